@@ -1,0 +1,95 @@
+package io.bergwatch.upgrade;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bergwatch.Product;
+import io.bergwatch.json.Json;
+import io.bergwatch.kafka.TestBroker;
+import io.bergwatch.kafka.Topic;
+import io.bergwatch.notify.Inbox;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Opens the data directory of each release, as {@link ReleasedData} had that release write it. */
+class ReleasedDataIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = "v1")
+  void opensWhole(String version) throws IOException {
+    assumeFalse(TestBroker.inContainer(), "the archive holds the embedded broker's data");
+    try (FileSystem zip =
+        FileSystems.newFileSystem(
+            Path.of("src/test/resources/stored", version, "installation.zip"))) {
+      ReleasedData.copy(zip.getPath("/"), folder);
+    }
+    JsonNode answers = Json.MAPPER.readTree(Files.readString(folder.resolve("answers.json")));
+    Instant start = Instant.now();
+    try (Inbox hook = new Inbox();
+        Product product = Product.in(folder)) {
+      product.serve("--config", ReleasedData.configure(folder, hook).toString());
+
+      // The lake has moved, so each table is read again, and judged by what was stored.
+      for (String table : ReleasedData.TABLES) {
+        product.eventually(() -> assertSameAfterAPoll(product, table, answers.get(table), start));
+      }
+      product.eventually(() -> assertThat(steps(hook)).hasSize(4));
+      assertThat(steps(hook).subList(0, 2))
+          .containsExactlyInAnyOrder("opened lake.drifted", "opened lake.shrunk");
+      assertThat(steps(hook).subList(2, 4))
+          .containsExactly("acknowledged lake.drifted", "updated lake.snoozed");
+      assertThat(TestBroker.records(product.cluster(), Topic.CHANGES, start)).isEmpty();
+
+      // The rename is undone, which only the stored baseline can tell.
+      ReleasedData.copy(folder.resolve("later"), folder.resolve("lake"));
+      product.eventually(
+          () -> assertThat(steps(hook)).hasSize(5).endsWith("resolved lake.drifted"));
+      JsonNode resolved = hook.accepted().get(4).json().get("data");
+      assertThat(resolved.get("id")).isEqualTo(answers.at("/drifted/openIncidents/0"));
+      assertThat(resolved.get("resolution").asText()).isEqualTo("recovered");
+      assertThat(product.output()).doesNotContain("ERROR", "Skipped");
+    }
+  }
+
+  private static void assertSameAfterAPoll(
+      Product product, String table, JsonNode released, Instant start) {
+    JsonNode now = product.json("/api/v1/tables/lake." + table);
+    assertThat(Instant.parse(now.get("reportedAt").asText())).isAfter(start);
+    for (String field :
+        List.of("state", "rhythm", "schema", "unacceptedChanges", "commits", "changes")) {
+      assertThat(now.get(field)).as("%s of %s", field, table).isEqualTo(released.get(field));
+    }
+    assertThat(now.at("/freshness/deadline")).isEqualTo(released.at("/freshness/deadline"));
+    assertThat(now.get("incidents")).hasSameSizeAs(released.get("incidents"));
+    for (int index = 0; index < now.get("incidents").size(); index++) {
+      ObjectNode incident = released.get("incidents").get(index).deepCopy();
+      JsonNode opened = now.get("incidents").get(index);
+      incident
+          .remove(List.of("deliveries"))
+          .properties()
+          .forEach(field -> assertThat(opened.get(field.getKey())).isEqualTo(field.getValue()));
+    }
+  }
+
+  private static List<String> steps(Inbox hook) {
+    return hook.accepted().stream()
+        .map(Inbox.Request::json)
+        .map(
+            event ->
+                event.get("type").asText().replaceFirst(".*\\.", "")
+                    + " "
+                    + event.get("subject").asText())
+        .toList();
+  }
+}
