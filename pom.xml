@@ -22,6 +22,7 @@
     <kafka.version>4.1.2</kafka.version>
     <iceberg.version>1.12.0</iceberg.version>
     <aws.version>2.59.7</aws.version>
+    <jsonschema-generator.version>4.38.0</jsonschema-generator.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- Where the tests of the packaged product find a broker: embedded or container. -->
@@ -82,6 +83,16 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-logging-json</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.victools</groupId>
+      <artifactId>jsonschema-generator</artifactId>
+      <version>${jsonschema-generator.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.victools</groupId>
+      <artifactId>jsonschema-module-jackson</artifactId>
+      <version>${jsonschema-generator.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

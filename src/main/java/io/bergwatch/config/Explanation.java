@@ -1,5 +1,6 @@
 package io.bergwatch.config;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.policy.Expectation;
 import io.bergwatch.policy.FreshnessRule;
 import io.bergwatch.policy.MaintenanceWindow;
@@ -30,6 +31,7 @@ public record Explanation(List<Match> rules, List<Entry> settings) {
   public record Match(String origin, List<TablePattern> match) {}
 
   /** A value, and the rule, flag or default that it came from. */
+  @SchemaName("Explanation.Entry")
   public record Entry(String key, String value, String origin) {}
 
   static Explanation of(List<Rule> rules, AppliedRules applied, List<String> alwaysNotified) {

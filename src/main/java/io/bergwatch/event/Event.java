@@ -1,5 +1,6 @@
 package io.bergwatch.event;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.incident.Action;
 import io.bergwatch.policy.Alerting;
 import io.bergwatch.table.Observation;
@@ -30,6 +31,7 @@ public sealed interface Event {
    *
    * @param widespread whether its Delta log could not be read, and its whole catalog is failing
    */
+  @JsonTypeName("read")
   record Read(Poll poll, @Nullable Observation observation, boolean widespread) implements Polled {}
 
   /**
@@ -37,12 +39,15 @@ public sealed interface Event {
    *
    * @param widespread whether its whole catalog is failing, and so is the one to report
    */
+  @JsonTypeName("read_failed")
   record ReadFailed(Poll poll, Problem problem, boolean widespread) implements Polled {}
 
   /** A direct read said that there is no such table. */
+  @JsonTypeName("not_found")
   record NotFound(Poll poll) implements Polled {}
 
   /** The configuration no longer covers the table or catalog with that key. */
+  @JsonTypeName("unwatched")
   record Unwatched(String key, Instant at) implements Event {}
 
   /**
@@ -50,10 +55,12 @@ public sealed interface Event {
    *
    * @param sequence when given, the action counts only if the incident has not moved on since
    */
+  @JsonTypeName("command")
   record Command(String key, String incidentId, @Nullable Integer sequence, Action action)
       implements Event {}
 
   /** An operator snoozed every table that matches; a time in the past ends that snooze. */
+  @JsonTypeName("pattern_snoozed")
   record PatternSnoozed(Snooze snooze) implements Event {
     @Override
     public String key() {
@@ -62,6 +69,7 @@ public sealed interface Event {
   }
 
   /** Someone asked for the table to be polled now, at a replica that does not poll it. */
+  @JsonTypeName("refresh_requested")
   record RefreshRequested(TableName table, Instant at) implements Event {
     @Override
     public String key() {
@@ -76,6 +84,7 @@ public sealed interface Event {
    * @param outage why this replica cannot read the catalog at large, if so
    * @param incompleteListing why new tables may be missed in some part of it, if so
    */
+  @JsonTypeName("heartbeat")
   record Heartbeat(
       String catalog,
       String catalogType,

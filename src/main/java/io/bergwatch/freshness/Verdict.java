@@ -1,6 +1,9 @@
 package io.bergwatch.freshness;
 
+import io.bergwatch.json.SchemaName;
+
 /** What a freshness rule makes of a table. */
+@SchemaName("Verdict")
 public enum Verdict {
   FRESH,
   STALE,

@@ -2,6 +2,7 @@ package io.bergwatch.incident;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.policy.Severity;
 import io.bergwatch.table.TableName;
 import java.net.URLEncoder;
@@ -43,6 +44,7 @@ public record Incident(
     @Nullable Resolution resolution) {
 
   /** Why an incident ended. */
+  @SchemaName("Incident.Resolution")
   public enum Resolution {
     /** A read showed that the condition is gone. */
     RECOVERED,

@@ -1,6 +1,9 @@
 package io.bergwatch.incident;
 
+import io.bergwatch.json.SchemaName;
+
 /** What is wrong. A table or catalog has at most one open incident of each kind. */
+@SchemaName("IncidentKind")
 public enum IncidentKind {
   STALE,
   UNIFORM_LAG,

@@ -1,5 +1,6 @@
 package io.bergwatch.incident;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.policy.Severity;
 import io.bergwatch.table.TableName;
 import java.time.Instant;
@@ -36,6 +37,7 @@ public record IncidentView(
     String url) {
 
   /** Where an incident stands. Of those that apply, the last counts. */
+  @SchemaName("IncidentView.State")
   public enum State {
     OPEN,
     ACKNOWLEDGED,

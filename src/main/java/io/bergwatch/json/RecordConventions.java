@@ -3,7 +3,6 @@ package io.bergwatch.json;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads from the types themselves what Jackson would want annotations for. A member of a sealed
- * interface has its name, in snake case, as {@code type}; and a component that is not {@link
+ * interface has its {@code @JsonTypeName} as {@code type}, and a component that is not {@link
  * Nullable} must be there.
  */
 final class RecordConventions extends JacksonAnnotationIntrospector {
@@ -37,12 +36,6 @@ final class RecordConventions extends JacksonAnnotationIntrospector {
       return null;
     }
     return Stream.of(type.getRawType().getPermittedSubclasses()).map(NamedType::new).toList();
-  }
-
-  @Override
-  public String findTypeName(AnnotatedClass type) {
-    return PropertyNamingStrategies.SnakeCaseStrategy.INSTANCE.translate(
-        type.getRawType().getSimpleName());
   }
 
   @Override

@@ -1,9 +1,13 @@
 package io.bergwatch.notify;
 
+import io.bergwatch.json.SchemaName;
+
 /** How far the latest news of an incident has come with one receiver. */
+@SchemaName("Delivery")
 public record Delivery(String receiver, State state) {
 
   /** Only the replica that delivers can tell retrying from pending, and refused from sent. */
+  @SchemaName("Delivery.State")
   public enum State {
     PENDING,
     /** It is queued behind, or in, a message that the receiver has not taken. */

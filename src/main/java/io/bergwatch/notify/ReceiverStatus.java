@@ -1,5 +1,6 @@
 package io.bergwatch.notify;
 
+import io.bergwatch.json.SchemaName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param refused messages that it turned down for good
  * @param lastError why the last attempt failed; null once one has succeeded
  */
+@SchemaName("ReceiverStatus")
 public record ReceiverStatus(
     String name,
     String type,

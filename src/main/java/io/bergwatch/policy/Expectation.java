@@ -1,5 +1,6 @@
 package io.bergwatch.policy;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Expectation {
 
   /** No longer than this between changes. */
+  @JsonTypeName("max_age")
   record MaxAge(Duration age) implements Expectation {}
 
   /** A change in the span {@code within} before each time of the schedule. */
+  @JsonTypeName("due")
   record Due(Schedule schedule, Duration within) implements Expectation {
 
     /** The first time of the schedule that a change at that moment is too early for. */
@@ -33,6 +36,7 @@ public sealed interface Expectation {
    * @param skip local dates on which no load is due, in order
    * @param fallback the longest time between changes for as long as there is too little history
    */
+  @JsonTypeName("auto")
   record Auto(@Nullable ZoneId zone, List<LocalDate> skip, @Nullable Duration fallback)
       implements Expectation {
     public static final Auto DEFAULT = new Auto(null, List.of(), null);

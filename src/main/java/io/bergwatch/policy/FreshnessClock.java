@@ -1,6 +1,9 @@
 package io.bergwatch.policy;
 
+import io.bergwatch.json.SchemaName;
+
 /** Which commits keep a table fresh. Maintenance never does. */
+@SchemaName("FreshnessClock")
 public enum FreshnessClock {
   /** Those that change rows. */
   DATA,

@@ -1,5 +1,6 @@
 package io.bergwatch.policy;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -10,6 +11,7 @@ public sealed interface MaintenanceWindow {
   /** When the window ends, if it is open at that time. */
   Optional<Instant> endIfOpenAt(Instant time);
 
+  @JsonTypeName("once")
   record Once(Instant from, Instant until) implements MaintenanceWindow {
     @Override
     public Optional<Instant> endIfOpenAt(Instant time) {
@@ -17,6 +19,7 @@ public sealed interface MaintenanceWindow {
     }
   }
 
+  @JsonTypeName("recurring")
   record Recurring(Schedule start, Duration length) implements MaintenanceWindow {
     @Override
     public Optional<Instant> endIfOpenAt(Instant time) {

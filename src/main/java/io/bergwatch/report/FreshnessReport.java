@@ -2,6 +2,7 @@ package io.bergwatch.report;
 
 import io.bergwatch.freshness.Freshness;
 import io.bergwatch.freshness.Verdict;
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.table.LastChange;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param bound how far {@code lastDataChange} can be trusted
  * @param lagSeconds the age of the data; null while the table is out of sight
  */
+@SchemaName("FreshnessReport")
 public record FreshnessReport(
     @Nullable Verdict verdict,
     LastChange.Bound bound,

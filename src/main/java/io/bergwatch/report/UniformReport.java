@@ -1,5 +1,6 @@
 package io.bergwatch.report;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.table.DeltaFacts;
 import io.bergwatch.table.LastChange;
 import io.bergwatch.table.Problem;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param pendingSchemaChanges null where they were not looked up, as in a list of tables
  * @param error why the Delta log cannot be read
  */
+@SchemaName("UniformReport")
 public record UniformReport(
     UniformState state,
     @Nullable Long deltaVersion,

@@ -1,5 +1,6 @@
 package io.bergwatch.state;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.event.Outage;
 import io.bergwatch.incident.OpenIncidents;
 import io.bergwatch.table.Problem;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overdueSince since when some shard's polls have been late
  */
+@JsonTypeName("catalog_status")
 public record CatalogStatus(
     String catalog,
     String catalogType,

@@ -2,6 +2,7 @@ package io.bergwatch.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.event.Snooze;
 import io.bergwatch.table.TableName;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The snoozes of patterns, of which some may have run out. */
+@JsonTypeName("snoozes")
 public record Snoozes(List<Snooze> snoozes) implements Status {
   public static final Snoozes NONE = new Snoozes(List.of());
 

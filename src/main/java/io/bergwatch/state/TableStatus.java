@@ -1,5 +1,6 @@
 package io.bergwatch.state;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.incident.OpenIncidents;
 import io.bergwatch.json.Json;
 import io.bergwatch.policy.Policy;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param signals as of the last whole read; null until there was one
  * @param schemaChanges how many of each kind there have been since first sight
  */
+@JsonTypeName("table_status")
 public record TableStatus(
     TableName table,
     long revision,

@@ -1,6 +1,9 @@
 package io.bergwatch.status;
 
+import io.bergwatch.json.SchemaName;
+
 /** One word for where a table stands, worst first. Only the last two are good news. */
+@SchemaName("Condition")
 public enum Condition {
   DROPPED,
   STALE,

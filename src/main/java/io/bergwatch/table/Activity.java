@@ -1,5 +1,6 @@
 package io.bergwatch.table;
 
+import io.bergwatch.json.SchemaName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param emptySince how many empty commits followed {@code lastData}
  * @param engine what made the newest commit, where it said so
  */
+@SchemaName("Activity")
 public record Activity(
     LastChange lastData,
     LastChange lastCommit,

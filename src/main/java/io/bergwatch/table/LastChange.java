@@ -1,5 +1,6 @@
 package io.bergwatch.table;
 
+import io.bergwatch.json.SchemaName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param at the time, an upper bound for it, or, with {@link Bound#NONE}, the oldest time that the
  *     metadata shows
  */
+@SchemaName("LastChange")
 public record LastChange(Bound bound, Instant at) {
 
   /** How far {@code at} can be trusted. */
+  @SchemaName("LastChange.Bound")
   public enum Bound {
     EXACT,
     /** At that time or earlier: enough to prove a table stale, never to prove it fresh. */

@@ -1,8 +1,10 @@
 package io.bergwatch.table;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.secret.Secrets;
 
 /** A failed read: a stable code, and a sentence with the cause and the remedy. */
+@SchemaName("Problem")
 public record Problem(Reason code, String message) {
   public Problem {
     message = Words.clip(Secrets.redact(message), 1_000);

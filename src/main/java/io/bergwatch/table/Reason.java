@@ -1,6 +1,9 @@
 package io.bergwatch.table;
 
+import io.bergwatch.json.SchemaName;
+
 /** Why something could not be read. The names, in lower case, are the public reason codes. */
+@SchemaName("Reason")
 public enum Reason {
   /** No connection: an unknown host, a refused port, a failed handshake, a missing mount. */
   UNREACHABLE(true),

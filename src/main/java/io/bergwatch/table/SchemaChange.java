@@ -1,5 +1,6 @@
 package io.bergwatch.table;
 
+import io.bergwatch.json.SchemaName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param path the new path, or the old one of a dropped field
  * @param from the old name, type, id or text, as fits the kind
  */
+@SchemaName("SchemaChange")
 public record SchemaChange(
     Kind kind,
     @Nullable Integer fieldId,
@@ -18,6 +20,7 @@ public record SchemaChange(
     boolean breaking) {
 
   /** What happened to the field. */
+  @SchemaName("SchemaChange.Kind")
   public enum Kind {
     ADDED,
     DROPPED,

@@ -1,6 +1,9 @@
 package io.bergwatch.uniform;
 
+import io.bergwatch.json.SchemaName;
+
 /** Where the conversion of a Delta table to Iceberg stands. */
+@SchemaName("UniformState")
 public enum UniformState {
   IN_SYNC,
   BEHIND,

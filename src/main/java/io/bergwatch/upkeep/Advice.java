@@ -1,13 +1,17 @@
 package io.bergwatch.upkeep;
 
+import io.bergwatch.json.SchemaName;
+
 /**
  * Something about a table that is worth tidying up.
  *
  * @param spark the statement that does it in Spark SQL
  * @param trino the same in Trino
  */
+@SchemaName("Advice")
 public record Advice(Kind code, String message, String spark, String trino) {
   /** The names, in lower case, are public. */
+  @SchemaName("Advice.Kind")
   public enum Kind {
     SMALL_FILES,
     DELETE_FILES,

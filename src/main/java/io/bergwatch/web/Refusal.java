@@ -1,5 +1,6 @@
 package io.bergwatch.web;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.secret.Secrets;
 import io.bergwatch.table.Words;
 import java.util.Map;
@@ -7,9 +8,11 @@ import java.util.Map;
 /** Why a request gets no answer: a status, a stable code, and the cause with its remedy. */
 public final class Refusal extends RuntimeException {
   /** The body of every error of the API. */
+  @SchemaName("Refusal.ErrorReply")
   public record ErrorReply(Cause error) {}
 
   /** The code is stable and in snake case. */
+  @SchemaName("Refusal.Cause")
   public record Cause(String code, String message) {}
 
   public static final String CHALLENGE = "Bearer realm=\"bergwatch\"";

@@ -1,7 +1,6 @@
 package io.bergwatch.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,21 +19,14 @@ import io.bergwatch.state.State;
 import io.bergwatch.state.Status;
 import io.bergwatch.state.TableDetails;
 import io.bergwatch.state.TableStatus;
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.Words;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,11 +46,11 @@ class StoredFormatsTest {
           "state", State.class);
 
   @Test
-  void everyStoredTypeKeepsItsFieldsAndConstants() {
-    Map<String, String> shapes = new TreeMap<>();
-    TYPES.values().forEach(type -> describe(type, shapes));
-
-    Golden.assertMatches("stored-types.txt", String.join("\n", shapes.values()));
+  void everyStoredNameIsPinned() {
+    Map<String, Class<?>> roots = new TreeMap<>(TYPES);
+    // A state is a status and its details.
+    roots.remove("state");
+    Golden.assertMatches("stored-names.txt", WireNames.of(roots));
   }
 
   @ParameterizedTest
@@ -66,7 +58,9 @@ class StoredFormatsTest {
   void recordsOfVersion1OpenWhole(String name) throws IOException {
     assertThat(stored(name)).isNotEmpty();
     for (String record : stored(name)) {
-      assertHolds(again(TYPES.get(name), record), Json.MAPPER.readTree(record));
+      JsonNode written = again(TYPES.get(name), record);
+      assertHolds(written, Json.MAPPER.readTree(record));
+      Version1Reader.assertReads(name, written);
     }
   }
 
@@ -123,39 +117,5 @@ class StoredFormatsTest {
         StoredFormatsTest.class.getResourceAsStream(VERSION_1 + name + ".jsonl")) {
       return new String(in.readAllBytes(), UTF_8).lines().toList();
     }
-  }
-
-  /** Notes the shape of a type and of all that it holds, and returns its name. */
-  private static String describe(Type type, Map<String, String> shapes) {
-    if (type instanceof ParameterizedType generic) {
-      return Stream.of(generic.getActualTypeArguments())
-          .map(argument -> describe(argument, shapes))
-          .collect(joining(", ", describe(generic.getRawType(), shapes) + "<", ">"));
-    }
-    Class<?> plain = (Class<?>) type;
-    String name = plain.getName().replaceFirst(".*\\.", "").replace('$', '.');
-    if (!plain.getName().startsWith("io.bergwatch") || shapes.putIfAbsent(name, "") != null) {
-      return name;
-    }
-    Stream<String> parts;
-    if (plain.isEnum()) {
-      parts = Stream.of(plain.getEnumConstants()).map(constant -> Words.code((Enum<?>) constant));
-    } else if (plain.isRecord() && plain != TableName.class) {
-      parts = Stream.of(plain.getRecordComponents()).map(field -> describe(field, shapes));
-    } else if (plain.isSealed()) {
-      parts =
-          Stream.of(plain.getPermittedSubclasses())
-              .map(member -> describe(member, shapes))
-              .sorted();
-    } else {
-      parts = Stream.of("as text");
-    }
-    shapes.put(name, parts.collect(joining("\n  ", name + "\n  ", "")));
-    return name;
-  }
-
-  private static String describe(RecordComponent field, Map<String, String> shapes) {
-    boolean optional = field.getAnnotatedType().isAnnotationPresent(Nullable.class);
-    return field.getName() + (optional ? "?: " : ": ") + describe(field.getGenericType(), shapes);
   }
 }

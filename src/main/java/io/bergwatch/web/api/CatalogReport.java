@@ -4,6 +4,7 @@ import static java.util.Comparator.naturalOrder;
 
 import io.bergwatch.catalog.CatalogSettings;
 import io.bergwatch.event.Outage;
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.state.CatalogStatus;
 import io.bergwatch.table.Problem;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param error why it cannot be read at large
  * @param incompleteListing why new tables may be missed in some part of it
  */
+@SchemaName("CatalogReport")
 public record CatalogReport(
     String catalog,
     String type,
@@ -31,6 +33,7 @@ public record CatalogReport(
     @Nullable Problem incompleteListing) {
 
   /** Only the last is good news. */
+  @SchemaName("CatalogReport.State")
   public enum State {
     UNREACHABLE,
     /** Polls are late, or no word of them arrives. */

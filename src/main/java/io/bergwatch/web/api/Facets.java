@@ -1,5 +1,6 @@
 package io.bergwatch.web.api;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.table.TableName;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that the filters can take, each list in order and cut off at {@value #MOST}. */
+@SchemaName("Facets")
 public record Facets(List<String> catalogs, List<String> namespaces, List<String> teams) {
   static final int MOST = 500;
 

@@ -1,5 +1,6 @@
 package io.bergwatch.web.api;
 
+import io.bergwatch.json.SchemaName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,5 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param next the cursor of the following page; null on the last
  * @param total how many match, on all pages together
  */
+@SchemaName("IncidentList")
 public record IncidentList(
     List<IncidentReport> incidents, @Nullable String next, int total, Facets facets) {}

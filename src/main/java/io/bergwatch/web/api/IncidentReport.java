@@ -2,8 +2,10 @@ package io.bergwatch.web.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.bergwatch.incident.IncidentView;
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.notify.Delivery;
 import java.util.List;
 
 /** An incident as a webhook gets it, and how far its latest news has come with each receiver. */
+@SchemaName("IncidentReport")
 public record IncidentReport(@JsonUnwrapped IncidentView incident, List<Delivery> deliveries) {}

@@ -1,5 +1,6 @@
 package io.bergwatch.web.api;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.notify.ReceiverStatus;
 import io.bergwatch.table.Warning;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import java.util.List;
  * @param blindSpots why trouble could go unseen now; empty when all is in view
  * @param problems what else needs mending
  */
+@SchemaName("MonitorReport")
 public record MonitorReport(
     Instant now,
     int tables,

@@ -36,7 +36,7 @@ final class OpenApi {
       ObjectNode document =
           Json.MAPPER.valueToTree(
               new Load(LoadSettings.builder().build()).loadFromInputStream(routes));
-      document.withObjectProperty("components").putObject("schemas").setAll(Shapes.of(bodies));
+      document.withObjectProperty("components").set("schemas", JsonSchemas.of(bodies));
       return document;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

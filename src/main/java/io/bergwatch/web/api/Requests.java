@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.config.Durations;
 import io.bergwatch.json.Json;
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.secret.Secrets;
 import io.bergwatch.table.TablePattern;
 import io.bergwatch.web.Refusal;
@@ -21,15 +22,18 @@ final class Requests {
   private static final Duration LONGEST_SNOOZE = Duration.ofDays(90);
 
   /** With a sequence, it counts only while the incident has not moved on. */
+  @SchemaName("Requests.Decision")
   record Decision(@Nullable String note, @Nullable Integer sequence) {}
 
   /** It gives either a time or a duration. */
+  @SchemaName("Requests.SnoozeIncident")
   record SnoozeIncident(
       @Nullable String until,
       @Nullable String duration,
       @Nullable String note,
       @Nullable Integer sequence) {}
 
+  @SchemaName("Requests.SnoozePattern")
   record SnoozePattern(
       String pattern, @Nullable String until, @Nullable String duration, @Nullable String note) {}
 

@@ -1,5 +1,6 @@
 package io.bergwatch.web.api;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.status.Condition;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param total how many match, on all pages together
  * @param states how many would match in each state, whichever state was asked for
  */
+@SchemaName("TableList")
 public record TableList(
     List<TableSummary> tables,
     @Nullable String next,

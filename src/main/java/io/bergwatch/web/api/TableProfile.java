@@ -2,6 +2,7 @@ package io.bergwatch.web.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.bergwatch.config.Explanation;
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.table.Activity;
 import io.bergwatch.table.Change;
 import io.bergwatch.table.Column;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param unacceptedChanges the breaking ones between the accepted schema and the current one
  * @param changes of schema, layout and lineage
  */
+@SchemaName("TableProfile")
 public record TableProfile(
     @JsonUnwrapped TableSummary summary,
     @Nullable String remedy,
@@ -44,9 +46,11 @@ public record TableProfile(
     @Nullable List<Change> changes) {
 
   /** A column of the current schema, with its raw names from the root down, joined by dots. */
+  @SchemaName("TableProfile.Field")
   public record Field(@JsonUnwrapped Column column, String path) {}
 
   /** How the table is laid out, and how large it is. */
+  @SchemaName("TableProfile.Layout")
   public record Layout(
       String branch,
       @Nullable String tableUuid,

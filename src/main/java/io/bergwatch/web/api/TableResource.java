@@ -1,5 +1,6 @@
 package io.bergwatch.web.api;
 
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.table.TableName;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -15,6 +16,7 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Produces(MediaType.APPLICATION_JSON)
 public class TableResource {
   /** The table will be polled at once, by whichever replica has it. */
+  @SchemaName("TableResource.Refresh")
   public record Refresh(TableName table, Instant requestedAt) {}
 
   private final Lake lake;

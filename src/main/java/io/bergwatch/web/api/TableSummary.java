@@ -1,6 +1,7 @@
 package io.bergwatch.web.api;
 
 import io.bergwatch.incident.Incident;
+import io.bergwatch.json.SchemaName;
 import io.bergwatch.report.FreshnessReport;
 import io.bergwatch.report.UniformReport;
 import io.bergwatch.state.Failure;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param breakingChanges how many stand between the accepted schema and the current one
  * @param openIncidents their ids
  */
+@SchemaName("TableSummary")
 public record TableSummary(
     TableName table,
     String catalog,

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import io.bergwatch.Golden;
+import io.bergwatch.json.Json;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -67,14 +70,27 @@ class OpenApiTest {
   }
 
   @Test
+  void theDocumentIsPinned() {
+    Golden.assertMatches("api/openapi.json", sortedByKey(OpenApi.DOCUMENT).toPrettyString());
+  }
+
+  @Test
   void everyShapeIsPinned() {
     Golden.assertMatches(
         "api/shapes.txt",
         OpenApi.DOCUMENT
             .at("/components/schemas")
             .propertyStream()
+            .sorted(Map.Entry.comparingByKey())
             .map(shape -> shape.getKey() + "\n" + lines(shape.getValue()))
             .collect(joining()));
+  }
+
+  private static JsonNode sortedByKey(JsonNode node) {
+    return Json.MAPPER
+        .copy()
+        .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+        .valueToTree(Json.MAPPER.convertValue(node, Map.class));
   }
 
   private static String lines(JsonNode shape) {

@@ -1,0 +1,122 @@
+package io.bergwatch.web.api;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.classmate.ResolvedType;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.victools.jsonschema.generator.CustomDefinition;
+import com.github.victools.jsonschema.generator.FieldScope;
+import com.github.victools.jsonschema.generator.Option;
+import com.github.victools.jsonschema.generator.OptionPreset;
+import com.github.victools.jsonschema.generator.SchemaBuilder;
+import com.github.victools.jsonschema.generator.SchemaGenerationContext;
+import com.github.victools.jsonschema.generator.SchemaGenerator;
+import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
+import com.github.victools.jsonschema.generator.SchemaVersion;
+import com.github.victools.jsonschema.module.jackson.JacksonModule;
+import io.bergwatch.json.Json;
+import io.bergwatch.json.SchemaName;
+import io.bergwatch.table.TableName;
+import io.bergwatch.table.TablePattern;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Configures the JSON Schema generator for the conventions of {@link Json}. */
+final class JsonSchemas {
+  private JsonSchemas() {}
+
+  /** The schemas of these types and of all that they contain, by {@link SchemaName}. */
+  static ObjectNode of(List<Class<?>> types) {
+    SchemaGeneratorConfigBuilder config =
+        new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_2020_12, OptionPreset.PLAIN_JSON)
+            .with(new JacksonModule())
+            .with(Option.DEFINITIONS_FOR_ALL_OBJECTS, Option.INLINE_NULLABLE_SCHEMAS)
+            .without(Option.SCHEMA_VERSION_INDICATOR);
+    config
+        .forFields()
+        .withNullableCheck(field -> !field.isFakeContainerItemScope() && isNullable(field))
+        .withRequiredCheck(field -> !isNullable(field));
+    config
+        .forTypesInGeneral()
+        .withPropertySorter((first, second) -> 0)
+        .withDefinitionNamingStrategy((key, context) -> name(key.getType().getErasedType()))
+        .withCustomDefinitionProvider(JsonSchemas::define)
+        .withTypeAttributeOverride(
+            (schema, scope, context) -> adjust(schema, scope.getType().getErasedType()));
+    SchemaBuilder builder = new SchemaGenerator(config.build()).buildMultipleSchemaDefinitions();
+    types.forEach(builder::createSchemaReference);
+    ObjectNode schemas = builder.collectDefinitions("components/schemas");
+    // The generator spells "or null" as anyOf. The released document has oneOf, with null last.
+    for (JsonNode either : schemas.findParents("anyOf")) {
+      JsonNode choices = ((ObjectNode) either).remove("anyOf");
+      ((ObjectNode) either).putArray("oneOf").add(choices.get(1)).add(choices.get(0));
+    }
+    return schemas;
+  }
+
+  private static @Nullable CustomDefinition define(
+      ResolvedType resolved, SchemaGenerationContext context) {
+    Class<?> type = resolved.getErasedType();
+    ObjectNode schema = Json.MAPPER.createObjectNode();
+    if (type == TableName.class || type == TablePattern.class) {
+      return new CustomDefinition(schema.put("type", "string"), true);
+    }
+    if (type == Map.class) {
+      schema
+          .put("type", "object")
+          .set(
+              "additionalProperties",
+              context.createDefinitionReference(resolved.getTypeParameters().get(1)));
+      return new CustomDefinition(schema, true);
+    }
+    if (type.isEnum()) {
+      schema.put("type", "string").set("enum", Json.MAPPER.valueToTree(type.getEnumConstants()));
+    } else if (type.isSealed() && type.isInterface()) {
+      Stream.of(type.getPermittedSubclasses())
+          .sorted(comparing(JsonSchemas::name))
+          .map(
+              member -> context.createDefinitionReference(context.getTypeContext().resolve(member)))
+          .forEach(schema.putArray("oneOf")::add);
+    }
+    return schema.isEmpty() ? null : new CustomDefinition(schema);
+  }
+
+  /** Adds the {@code type} field, and keeps the fields in the order in which they are written. */
+  private static void adjust(ObjectNode schema, Class<?> type) {
+    if (schema.get("allOf") instanceof ArrayNode parts
+        && type.getRecordComponents()[0].getAccessor().isAnnotationPresent(JsonUnwrapped.class)) {
+      parts.add(
+          schema
+              .objectNode()
+              .setAll(
+                  Map.of(
+                      "properties",
+                      schema.remove("properties"),
+                      "required",
+                      schema.remove("required"))));
+    }
+    JsonTypeName typeName = type.getAnnotation(JsonTypeName.class);
+    if (typeName != null) {
+      ObjectNode properties =
+          Json.MAPPER.valueToTree(Map.of("type", Map.of("const", typeName.value())));
+      schema.set("properties", properties.setAll(schema.withObjectProperty("properties")));
+      schema.withArrayProperty("required").insert(0, "type");
+    }
+  }
+
+  private static boolean isNullable(FieldScope field) {
+    return field.getRawMember().getAnnotatedType().isAnnotationPresent(Nullable.class);
+  }
+
+  private static String name(Class<?> type) {
+    return requireNonNull(type.getAnnotation(SchemaName.class), type + " needs a @SchemaName")
+        .value();
+  }
+}

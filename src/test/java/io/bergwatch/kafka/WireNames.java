@@ -1,0 +1,79 @@
+package io.bergwatch.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.bergwatch.table.TableName;
+import io.bergwatch.table.Words;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Lists every path that stored JSON can have, with no class name in it. */
+final class WireNames {
+  private final Set<String> lines = new TreeSet<>();
+  private final Set<Class<?>> enclosing = new HashSet<>();
+
+  static String of(Map<String, Class<?>> roots) {
+    WireNames names = new WireNames();
+    roots.forEach(names::add);
+    return String.join("\n", names.lines);
+  }
+
+  private void add(String path, Type type) {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      add(
+          path + (generic.getRawType() == List.class ? "[]" : ".*"),
+          arguments[arguments.length - 1]);
+      return;
+    }
+    Class<?> plain = (Class<?>) type;
+    if (plain.isEnum()) {
+      addChoice(path, Stream.of(plain.getEnumConstants()).map(each -> Words.code((Enum<?>) each)));
+    } else if (plain.isInterface()) {
+      Stream.of(plain.getPermittedSubclasses()).forEach(member -> addMember(path, member));
+    } else if (!plain.isRecord() || plain == TableName.class) {
+      lines.add(path + " " + scalar(plain));
+    } else if (enclosing.add(plain)) {
+      Stream.of(plain.getRecordComponents()).forEach(field -> addField(path, field));
+      enclosing.remove(plain);
+    } else {
+      lines.add(path + " recursive");
+    }
+  }
+
+  private void addChoice(String path, Stream<String> codes) {
+    lines.add(codes.collect(joining(",", path + " enum:[", "]")));
+  }
+
+  private void addMember(String path, Class<?> member) {
+    add(
+        member.isInterface()
+            ? path
+            : path + "(" + member.getAnnotation(JsonTypeName.class).value() + ")",
+        member);
+  }
+
+  private void addField(String path, RecordComponent field) {
+    JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
+    add(path + "." + (renamed == null ? field.getName() : renamed.value()), field.getGenericType());
+  }
+
+  private static String scalar(Class<?> type) {
+    return switch (type.getSimpleName()) {
+      case "int", "Integer", "long", "Long" -> "integer";
+      case "boolean" -> "boolean";
+      case "Instant" -> "time";
+      case "Duration" -> "duration";
+      default -> "text";
+    };
+  }
+}
