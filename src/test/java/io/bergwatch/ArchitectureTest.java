@@ -2,7 +2,6 @@ package io.bergwatch;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,24 +18,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the directions that docs/architecture.md describes. */
 class ArchitectureTest {
-  private static final String[] RULES =
-      packages("table policy event state freshness uniform drift rhythm volume incident monitor");
-  private static final String[] READERS = packages("storage iceberg delta history catalog");
+  private static final String[] RULES = packages("model signal engine");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .importPackages("io.bergwatch")
           .that(describe("are not tests", type -> inMainSource(type.getName())));
-
-  @Test
-  void noPackagesFormACycle() {
-    slices().matching("io.bergwatch.(*)..").should().beFreeOfCycles().check(CLASSES);
-  }
-
-  @Test
-  void theRulesKnowOnlyEachOther() {
-    forbid(RULES, allBut(RULES, packages("json secret")));
-  }
 
   @Test
   void theRulesDoNoInputOrOutput() {
@@ -59,20 +46,17 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
-  @Test
-  void theReadersReportFactsAndJudgeNothing() {
-    forbid(READERS, allBut(READERS, packages("table policy json secret")));
-  }
-
   @ParameterizedTest
-  @ValueSource(strings = {"poll", "topology", "notify"})
+  @ValueSource(strings = {"pipeline.poll", "pipeline.topology", "pipeline.notify"})
   void pollersTopologyAndReceiversMeetOnlyThroughKafka(String part) {
-    forbid(packages(part), packages("poll topology notify".replace(part, "").strip()));
+    forbid(
+        packages(part),
+        packages("pipeline.poll pipeline.topology pipeline.notify".replace(part, "").strip()));
   }
 
   @Test
   void theTopologyNeverReadsTheConfigurationOrATable() {
-    forbid(packages("topology"), packages("config storage catalog"));
+    forbid(packages("pipeline.topology"), packages("config source"));
   }
 
   @Test

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.bergwatch.json.Json;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.EmbeddedBroker;
 import io.bergwatch.kafka.TestBroker;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

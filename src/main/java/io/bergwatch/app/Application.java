@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 /** Runs Quarkus for a command that has already read its arguments. */
 public final class Application implements QuarkusApplication {
   // Quarkus makes this class and the beans itself, and has no way to hand them an argument.
-  private static volatile @Nullable Launch launch;
+  private static volatile @Nullable ServiceSettings launch;
   private static final AtomicReference<Throwable> FAILURE = new AtomicReference<>();
 
-  private final Pipeline pipeline;
+  private final ServiceLifeCycle pipeline;
 
-  Application(Pipeline pipeline) {
+  Application(ServiceLifeCycle pipeline) {
     this.pipeline = pipeline;
   }
 
   /** Returns when the service has stopped, and throws what kept it from starting. */
-  public static void serve(Launch given) {
+  public static void serve(ServiceSettings given) {
     launch = given;
     Quarkus.run(Application.class, (status, cause) -> fail(cause));
     Throwable failure = FAILURE.get();
@@ -30,7 +30,7 @@ public final class Application implements QuarkusApplication {
     }
   }
 
-  static Launch launch() {
+  static ServiceSettings launch() {
     return requireNonNull(launch, "The service is started by 'bergwatch serve'");
   }
 

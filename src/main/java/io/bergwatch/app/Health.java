@@ -1,7 +1,7 @@
 package io.bergwatch.app;
 
-import io.bergwatch.status.ReadModel;
-import io.bergwatch.status.RecentIncidents;
+import io.bergwatch.query.ReadModel;
+import io.bergwatch.query.RecentIncidents;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Health {
   @Produces
   @Singleton
   @Liveness
-  HealthCheck loops(Pipeline pipeline, Parts parts) {
+  HealthCheck loops(ServiceLifeCycle pipeline, BackgroundServices parts) {
     return () -> {
       List<String> stalled = pipeline.running() ? parts.stalled() : List.of();
       return HealthCheckResponse.named("loops")
@@ -33,7 +33,7 @@ final class Health {
   @Produces
   @Singleton
   @Readiness
-  HealthCheck readModel(Pipeline pipeline, ReadModel model, RecentIncidents recent) {
+  HealthCheck readModel(ServiceLifeCycle pipeline, ReadModel model, RecentIncidents recent) {
     return () ->
         HealthCheckResponse.named("read model")
             .status(pipeline.running() && model.caughtUp() && recent.caughtUp())

@@ -2,12 +2,12 @@ package io.bergwatch.app;
 
 import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.metrics.Exporter;
-import io.bergwatch.metrics.Gzip;
-import io.bergwatch.metrics.Vitals;
-import io.bergwatch.notify.Notifier;
-import io.bergwatch.status.Lease;
-import io.bergwatch.status.ReadModel;
+import io.bergwatch.kafka.ShardLease;
+import io.bergwatch.pipeline.notify.Notifier;
+import io.bergwatch.query.ReadModel;
+import io.bergwatch.web.metrics.Exporter;
+import io.bergwatch.web.metrics.Gzip;
+import io.bergwatch.web.metrics.ProcessMetrics;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HeaderParam;
@@ -33,7 +33,7 @@ public final class MetricsResource {
 
   MetricsResource(
       ReadModel model,
-      Lease lease,
+      ShardLease lease,
       Cluster cluster,
       ConfigurationSource configuration,
       Notifier notifier,
@@ -58,8 +58,8 @@ public final class MetricsResource {
 
   /** Closed only when whole: part of a scrape must not pass for a lake without incidents. */
   private void write(OutputStream out) throws IOException {
-    Vitals vitals =
-        new Vitals(
+    ProcessMetrics vitals =
+        new ProcessMetrics(
             configuration.current().metrics(),
             configuration.problem() == null,
             notifier.statuses(),

@@ -1,30 +1,33 @@
 package io.bergwatch.app;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.bergwatch.catalog.Catalogs;
 import io.bergwatch.config.ConfigurationSource;
-import io.bergwatch.json.Json;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.EventSender;
-import io.bergwatch.notify.Notifier;
-import io.bergwatch.poll.Pollers;
-import io.bergwatch.poll.Replica;
-import io.bergwatch.status.Details;
-import io.bergwatch.status.Lease;
-import io.bergwatch.status.ReadModel;
-import io.bergwatch.status.RecentIncidents;
-import io.bergwatch.topology.TopologyRunner;
+import io.bergwatch.kafka.ShardLease;
+import io.bergwatch.pipeline.notify.Notifier;
+import io.bergwatch.pipeline.poll.PollerContext;
+import io.bergwatch.pipeline.poll.Pollers;
+import io.bergwatch.pipeline.topology.TopologyRunner;
+import io.bergwatch.query.DetailsReader;
+import io.bergwatch.query.ReadModel;
+import io.bergwatch.query.RecentIncidents;
+import io.bergwatch.source.catalog.Catalogs;
+import io.bergwatch.support.json.Json;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 
-/** Makes the plain classes injectable. None of them connects before {@link Pipeline} starts it. */
+/**
+ * Makes the plain classes injectable. None of them connects before {@link ServiceLifeCycle} starts
+ * it.
+ */
 @Singleton
 final class Wiring {
   @Produces
   @Singleton
-  Launch launch() {
+  ServiceSettings launch() {
     return Application.launch();
   }
 
@@ -42,13 +45,13 @@ final class Wiring {
 
   @Produces
   @Singleton
-  ConfigurationSource configuration(Launch launch) {
+  ConfigurationSource configuration(ServiceSettings launch) {
     return launch.configuration();
   }
 
   @Produces
   @Singleton
-  Cluster cluster(Launch launch) {
+  Cluster cluster(ServiceSettings launch) {
     return new Cluster(launch.kafka());
   }
 
@@ -66,8 +69,8 @@ final class Wiring {
 
   @Produces
   @Singleton
-  Details details(Cluster cluster) {
-    return new Details(cluster);
+  DetailsReader details(Cluster cluster) {
+    return new DetailsReader(cluster);
   }
 
   @Produces
@@ -78,13 +81,13 @@ final class Wiring {
 
   @Produces
   @Singleton
-  Lease lease(Cluster cluster) {
-    return new Lease(cluster);
+  ShardLease lease(Cluster cluster) {
+    return new ShardLease(cluster);
   }
 
   @Produces
   @Singleton
-  TopologyRunner topology(Launch launch, Cluster cluster, MeterRegistry meters) {
+  TopologyRunner topology(ServiceSettings launch, Cluster cluster, MeterRegistry meters) {
     return new TopologyRunner(cluster, launch.dataDirectory().resolve("streams"), meters);
   }
 
@@ -93,12 +96,12 @@ final class Wiring {
   Pollers pollers(
       Cluster cluster,
       ReadModel model,
-      Lease lease,
+      ShardLease lease,
       EventSender sender,
       MeterRegistry meters,
       Clock clock) {
     return new Pollers(
-        new Replica(cluster, model, sender::send, meters, clock), lease, Catalogs::open);
+        new PollerContext(cluster, model, sender::send, meters, clock), lease, Catalogs::open);
   }
 
   @Produces
@@ -111,16 +114,16 @@ final class Wiring {
   /** Each is started after those before it, and stopped before them. */
   @Produces
   @Singleton
-  Parts parts(
+  BackgroundServices parts(
       EventSender sender,
       ReadModel model,
-      Lease lease,
+      ShardLease lease,
       TopologyRunner topology,
-      Details details,
+      DetailsReader details,
       RecentIncidents recent,
       Notifier notifier,
       Pollers pollers) {
-    return new Parts()
+    return new BackgroundServices()
         .add(sender)
         .add("read model", model, model::start, model::live)
         .add("lease", lease, lease::start, lease::live)

@@ -3,12 +3,23 @@ package io.bergwatch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.bergwatch.app.Logs;
-import io.bergwatch.config.ConfigurationException;
-import io.bergwatch.config.Durations;
+import io.bergwatch.app.SecretLogFilter;
+import io.bergwatch.cli.backtest.BacktestCommand;
+import io.bergwatch.cli.check.CheckCommand;
+import io.bergwatch.cli.contract.ContractCommand;
+import io.bergwatch.cli.demo.DemoCommand;
+import io.bergwatch.cli.doctor.DoctorCommand;
+import io.bergwatch.cli.explain.ExplainCommand;
+import io.bergwatch.cli.options.CommandFailure;
+import io.bergwatch.cli.options.ExitStatus;
+import io.bergwatch.cli.receiver.TestReceiverCommand;
+import io.bergwatch.cli.serve.ServeCommand;
+import io.bergwatch.cli.suggest.SuggestCommand;
 import io.bergwatch.kafka.ClusterException;
-import io.bergwatch.secret.Secrets;
-import io.bergwatch.table.Problem;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.text.Durations;
+import io.bergwatch.support.yaml.ConfigurationException;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -47,7 +58,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Logs.toStandardError();
+    SecretLogFilter.toStandardError();
     System.exit(commandLine().execute(arguments));
   }
 

@@ -1,15 +1,18 @@
 package io.bergwatch.config;
 
-import io.bergwatch.policy.Alerting;
-import io.bergwatch.policy.DriftRule;
-import io.bergwatch.policy.Expectation;
-import io.bergwatch.policy.FreshnessClock;
-import io.bergwatch.policy.FreshnessRule;
-import io.bergwatch.policy.Policy;
-import io.bergwatch.policy.Schedule;
-import io.bergwatch.policy.UniformRule;
-import io.bergwatch.policy.VolumeRule;
-import io.bergwatch.table.SchemaChange;
+import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.policy.Schedule;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.signal.AgeLimit;
+import io.bergwatch.signal.Calendars;
+import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.freshness.Expectation;
+import io.bergwatch.signal.freshness.FreshnessClock;
+import io.bergwatch.signal.freshness.FreshnessRule;
+import io.bergwatch.signal.schema.DriftRule;
+import io.bergwatch.signal.uniform.UniformRule;
+import io.bergwatch.signal.volume.VolumeRule;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -22,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules that match one table, laid over each other: for each setting, the last to set it. */
-final class AppliedRules {
+public final class AppliedRules {
   private static final Policy DEFAULT = Policy.DEFAULT;
 
   private final Map<Setting<?>, Rule> winners = new HashMap<>();
@@ -42,10 +45,10 @@ final class AppliedRules {
     if (rule.get(Setting.MAX_LAG).isPresent() || rule.get(Setting.MAX_VERSIONS).isPresent()) {
       winners.remove(Setting.UNIFORM);
     }
-    if (rule.get(Setting.MAX_AGE).map(Limit::criticalAfter).isPresent()) {
+    if (rule.get(Setting.MAX_AGE).map(AgeLimit::criticalAfter).isPresent()) {
       winners.remove(Setting.STALE_CRITICAL_AFTER);
     }
-    if (rule.get(Setting.MAX_LAG).map(Limit::criticalAfter).isPresent()) {
+    if (rule.get(Setting.MAX_LAG).map(AgeLimit::criticalAfter).isPresent()) {
       winners.remove(Setting.LAG_CRITICAL_AFTER);
     }
     rule.get(Setting.BREAKING).ifPresent(kinds -> classify(kinds, true));
@@ -105,7 +108,7 @@ final class AppliedRules {
                     criticalAfter(Setting.STALE_CRITICAL_AFTER, Setting.MAX_AGE)));
   }
 
-  private Expectation maxAge(Limit limit) {
+  private Expectation maxAge(AgeLimit limit) {
     if (limit.span() != null) {
       return new Expectation.MaxAge(limit.span());
     }
@@ -140,7 +143,7 @@ final class AppliedRules {
   private UniformRule uniform() {
     return new UniformRule(
         get(Setting.UNIFORM).orElse(true),
-        get(Setting.MAX_LAG).map(Limit::span).orElse(DEFAULT.uniform().maxLag()),
+        get(Setting.MAX_LAG).map(AgeLimit::span).orElse(DEFAULT.uniform().maxLag()),
         get(Setting.MAX_VERSIONS).flatMap(limit -> limit).orElse(null),
         criticalAfter(Setting.LAG_CRITICAL_AFTER, Setting.MAX_LAG),
         get(Setting.DELTA_LOG).orElse(null));
@@ -156,7 +159,7 @@ final class AppliedRules {
   }
 
   private @Nullable Duration criticalAfter(
-      Setting<Optional<Duration>> explicit, Setting<Limit> limit) {
-    return get(explicit).orElseGet(() -> get(limit).map(Limit::criticalAfter)).orElse(null);
+      Setting<Optional<Duration>> explicit, Setting<AgeLimit> limit) {
+    return get(explicit).orElseGet(() -> get(limit).map(AgeLimit::criticalAfter)).orElse(null);
   }
 }

@@ -1,8 +1,12 @@
 package io.bergwatch.config;
 
-import io.bergwatch.catalog.CatalogSettings;
-import io.bergwatch.secret.Secrets;
-import io.bergwatch.table.TablePattern;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.text.Durations;
+import io.bergwatch.support.text.Spelling;
+import io.bergwatch.support.yaml.YamlSection;
+import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -23,16 +27,16 @@ final class CatalogReader {
           "include",
           "exclude");
 
-  private final Checks checks;
+  private final TypeValidators checks;
   private final Consumer<String> warnings;
 
-  CatalogReader(Checks checks, Consumer<String> warnings) {
+  CatalogReader(TypeValidators checks, Consumer<String> warnings) {
     this.checks = checks;
     this.warnings = warnings;
   }
 
-  CatalogSettings read(String name, Value entry) {
-    Section own = new Section(entry, entry.entries());
+  CatalogSettings read(String name, YamlValue entry) {
+    YamlSection own = new YamlSection(entry, entry.entries());
     Map<String, String> properties = properties(entry);
     String type = own.required("type", "rest").oneOf(checks.catalogTypes());
     CatalogSettings usual = CatalogSettings.of(name, type, properties);
@@ -58,7 +62,7 @@ final class CatalogReader {
     return settings;
   }
 
-  private Map<String, String> properties(Value entry) {
+  private Map<String, String> properties(YamlValue entry) {
     Map<String, String> properties = new TreeMap<>();
     entry
         .flattened()
@@ -80,7 +84,7 @@ final class CatalogReader {
   }
 
   /** A pattern without the catalog's name would quietly leave every table unwatched. */
-  private static List<TablePattern> patterns(Section own, String key, String catalog) {
+  private static List<TablePattern> patterns(YamlSection own, String key, String catalog) {
     List<TablePattern> patterns = own.patterns(key);
     for (TablePattern pattern : patterns) {
       if (!pattern.mayMatchBelow(List.of(catalog))) {
@@ -93,7 +97,7 @@ final class CatalogReader {
     return patterns;
   }
 
-  private static Optional<Duration> span(Section own, String key) {
+  private static Optional<Duration> span(YamlSection own, String key) {
     return own.optional(key).map(value -> value.as(Durations::parsePositive));
   }
 

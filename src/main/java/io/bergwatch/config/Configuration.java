@@ -1,8 +1,9 @@
 package io.bergwatch.config;
 
-import io.bergwatch.catalog.CatalogSettings;
-import io.bergwatch.policy.Policy;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.Setting;
+import io.bergwatch.source.catalog.CatalogSettings;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;

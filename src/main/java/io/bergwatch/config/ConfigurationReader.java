@@ -1,7 +1,12 @@
 package io.bergwatch.config;
 
-import io.bergwatch.catalog.CatalogSettings;
-import io.bergwatch.secret.Secrets;
+import io.bergwatch.signal.AgeLimit;
+import io.bergwatch.signal.Setting;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.yaml.ConfigurationException;
+import io.bergwatch.support.yaml.YamlSection;
+import io.bergwatch.support.yaml.YamlValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,19 +35,19 @@ final class ConfigurationReader {
   private final CatalogReader catalogReader;
   private final ReceiverReader receiverReader;
 
-  ConfigurationReader(Flags flags, Checks checks, Consumer<String> warnings) {
+  ConfigurationReader(Flags flags, TypeValidators checks, Consumer<String> warnings) {
     this.flags = flags;
     this.catalogReader = new CatalogReader(checks, warnings);
     this.receiverReader = new ReceiverReader(checks);
   }
 
-  Configuration read(@Nullable Value root) {
-    Map<String, Value> file = root == null ? Map.of() : root.section(KEYS).entries();
-    Function<String, Optional<Value>> top = key -> Optional.ofNullable(file.get(key));
+  Configuration read(@Nullable YamlValue root) {
+    Map<String, YamlValue> file = root == null ? Map.of() : root.section(KEYS).entries();
+    Function<String, Optional<YamlValue>> top = key -> Optional.ofNullable(file.get(key));
     List<CatalogSettings> catalogs =
-        catalogs(top.apply("catalogs").map(Value::entries).orElse(Map.of()));
+        catalogs(top.apply("catalogs").map(YamlValue::entries).orElse(Map.of()));
     List<ReceiverSettings> receivers =
-        receivers(top.apply("receivers").map(Value::entries).orElse(Map.of()));
+        receivers(top.apply("receivers").map(YamlValue::entries).orElse(Map.of()));
     RuleBook rules =
         new RuleBook(
             topLevelRule(file),
@@ -58,7 +63,7 @@ final class ConfigurationReader {
         top.apply("external-url").map(url -> url.as(ConfigurationReader::baseUrl)).orElse(null));
   }
 
-  private List<CatalogSettings> catalogs(Map<String, Value> entries) {
+  private List<CatalogSettings> catalogs(Map<String, YamlValue> entries) {
     List<CatalogSettings> catalogs = new ArrayList<>();
     entries.forEach(
         (name, entry) -> {
@@ -73,12 +78,12 @@ final class ConfigurationReader {
     return catalogs;
   }
 
-  private List<ReceiverSettings> receivers(Map<String, Value> entries) {
+  private List<ReceiverSettings> receivers(Map<String, YamlValue> entries) {
     List<ReceiverSettings> receivers = new ArrayList<>();
     entries.forEach((name, entry) -> receivers.add(receiverReader.read(name, entry)));
     String webhook = flags.webhook();
     if (webhook != null) {
-      Value namesake = entries.get(Flags.WEBHOOK);
+      YamlValue namesake = entries.get(Flags.WEBHOOK);
       if (namesake != null) {
         throw namesake.error("--webhook also makes a receiver of this name: rename this one");
       }
@@ -87,13 +92,13 @@ final class ConfigurationReader {
     return receivers;
   }
 
-  private static List<Rule> rules(Value list, List<ReceiverSettings> receivers) {
+  private static List<Rule> rules(YamlValue list, List<ReceiverSettings> receivers) {
     if (list.isBlank()) {
       return List.of();
     }
     RuleReader reader =
         new RuleReader(receivers.stream().map(ReceiverSettings::name).collect(Collectors.toSet()));
-    List<Value> entries = list.list(entry -> entry);
+    List<YamlValue> entries = list.list(entry -> entry);
     List<Rule> rules =
         IntStream.range(0, entries.size())
             .mapToObj(index -> reader.read(entries.get(index), index + 1))
@@ -111,10 +116,10 @@ final class ConfigurationReader {
     return rules;
   }
 
-  private static Rule topLevelRule(Map<String, Value> file) {
+  private static Rule topLevelRule(Map<String, YamlValue> file) {
     Map<Setting<?>, Object> values = new HashMap<>();
     for (Setting<?> setting : List.of(Setting.POLL_INTERVAL, Setting.UNREADABLE_AFTER)) {
-      Value value = file.get(setting.key());
+      YamlValue value = file.get(setting.key());
       if (value != null) {
         values.put(setting, setting.read(value));
       }
@@ -132,23 +137,23 @@ final class ConfigurationReader {
     }
     if (flags.maxAge() != null) {
       try {
-        values.put(Setting.MAX_AGE, Limit.parseOrAuto(flags.maxAge()));
+        values.put(Setting.MAX_AGE, AgeLimit.parseOrAuto(flags.maxAge()));
       } catch (IllegalArgumentException e) {
         throw new ConfigurationException("--max-age: " + e.getMessage());
       }
     }
     if (flags.maxUniformLag() != null) {
       values.put(Setting.UNIFORM, true);
-      values.put(Setting.MAX_LAG, new Limit(flags.maxUniformLag(), null));
+      values.put(Setting.MAX_LAG, new AgeLimit(flags.maxUniformLag(), null));
     }
     return Rule.forEveryTable("command line", values);
   }
 
-  private static ApiSettings api(Value value) {
-    Section api = value.section(List.of("token", "protect-reads"));
+  private static ApiSettings api(YamlValue value) {
+    YamlSection api = value.section(List.of("token", "protect-reads"));
     Optional<String> token =
         api.optional("token").map(given -> given.as(ConfigurationReader::token));
-    boolean protectReads = api.optional("protect-reads").map(Value::flag).orElse(false);
+    boolean protectReads = api.optional("protect-reads").map(YamlValue::flag).orElse(false);
     if (protectReads) {
       api.required("token", "${env:BERGWATCH_TOKEN}");
     }
@@ -163,8 +168,8 @@ final class ConfigurationReader {
     return text;
   }
 
-  private static MetricsSettings metrics(Value value) {
-    Section metrics = value.section(List.of("include", "exclude", "max-tables"));
+  private static MetricsSettings metrics(YamlValue value) {
+    YamlSection metrics = value.section(List.of("include", "exclude", "max-tables"));
     return new MetricsSettings(
         metrics.patterns("include"),
         metrics.patterns("exclude"),

@@ -1,5 +1,8 @@
 package io.bergwatch.config;
 
+import io.bergwatch.support.yaml.ConfigurationException;
+import io.bergwatch.support.yaml.InputFiles;
+import io.bergwatch.support.yaml.YamlFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -14,25 +17,25 @@ public final class ConfigurationSource {
 
   private final @Nullable Path file;
   private final Flags flags;
-  private final Checks checks;
+  private final TypeValidators checks;
   private final Map<String, String> environment;
 
-  private Inputs inputs;
+  private InputFiles inputs;
   private volatile Configuration current;
   private volatile @Nullable String problem;
 
   ConfigurationSource(
-      @Nullable Path file, Flags flags, Checks checks, Map<String, String> environment) {
+      @Nullable Path file, Flags flags, TypeValidators checks, Map<String, String> environment) {
     this.file = file;
     this.flags = flags;
     this.checks = checks;
     this.environment = environment;
-    this.inputs = new Inputs(environment);
-    this.current = reader().read(file == null ? null : Yaml.read(file, inputs).orElse(null));
+    this.inputs = new InputFiles(environment);
+    this.current = reader().read(file == null ? null : YamlFile.read(file, inputs).orElse(null));
   }
 
   /** Throws {@link ConfigurationException} when the file or a flag is refused. */
-  public static ConfigurationSource open(@Nullable Path file, Flags flags, Checks checks) {
+  public static ConfigurationSource open(@Nullable Path file, Flags flags, TypeValidators checks) {
     return new ConfigurationSource(file, flags, checks, System.getenv());
   }
 
@@ -50,9 +53,9 @@ public final class ConfigurationSource {
     if (file == null || !inputs.changed()) {
       return false;
     }
-    inputs = new Inputs(environment);
+    inputs = new InputFiles(environment);
     try {
-      Configuration next = reader().read(Yaml.read(file, inputs).orElseThrow(this::emptied));
+      Configuration next = reader().read(YamlFile.read(file, inputs).orElseThrow(this::emptied));
       if (!settled()) {
         return false;
       }

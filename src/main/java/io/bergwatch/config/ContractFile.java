@@ -2,8 +2,15 @@ package io.bergwatch.config;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import io.bergwatch.table.Column;
-import io.bergwatch.table.TableSchema;
+import io.bergwatch.model.table.Column;
+import io.bergwatch.model.table.TableSchema;
+import io.bergwatch.support.text.Spelling;
+import io.bergwatch.support.yaml.ConfigurationException;
+import io.bergwatch.support.yaml.InputFiles;
+import io.bergwatch.support.yaml.YamlFile;
+import io.bergwatch.support.yaml.YamlSection;
+import io.bergwatch.support.yaml.YamlText;
+import io.bergwatch.support.yaml.YamlValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,8 +38,8 @@ public final class ContractFile {
               + file
               + " is not a readable file: write it with 'bergwatch contract --write'");
     }
-    Value root =
-        Yaml.read(file, new Inputs(Map.of()))
+    YamlValue root =
+        YamlFile.read(file, new InputFiles(Map.of()))
             .orElseThrow(
                 () ->
                     new ConfigurationException(
@@ -43,10 +50,12 @@ public final class ContractFile {
     return new TableSchema(columns);
   }
 
-  private static void readColumns(Section parent, @Nullable Integer parentId, List<Column> into) {
+  private static void readColumns(
+      YamlSection parent, @Nullable Integer parentId, List<Column> into) {
     Set<String> names = new HashSet<>();
-    for (Value entry : parent.required("columns", "[{name: id, type: long}]").list(item -> item)) {
-      Section column = entry.section(KEYS);
+    for (YamlValue entry :
+        parent.required("columns", "[{name: id, type: long}]").list(item -> item)) {
+      YamlSection column = entry.section(KEYS);
       String name = column.required("name", "id").exactText();
       if (!names.add(name)) {
         throw entry.error("the column " + Spelling.key(name) + " is given twice: keep one of them");
@@ -72,8 +81,8 @@ public final class ContractFile {
     }
   }
 
-  private static boolean isOn(Section column, String key) {
-    return column.optional(key).map(Value::flag).orElse(false);
+  private static boolean isOn(YamlSection column, String key) {
+    return column.optional(key).map(YamlValue::flag).orElse(false);
   }
 
   private static String type(String text) {

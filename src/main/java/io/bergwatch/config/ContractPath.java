@@ -2,7 +2,8 @@ package io.bergwatch.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.yaml.YamlValue;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
@@ -12,10 +13,10 @@ import java.util.regex.Pattern;
  *
  * @param pattern a path from the configuration file's folder, with {@code {table}} for a full name
  */
-record ContractPath(Path configuration, String pattern) {
+public record ContractPath(Path configuration, String pattern) {
   private static final Pattern UNSAFE_IN_FILE_NAME = Pattern.compile("[^\\w.-]+");
 
-  static ContractPath read(Value value) {
+  public static ContractPath read(YamlValue value) {
     String pattern = value.publicText();
     return value.as(text -> new ContractPath(value.file(), Path.of(pattern).toString()));
   }

@@ -1,14 +1,16 @@
 package io.bergwatch.config;
 
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.policy.Expectation;
-import io.bergwatch.policy.FreshnessRule;
-import io.bergwatch.policy.MaintenanceWindow;
-import io.bergwatch.policy.Policy;
-import io.bergwatch.policy.Schedule;
-import io.bergwatch.policy.VolumeRule;
-import io.bergwatch.table.TablePattern;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.policy.MaintenanceWindow;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.policy.Schedule;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.freshness.Expectation;
+import io.bergwatch.signal.freshness.FreshnessRule;
+import io.bergwatch.signal.volume.VolumeRule;
+import io.bergwatch.support.json.SchemaName;
+import io.bergwatch.support.text.Durations;
+import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -128,13 +130,13 @@ public record Explanation(List<Match> rules, List<Entry> settings) {
       return Durations.print(span);
     }
     if (value instanceof Enum<?> constant) {
-      return Words.code(constant);
+      return Text.code(constant);
     }
     if (value instanceof Boolean enabled) {
       return enabled ? "on" : "off";
     }
     if (value instanceof MaintenanceWindow.Once once) {
-      return Words.time(once.from()) + " until " + Words.time(once.until());
+      return Text.time(once.from()) + " until " + Text.time(once.until());
     }
     if (value instanceof MaintenanceWindow.Recurring recurring) {
       Schedule start = recurring.start();

@@ -1,6 +1,6 @@
 package io.bergwatch.config;
 
-import io.bergwatch.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.CatalogSettings;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

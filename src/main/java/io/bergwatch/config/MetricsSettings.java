@@ -1,7 +1,7 @@
 package io.bergwatch.config;
 
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.TablePattern;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
 import java.util.List;
 
 /**

@@ -1,6 +1,9 @@
 package io.bergwatch.config;
 
-import io.bergwatch.secret.Secrets;
+import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.yaml.ConfigurationException;
+import io.bergwatch.support.yaml.YamlSection;
+import io.bergwatch.support.yaml.YamlValue;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,21 +18,21 @@ final class ReceiverReader {
   /** The name goes into a Kafka group id, a metric label and a command line. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
-  private final Checks checks;
+  private final TypeValidators checks;
 
-  ReceiverReader(Checks checks) {
+  ReceiverReader(TypeValidators checks) {
     this.checks = checks;
   }
 
-  ReceiverSettings read(String name, Value entry) {
+  ReceiverSettings read(String name, YamlValue entry) {
     if (!NAME.matcher(name).matches()) {
       throw entry.error("a receiver's name has only A to Z, digits, '.', '_' and '-': rename it");
     }
-    Map<String, Value> written = entry.flattened();
+    Map<String, YamlValue> written = entry.flattened();
     String type =
-        new Section(entry, written).required("type", "slack").oneOf(checks.receiverTypes());
+        new YamlSection(entry, written).required("type", "slack").oneOf(checks.receiverTypes());
     Map<String, List<String>> values = new LinkedHashMap<>();
-    written.forEach((key, value) -> values.put(key, value.list(Value::text)));
+    written.forEach((key, value) -> values.put(key, value.list(YamlValue::text)));
     try {
       return checked(name, type, values);
     } catch (ReceiverSettings.InvalidKeyException e) {

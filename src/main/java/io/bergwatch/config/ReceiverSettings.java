@@ -1,5 +1,6 @@
 package io.bergwatch.config;
 
+import io.bergwatch.support.text.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

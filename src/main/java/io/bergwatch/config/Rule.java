@@ -1,7 +1,8 @@
 package io.bergwatch.config;
 
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.TablePattern;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.Setting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

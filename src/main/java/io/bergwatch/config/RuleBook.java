@@ -1,8 +1,9 @@
 package io.bergwatch.config;
 
-import io.bergwatch.policy.Policy;
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.TablePattern;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.Setting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,7 +1,12 @@
 package io.bergwatch.config;
 
-import io.bergwatch.table.SchemaChange;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.signal.AgeLimit;
+import io.bergwatch.signal.Setting;
+import io.bergwatch.support.text.Spelling;
+import io.bergwatch.support.text.Text;
+import io.bergwatch.support.yaml.YamlSection;
+import io.bergwatch.support.yaml.YamlValue;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,9 +29,9 @@ final class RuleReader {
     this.receivers = receivers;
   }
 
-  Rule read(Value entry, int number) {
+  Rule read(YamlValue entry, int number) {
     entry.entries().forEach(RuleReader::refuseMisplaced);
-    Section written = entry.section(ruleKeys());
+    YamlSection written = entry.section(ruleKeys());
     Map<Setting<?>, Object> values = new HashMap<>();
     SECTIONS.forEach(
         (name, settings) -> {
@@ -39,7 +44,7 @@ final class RuleReader {
     // Volume is off by default, and whoever tunes it means to have it.
     written.optional("volume").ifPresent(section -> values.putIfAbsent(Setting.VOLUME, true));
     written.optional("notify").ifPresent(names -> names.list(this::knownReceiver));
-    Value match = written.required("match", "\"lake.**\"");
+    YamlValue match = written.required("match", "\"lake.**\"");
     if (match.patterns().isEmpty()) {
       throw match.error("match is empty: give a pattern, as in \"lake.**\"");
     }
@@ -50,7 +55,7 @@ final class RuleReader {
   }
 
   /** A line that is indented too little leaves its section. */
-  private static void refuseMisplaced(String key, Value value) {
+  private static void refuseMisplaced(String key, YamlValue value) {
     List<String> homes =
         Setting.all().stream()
             .filter(setting -> setting.key().equals(key))
@@ -72,10 +77,10 @@ final class RuleReader {
 
   /** {@code drift: off} is short for {@code drift: {enabled: off}}. */
   private static void readSection(
-      Value value, List<Setting<?>> settings, Map<Setting<?>, Object> values) {
+      YamlValue value, List<Setting<?>> settings, Map<Setting<?>, Object> values) {
     List<String> keys = settings.stream().map(Setting::key).toList();
     if (value.isMap()) {
-      Section section = value.section(keys);
+      YamlSection section = value.section(keys);
       section.atMostOneOf("max-age", "due");
       section.atMostOneOf("max-age", "within");
       section.atMostOneOf("due", "fallback");
@@ -84,7 +89,7 @@ final class RuleReader {
       }
       readKeys(section, settings, values);
     } else if (Stream.of("on", "off", "true", "false", "yes", "no").anyMatch(value::is)) {
-      readKeys(new Section(value, Map.of("enabled", value)), settings, values);
+      readKeys(new YamlSection(value, Map.of("enabled", value)), settings, values);
     } else {
       throw value.error(
           "%s takes off, or keys with values, indented below it: %s"
@@ -93,13 +98,13 @@ final class RuleReader {
   }
 
   private static void readKeys(
-      Section section, List<Setting<?>> settings, Map<Setting<?>, Object> values) {
+      YamlSection section, List<Setting<?>> settings, Map<Setting<?>, Object> values) {
     for (Setting<?> setting : settings) {
       section.optional(setting.key()).ifPresent(value -> values.put(setting, setting.read(value)));
     }
   }
 
-  private String knownReceiver(Value value) {
+  private String knownReceiver(YamlValue value) {
     String name = value.publicText();
     if (!receivers.contains(name)) {
       String advice =
@@ -109,10 +114,10 @@ final class RuleReader {
     return name;
   }
 
-  private static void refuseContradictions(Rule rule, Value entry) {
+  private static void refuseContradictions(Rule rule, YamlValue entry) {
     for (SchemaChange.Kind kind : rule.get(Setting.BREAKING).orElse(List.of())) {
       if (rule.get(Setting.HARMLESS).orElse(List.of()).contains(kind)) {
-        throw entry.error(Words.code(kind) + " is both breaking and harmless: keep one of them");
+        throw entry.error(Text.code(kind) + " is both breaking and harmless: keep one of them");
       }
     }
     if (saysCriticalTwice(rule, Setting.MAX_AGE, Setting.STALE_CRITICAL_AFTER)
@@ -121,7 +126,7 @@ final class RuleReader {
     }
   }
 
-  private static boolean saysCriticalTwice(Rule rule, Setting<Limit> limit, Setting<?> after) {
-    return rule.get(limit).map(Limit::criticalAfter).isPresent() && rule.get(after).isPresent();
+  private static boolean saysCriticalTwice(Rule rule, Setting<AgeLimit> limit, Setting<?> after) {
+    return rule.get(limit).map(AgeLimit::criticalAfter).isPresent() && rule.get(after).isPresent();
   }
 }

@@ -2,7 +2,7 @@ package io.bergwatch.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bergwatch.table.Words;
+import io.bergwatch.support.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class Cluster {
   }
 
   public String topic(Topic topic) {
-    return settings.prefix() + "." + Words.code(topic);
+    return settings.prefix() + "." + Text.code(topic);
   }
 
   public String group(String name) {

@@ -1,6 +1,6 @@
 package io.bergwatch.kafka;
 
-import io.bergwatch.secret.Secrets;
+import io.bergwatch.support.secret.Secrets;
 
 /** The cluster cannot be used. The message names the cause and the remedy, and holds no secret. */
 public final class ClusterException extends RuntimeException {

@@ -1,6 +1,6 @@
 package io.bergwatch.kafka;
 
-import io.bergwatch.event.Event;
+import io.bergwatch.model.event.Event;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.KafkaProducer;

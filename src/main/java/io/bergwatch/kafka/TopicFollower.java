@@ -1,6 +1,6 @@
 package io.bergwatch.kafka;
 
-import io.bergwatch.table.Words;
+import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class TopicFollower implements AutoCloseable {
     this.handler = handler;
     this.loop =
         new ConsumerLoop(
-            Words.code(topic) + "-follower",
+            Text.code(topic) + "-follower",
             () ->
                 cluster.consumer(
                     Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, QUIET_FETCH_MILLIS)),

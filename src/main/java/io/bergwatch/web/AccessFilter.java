@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.config.Configuration;
 import io.bergwatch.config.ConfigurationSource;
-import io.bergwatch.json.Json;
+import io.bergwatch.support.json.Json;
 import io.netty.util.NetUtil;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.Cookie;
@@ -72,13 +72,13 @@ public final class AccessFilter {
   private void filter(RoutingContext context) {
     HEADERS.forEach(context.response()::putHeader);
     Configuration current = configuration.current();
-    Gate gate = new Gate(current.api(), current.externalUrl());
-    Call call = describe(context);
+    AccessPolicy gate = new AccessPolicy(current.api(), current.externalUrl());
+    AccessRequest call = describe(context);
     if (!call.path().startsWith("/assets/")) {
       context.response().putHeader("Cache-Control", "no-store");
     }
     context.put(SIGNED_IN, gate.isSignedIn(call, clock.instant()));
-    Refusal refusal = gate.check(call, clock.instant()).orElse(null);
+    ApiException refusal = gate.check(call, clock.instant()).orElse(null);
     if (refusal == null) {
       context.next();
     } else if (refusal.status() == 401 && call.reads() && wantsPage(context)) {
@@ -94,7 +94,7 @@ public final class AccessFilter {
     }
   }
 
-  private static Call describe(RoutingContext context) {
+  private static AccessRequest describe(RoutingContext context) {
     HttpServerRequest request = context.request();
     Map<String, String> headers = new HashMap<>();
     request.headers().forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), value));
@@ -104,7 +104,7 @@ public final class AccessFilter {
           "host", authority.host() + (authority.port() < 0 ? "" : ":" + authority.port()));
     }
     Cookie session = request.getCookie(SESSION_COOKIE);
-    return new Call(
+    return new AccessRequest(
         request.method().name(),
         context.normalizedPath(),
         isLoopback(request.connection().remoteAddress()),

@@ -3,7 +3,7 @@ package io.bergwatch.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Product;
-import io.bergwatch.demo.LocalTable;
+import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.kafka.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Path;

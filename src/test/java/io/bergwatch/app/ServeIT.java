@@ -3,13 +3,13 @@ package io.bergwatch.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Product;
-import io.bergwatch.demo.LocalTable;
+import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.kafka.Codec;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
-import io.bergwatch.notify.Inbox;
-import io.bergwatch.state.FeedEntry;
-import io.bergwatch.table.Change;
+import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.pipeline.notify.Inbox;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,26 +1,26 @@
 package io.bergwatch.bench;
 
-import io.bergwatch.catalog.CatalogSettings;
-import io.bergwatch.catalog.Lookup;
-import io.bergwatch.catalog.directory.DirectoryCatalog;
-import io.bergwatch.event.Event;
-import io.bergwatch.event.Poll;
-import io.bergwatch.history.CountingStorage;
-import io.bergwatch.history.ReadScope;
-import io.bergwatch.history.TableReader;
-import io.bergwatch.json.Json;
+import io.bergwatch.engine.Monitor;
+import io.bergwatch.engine.Outcome;
 import io.bergwatch.kafka.Codec;
-import io.bergwatch.monitor.Monitor;
-import io.bergwatch.monitor.Outcome;
-import io.bergwatch.policy.Policy;
-import io.bergwatch.state.State;
-import io.bergwatch.storage.Locations;
-import io.bergwatch.storage.Storage;
-import io.bergwatch.table.IcebergFacts;
-import io.bergwatch.table.Observation;
-import io.bergwatch.table.ReadException;
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.table.IcebergFacts;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.directory.DirectoryCatalog;
+import io.bergwatch.source.history.CountingStorage;
+import io.bergwatch.source.history.TableReader;
+import io.bergwatch.source.storage.Locations;
+import io.bergwatch.source.storage.Storage;
+import io.bergwatch.support.json.Json;
+import io.bergwatch.support.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,7 +62,7 @@ record FirstSight(String outcome, long filesOpened, double cpuSeconds) {
     try {
       outcome = read(arguments[0], storage);
     } catch (ReadException e) {
-      outcome = Words.code(e.problem().code()) + ": " + e.getMessage().replace(arguments[0], "");
+      outcome = Text.code(e.problem().code()) + ": " + e.getMessage().replace(arguments[0], "");
     }
     long opened =
         storage.takeRequests().stream().filter(request -> request.startsWith("open")).count();
@@ -91,13 +91,13 @@ record FirstSight(String outcome, long filesOpened, double cpuSeconds) {
         codec.encode(
             new Event.Read(new Poll(table, 0, now, now, Policy.DEFAULT, null), observation, false));
     Outcome outcome = Monitor.apply(null, codec.decode(event)).orElseThrow();
-    Codec.packed(State.class).encode(outcome.state());
+    Codec.packed(StoredState.class).encode(outcome.state());
     IcebergFacts facts = observation.facts().iceberg();
     return "read %s: %s, %s, a record of %,d kB"
         .formatted(
             Locations.name(facts.metadataLocation()),
-            Words.count(facts.footprint().snapshots(), "snapshot"),
-            Words.count(outcome.state().details().schemas().current().columns().size(), "column"),
+            Text.count(facts.footprint().snapshots(), "snapshot"),
+            Text.count(outcome.state().details().schemas().current().columns().size(), "column"),
             event.length / 1_000);
   }
 }

@@ -3,7 +3,7 @@ package io.bergwatch.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.bergwatch.history.DeltaLogJson;
+import io.bergwatch.source.history.DeltaLogJson;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package io.bergwatch.bench;
 
-import io.bergwatch.table.Limits;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.table.Limits;
+import io.bergwatch.support.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ public final class LargeTablesBenchmark {
         "| Table | On disk | Files opened | CPU | Outcome |\n| --- | --- | --- | --- | --- |");
     measure("One snapshot", table -> LargeTables.snapshots(table, 1));
     for (int count : List.of(50_000, 100_000, 200_000, Limits.SNAPSHOTS + 1)) {
-      measure(Words.count(count, "snapshot"), table -> LargeTables.snapshots(table, count));
+      measure(Text.count(count, "snapshot"), table -> LargeTables.snapshots(table, count));
     }
     measure("50,000 metadata files", table -> LargeTables.metadataFiles(table, 50_000, false));
     measure("The same, copied", table -> LargeTables.metadataFiles(table, 50_000, true));

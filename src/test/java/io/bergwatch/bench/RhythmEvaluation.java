@@ -2,9 +2,9 @@ package io.bergwatch.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import io.bergwatch.policy.Expectation;
-import io.bergwatch.rhythm.Arrivals;
-import io.bergwatch.rhythm.Rhythm;
+import io.bergwatch.signal.freshness.Expectation;
+import io.bergwatch.signal.freshness.rhythm.Arrivals;
+import io.bergwatch.signal.freshness.rhythm.Rhythm;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -4,17 +4,17 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.incident.Incident;
-import io.bergwatch.incident.IncidentKind;
-import io.bergwatch.incident.Transition;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.Codec;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
-import io.bergwatch.state.FeedEntry;
-import io.bergwatch.table.Change;
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,7 +94,7 @@ final class Audit {
             writer.ledgers.stream().mapToInt(ledger -> ledger.schemaChanges().size()).sum(),
             due(IncidentKind.STALE) + due(IncidentKind.SCHEMA_DRIFT),
             Stream.of(IncidentKind.values())
-                .map(kind -> opened(kind).count() + " " + Words.code(kind))
+                .map(kind -> opened(kind).count() + " " + Text.code(kind))
                 .collect(joining(", ")),
             transitions.size(),
             delivered.size() - transitions.size());

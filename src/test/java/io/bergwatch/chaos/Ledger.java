@@ -1,8 +1,8 @@
 package io.bergwatch.chaos;
 
 import io.bergwatch.bench.SyntheticTable;
-import io.bergwatch.table.SchemaChange;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.model.table.TableName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.bergwatch.Product;
 import io.bergwatch.bench.LeanRestCatalog;
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.notify.Inbox;
+import io.bergwatch.pipeline.notify.Inbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package io.bergwatch.chaos;
 
 import io.bergwatch.bench.SyntheticTable;
-import io.bergwatch.incident.IncidentKind;
-import io.bergwatch.notify.Inbox;
-import io.bergwatch.table.SchemaChange;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.pipeline.notify.Inbox;
+import io.bergwatch.support.text.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -127,7 +127,7 @@ final class Writer {
         .filter(request -> request.body().contains(table))
         .filter(request -> request.body().contains("\"bergwatch.incident." + step + "\""))
         .map(Inbox.Request::json)
-        .filter(event -> event.at("/data/kind").asText().equals(Words.code(victim.kind)))
+        .filter(event -> event.at("/data/kind").asText().equals(Text.code(victim.kind)))
         .map(event -> event.get("id"))
         .distinct()
         .count();

@@ -3,8 +3,9 @@ package io.bergwatch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Golden;
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.json.Json;
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.cli.options.ExitStatus;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.Golden;
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.history.RealTable;
-import io.bergwatch.json.Json;
-import io.bergwatch.table.Words;
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.source.history.RealTable;
+import io.bergwatch.support.json.Json;
+import io.bergwatch.support.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,7 +106,7 @@ class CheckCommandTest {
                     .startsWith(" corrupt: /lake/zombie/metadata/v1.metadata.json is empty."),
             line ->
                 assertThat(line)
-                    .startsWith("stale lake.sales.dead " + Words.time(start) + " 10 h 3"),
+                    .startsWith("stale lake.sales.dead " + Text.time(start) + " 10 h 3"),
             line ->
                 assertThat(line)
                     .endsWith("; the 2 commits since were compaction; expected every 1 h"),

@@ -5,7 +5,8 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Golden;
-import io.bergwatch.demo.LocalTable;
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.cli.options.ExitStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

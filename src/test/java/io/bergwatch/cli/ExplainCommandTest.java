@@ -3,7 +3,7 @@ package io.bergwatch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Golden;
-import io.bergwatch.json.Json;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.bergwatch.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.notify.Inbox;
+import io.bergwatch.pipeline.notify.Inbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.bergwatch.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.demo.LocalTable;
+import io.bergwatch.cli.demo.LocalTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.policy.Alerting;
-import io.bergwatch.policy.Severity;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.policy.Severity;
+import io.bergwatch.model.table.TableName;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;

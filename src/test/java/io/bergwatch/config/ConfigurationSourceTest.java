@@ -2,7 +2,7 @@ package io.bergwatch.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.secret.Secrets;
+import io.bergwatch.support.secret.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

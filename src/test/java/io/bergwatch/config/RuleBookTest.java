@@ -3,12 +3,12 @@ package io.bergwatch.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.policy.Expectation;
-import io.bergwatch.policy.FreshnessClock;
-import io.bergwatch.policy.FreshnessRule;
-import io.bergwatch.policy.Policy;
-import io.bergwatch.policy.Schedule;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.policy.Schedule;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.freshness.Expectation;
+import io.bergwatch.signal.freshness.FreshnessClock;
+import io.bergwatch.signal.freshness.FreshnessRule;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.bergwatch.config;
 
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.table.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,9 +2,10 @@ package io.bergwatch.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bergwatch.notify.Receivers;
-import io.bergwatch.policy.Policy;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.notify.Receivers;
+import io.bergwatch.support.yaml.ConfigurationException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,8 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads configuration text as the product would, with the real receiver types. */
 public final class TestConfiguration {
-  static final Checks CHECKS =
-      new Checks(
+  static final TypeValidators CHECKS =
+      new TypeValidators(
           Set.of("rest", "glue", "directory"),
           catalog -> {},
           Receivers.types(),

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.Program;
-import io.bergwatch.json.Json;
 import io.bergwatch.kafka.EmbeddedBroker;
+import io.bergwatch.support.json.Json;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -3,9 +3,9 @@ package io.bergwatch.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.json.Json;
-import io.bergwatch.notify.Inbox;
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.pipeline.notify.Inbox;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Product;
 import io.bergwatch.Program;
-import io.bergwatch.demo.LocalTable;
+import io.bergwatch.cli.demo.LocalTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,10 +2,10 @@ package io.bergwatch.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.history.RealTable;
-import io.bergwatch.json.Json;
-import io.bergwatch.table.Words;
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.source.history.RealTable;
+import io.bergwatch.support.json.Json;
+import io.bergwatch.support.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,6 +79,6 @@ public final class Fuzzer {
   }
 
   private static Path folderOf(Path corpus, Target kind) throws IOException {
-    return Files.createDirectories(corpus.resolve(Words.code(kind)));
+    return Files.createDirectories(corpus.resolve(Text.code(kind)));
   }
 }

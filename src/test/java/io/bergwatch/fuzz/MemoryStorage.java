@@ -1,9 +1,9 @@
 package io.bergwatch.fuzz;
 
-import io.bergwatch.storage.Locations;
-import io.bergwatch.storage.Storage;
-import io.bergwatch.table.ReadException;
-import io.bergwatch.table.Reason;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.source.storage.Locations;
+import io.bergwatch.source.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.time.Instant;

@@ -2,23 +2,23 @@ package io.bergwatch.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.catalog.Lookup;
-import io.bergwatch.catalog.directory.DirectoryCatalog;
-import io.bergwatch.event.Event;
-import io.bergwatch.event.Poll;
-import io.bergwatch.history.Pointer;
-import io.bergwatch.history.ReadScope;
-import io.bergwatch.history.TableReader;
+import io.bergwatch.engine.Monitor;
 import io.bergwatch.kafka.Codec;
-import io.bergwatch.monitor.Monitor;
-import io.bergwatch.policy.Policy;
-import io.bergwatch.state.State;
-import io.bergwatch.state.TableStatus;
-import io.bergwatch.table.Observation;
-import io.bergwatch.table.ReadException;
-import io.bergwatch.table.Reason;
-import io.bergwatch.table.TableFacts;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.directory.DirectoryCatalog;
+import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.history.TableReader;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -31,10 +31,10 @@ final class Reads {
   private static final TableName TABLE = TableName.parse("fuzz.table");
   private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
   private static final Codec<Event> EVENTS = Codec.packed(Event.class);
-  private static final Codec<State> STATES = Codec.packed(State.class);
+  private static final Codec<StoredState> STATES = Codec.packed(StoredState.class);
 
   final Map<String, byte[]> files = new HashMap<>();
-  private State state;
+  private StoredState state;
 
   void poll(String metadataLocation) {
     poll(() -> Pointer.to(metadataLocation));
@@ -77,7 +77,8 @@ final class Reads {
     Event event =
         new Event.Read(
             new Poll(TABLE, revision, NOW, NOW, Policy.DEFAULT, null), observation, false);
-    State next = Monitor.apply(state, EVENTS.decode(EVENTS.encode(event))).orElseThrow().state();
+    StoredState next =
+        Monitor.apply(state, EVENTS.decode(EVENTS.encode(event))).orElseThrow().state();
     state = STATES.decode(STATES.encode(next));
   }
 }

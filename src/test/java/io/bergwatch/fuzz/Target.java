@@ -3,7 +3,7 @@ package io.bergwatch.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.bergwatch.history.MetadataJson;
+import io.bergwatch.source.history.MetadataJson;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;

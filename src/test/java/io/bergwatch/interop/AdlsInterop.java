@@ -1,6 +1,6 @@
 package io.bergwatch.interop;
 
-import static io.bergwatch.catalog.TestCatalogs.assertFails;
+import static io.bergwatch.source.catalog.TestCatalogs.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,10 +13,10 @@ import com.azure.storage.blob.sas.BlobContainerSasPermission;
 import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import io.bergwatch.Product;
-import io.bergwatch.json.Json;
-import io.bergwatch.storage.Stores;
-import io.bergwatch.table.ReadException;
-import io.bergwatch.table.Reason;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.source.storage.Stores;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

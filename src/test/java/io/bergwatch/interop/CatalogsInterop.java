@@ -3,10 +3,10 @@ package io.bergwatch.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Product;
-import io.bergwatch.catalog.TestCatalogs;
-import io.bergwatch.catalog.TestRestServer;
-import io.bergwatch.json.Json;
-import io.bergwatch.storage.FakeServer;
+import io.bergwatch.source.catalog.TestCatalogs;
+import io.bergwatch.source.catalog.TestRestServer;
+import io.bergwatch.source.storage.FakeServer;
+import io.bergwatch.support.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;

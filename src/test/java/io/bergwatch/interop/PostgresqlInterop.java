@@ -1,17 +1,17 @@
 package io.bergwatch.interop;
 
-import static io.bergwatch.catalog.TestCatalogs.assertFails;
-import static io.bergwatch.catalog.TestCatalogs.locate;
-import static io.bergwatch.catalog.TestCatalogs.names;
-import static io.bergwatch.catalog.TestCatalogs.pointer;
+import static io.bergwatch.source.catalog.TestCatalogs.assertFails;
+import static io.bergwatch.source.catalog.TestCatalogs.locate;
+import static io.bergwatch.source.catalog.TestCatalogs.names;
+import static io.bergwatch.source.catalog.TestCatalogs.pointer;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.catalog.Catalog;
-import io.bergwatch.catalog.Catalogs;
-import io.bergwatch.catalog.Lookup;
-import io.bergwatch.catalog.TestCatalogs;
-import io.bergwatch.demo.LocalFiles;
-import io.bergwatch.table.Reason;
+import io.bergwatch.cli.demo.LocalFiles;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.catalog.Catalogs;
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.TestCatalogs;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

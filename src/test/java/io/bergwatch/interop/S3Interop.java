@@ -1,14 +1,14 @@
 package io.bergwatch.interop;
 
-import static io.bergwatch.catalog.TestCatalogs.assertFails;
+import static io.bergwatch.source.catalog.TestCatalogs.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.Product;
-import io.bergwatch.json.Json;
-import io.bergwatch.storage.FakeServer;
-import io.bergwatch.storage.Stores;
-import io.bergwatch.table.Reason;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.source.storage.FakeServer;
+import io.bergwatch.source.storage.Stores;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.bergwatch.interop;
 
 import io.bergwatch.Program;
-import io.bergwatch.json.Json;
 import io.bergwatch.kafka.EmbeddedBroker;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.Golden;
-import io.bergwatch.event.Event;
-import io.bergwatch.event.Poll;
-import io.bergwatch.incident.Incident;
-import io.bergwatch.incident.IncidentKind;
-import io.bergwatch.incident.Transition;
-import io.bergwatch.json.Json;
-import io.bergwatch.monitor.Monitor;
-import io.bergwatch.monitor.Outcome;
-import io.bergwatch.state.FeedEntry;
-import io.bergwatch.state.State;
-import io.bergwatch.state.Status;
-import io.bergwatch.state.TableDetails;
-import io.bergwatch.state.TableStatus;
+import io.bergwatch.engine.Monitor;
+import io.bergwatch.engine.Outcome;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.status.Status;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -43,7 +43,7 @@ class StoredFormatsTest {
           "incidents", Transition.class,
           "status", Status.class,
           "details", TableDetails.class,
-          "state", State.class);
+          "state", StoredState.class);
 
   @Test
   void everyStoredNameIsPinned() {
@@ -68,7 +68,7 @@ class StoredFormatsTest {
   void aStateOfVersion1KeepsItsIncidentsWhenTheNextEventComes() throws IOException {
     List<Incident> checked = new ArrayList<>();
     for (String record : stored("state")) {
-      State state = Codec.packed(State.class).decode(record.getBytes(UTF_8));
+      StoredState state = Codec.packed(StoredState.class).decode(record.getBytes(UTF_8));
       if (state.status() instanceof TableStatus table) {
         Instant next = table.polledAt().plusSeconds(1);
         Poll poll =
@@ -90,7 +90,7 @@ class StoredFormatsTest {
 
   @Test
   void aLaterVersionIsRefusedByName() {
-    assertThatThrownBy(() -> Codec.packed(State.class).decode("{\"v\":2}".getBytes(UTF_8)))
+    assertThatThrownBy(() -> Codec.packed(StoredState.class).decode("{\"v\":2}".getBytes(UTF_8)))
         .hasMessageContaining("format version 2 and this release reads 1");
   }
 

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.text.Text;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -37,7 +37,7 @@ final class WireNames {
     }
     Class<?> plain = (Class<?>) type;
     if (plain.isEnum()) {
-      addChoice(path, Stream.of(plain.getEnumConstants()).map(each -> Words.code((Enum<?>) each)));
+      addChoice(path, Stream.of(plain.getEnumConstants()).map(each -> Text.code((Enum<?>) each)));
     } else if (plain.isInterface()) {
       Stream.of(plain.getPermittedSubclasses()).forEach(member -> addMember(path, member));
     } else if (!plain.isRecord() || plain == TableName.class) {

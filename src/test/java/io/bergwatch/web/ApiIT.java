@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.Product;
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.json.Json;
+import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.kafka.EmbeddedBroker;
+import io.bergwatch.support.json.Json;
 import io.bergwatch.web.api.Contract;
 import java.io.IOException;
 import java.io.UncheckedIOException;

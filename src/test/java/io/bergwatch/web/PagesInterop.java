@@ -12,8 +12,8 @@ import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
 import io.bergwatch.Product;
 import io.bergwatch.Program;
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.table.Words;
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.support.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -216,7 +216,7 @@ class PagesInterop {
       for (ColorScheme theme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
         page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(theme));
         Path file =
-            Path.of("target/screenshots", name + "-" + width + "-" + Words.code(theme) + ".png");
+            Path.of("target/screenshots", name + "-" + width + "-" + Text.code(theme) + ".png");
         page.screenshot(
             new Page.ScreenshotOptions()
                 .setFullPage(true)

@@ -2,11 +2,11 @@ package io.bergwatch.web.api;
 
 import static java.util.Comparator.naturalOrder;
 
-import io.bergwatch.catalog.CatalogSettings;
-import io.bergwatch.event.Outage;
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.state.CatalogStatus;
-import io.bergwatch.table.Problem;
+import io.bergwatch.model.event.Outage;
+import io.bergwatch.model.status.CatalogStatus;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.json.SchemaName;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.json.SchemaName;
+import io.bergwatch.support.json.SchemaName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

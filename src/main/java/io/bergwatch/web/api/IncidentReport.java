@@ -1,9 +1,9 @@
 package io.bergwatch.web.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.bergwatch.incident.IncidentView;
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.notify.Delivery;
+import io.bergwatch.model.incident.IncidentView;
+import io.bergwatch.pipeline.notify.Delivery;
+import io.bergwatch.support.json.SchemaName;
 import java.util.List;
 
 /** An incident as a webhook gets it, and how far its latest news has come with each receiver. */

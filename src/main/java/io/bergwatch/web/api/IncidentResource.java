@@ -1,8 +1,8 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.incident.Action;
-import io.bergwatch.incident.Incident;
-import io.bergwatch.web.Refusal;
+import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.web.ApiException;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/incidents")
 @Produces(MediaType.APPLICATION_JSON)
 public class IncidentResource {
-  private final Lake lake;
-  private final Incidents incidents;
-  private final Operator operator;
+  private final StatusLookup lake;
+  private final IncidentQueries incidents;
+  private final CommandSender operator;
 
-  IncidentResource(Lake lake, Incidents incidents, Operator operator) {
+  IncidentResource(StatusLookup lake, IncidentQueries incidents, CommandSender operator) {
     this.lake = lake;
     this.incidents = incidents;
     this.operator = operator;
@@ -32,7 +32,7 @@ public class IncidentResource {
 
   @GET
   public IncidentList list(UriInfo uri) {
-    return incidents.list(Parameters.strict(uri.getQueryParameters(), Incidents.PARAMETERS));
+    return incidents.list(Parameters.strict(uri.getQueryParameters(), IncidentQueries.PARAMETERS));
   }
 
   @GET
@@ -45,21 +45,24 @@ public class IncidentResource {
   @Path("{id}/acknowledge")
   public RestResponse<IncidentReport> acknowledge(
       @PathParam("id") String id, HttpHeaders headers, InputStream body) {
-    return decide(id, Action.Kind.ACKNOWLEDGE, Bodies.read(Requests.Decision.class, headers, body));
+    return decide(
+        id, Action.Kind.ACKNOWLEDGE, RequestBodies.read(Requests.Decision.class, headers, body));
   }
 
   @POST
   @Path("{id}/accept")
   public RestResponse<IncidentReport> accept(
       @PathParam("id") String id, HttpHeaders headers, InputStream body) {
-    return decide(id, Action.Kind.ACCEPT, Bodies.read(Requests.Decision.class, headers, body));
+    return decide(
+        id, Action.Kind.ACCEPT, RequestBodies.read(Requests.Decision.class, headers, body));
   }
 
   @POST
   @Path("{id}/snooze")
   public RestResponse<IncidentReport> snooze(
       @PathParam("id") String id, HttpHeaders headers, InputStream body) {
-    Requests.SnoozeIncident request = Bodies.read(Requests.SnoozeIncident.class, headers, body);
+    Requests.SnoozeIncident request =
+        RequestBodies.read(Requests.SnoozeIncident.class, headers, body);
     Instant now = operator.now();
     Instant until = Requests.end(request.until(), request.duration(), now);
     return act(
@@ -74,7 +77,7 @@ public class IncidentResource {
     Instant now = operator.now();
     Instant until = lake.incident(id).snoozedUntil();
     if (until == null || !until.isAfter(now)) {
-      throw new Refusal(
+      throw new ApiException(
           404, "no_such_snooze", "This incident is not snoozed, so there is nothing to end.");
     }
     return act(id, null, new Action(Action.Kind.SNOOZE, now, "", now));
@@ -89,7 +92,7 @@ public class IncidentResource {
   }
 
   private RestResponse<IncidentReport> act(String id, @Nullable Integer sequence, Action action) {
-    Operator.Result<Incident> result = operator.act(id, sequence, action);
+    CommandSender.Result<Incident> result = operator.act(id, sequence, action);
     IncidentReport report = incidents.report(result.value());
     return result.applied() ? RestResponse.ok(report) : RestResponse.accepted(report);
   }

@@ -1,8 +1,8 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.notify.ReceiverStatus;
-import io.bergwatch.table.Warning;
+import io.bergwatch.model.table.Warning;
+import io.bergwatch.pipeline.notify.ReceiverStatus;
+import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
 import java.util.List;
 

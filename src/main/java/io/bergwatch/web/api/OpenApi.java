@@ -2,8 +2,8 @@ package io.bergwatch.web.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.bergwatch.json.Json;
-import io.bergwatch.web.Refusal;
+import io.bergwatch.support.json.Json;
+import io.bergwatch.web.ApiException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -27,7 +27,7 @@ final class OpenApi {
               Requests.Decision.class,
               Requests.SnoozeIncident.class,
               Requests.SnoozePattern.class,
-              Refusal.ErrorReply.class));
+              ApiException.ErrorReply.class));
 
   private OpenApi() {}
 

@@ -3,7 +3,7 @@ package io.bergwatch.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 
-import io.bergwatch.web.Refusal;
+import io.bergwatch.web.ApiException;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.TreeMap;
@@ -26,7 +26,8 @@ final class Paging<T> {
         String[] parts = new String(Base64.getUrlDecoder().decode(cursor), UTF_8).split(":", 2);
         return new Place(Long.parseLong(parts[0]), parts[1]);
       } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-        throw Refusal.badRequest("'after' is not a cursor. Give the 'next' of the page before.");
+        throw ApiException.badRequest(
+            "'after' is not a cursor. Give the 'next' of the page before.");
       }
     }
 

@@ -3,9 +3,9 @@ package io.bergwatch.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.bergwatch.config.Spelling;
-import io.bergwatch.table.Words;
-import io.bergwatch.web.Refusal;
+import io.bergwatch.support.text.Spelling;
+import io.bergwatch.support.text.Text;
+import io.bergwatch.web.ApiException;
 import java.net.URLEncoder;
 import java.util.Collection;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class Parameters {
             throw unknown("parameter", name, known);
           }
           if (values.size() > 1) {
-            throw Refusal.badRequest("'" + name + "' is given more than once. Give it once.");
+            throw ApiException.badRequest("'" + name + "' is given more than once. Give it once.");
           }
         });
     return lenient(query, known);
@@ -100,7 +100,7 @@ public final class Parameters {
               return all.stream()
                   .filter(each -> each.name().equalsIgnoreCase(typed))
                   .findAny()
-                  .orElseThrow(() -> unknown(name, typed, all.stream().map(Words::code).toList()));
+                  .orElseThrow(() -> unknown(name, typed, all.stream().map(Text::code).toList()));
             });
   }
 
@@ -110,14 +110,15 @@ public final class Parameters {
       return DEFAULT_LIMIT;
     }
     if (!typed.matches("0*[1-9]\\d{0,17}")) {
-      throw Refusal.badRequest("'limit' is not a count. Give one from 1 to " + MOST_LIMIT + ".");
+      throw ApiException.badRequest(
+          "'limit' is not a count. Give one from 1 to " + MOST_LIMIT + ".");
     }
     return (int) Math.min(Long.parseLong(typed), MOST_LIMIT);
   }
 
-  static Refusal unknown(String what, String typed, Collection<String> known) {
-    String shown = Words.clip(typed, 60);
-    return Refusal.badRequest(
+  static ApiException unknown(String what, String typed, Collection<String> known) {
+    String shown = Text.clip(typed, 60);
+    return ApiException.badRequest(
         "Unknown "
             + what
             + " '"

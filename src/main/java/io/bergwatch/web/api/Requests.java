@@ -3,12 +3,12 @@ package io.bergwatch.web.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.bergwatch.config.Durations;
-import io.bergwatch.json.Json;
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.secret.Secrets;
-import io.bergwatch.table.TablePattern;
-import io.bergwatch.web.Refusal;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.support.json.Json;
+import io.bergwatch.support.json.SchemaName;
+import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.text.Durations;
+import io.bergwatch.web.ApiException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -48,13 +48,13 @@ final class Requests {
     try {
       return TablePattern.parse(bounded("pattern", pattern.strip()));
     } catch (IllegalArgumentException e) {
-      throw Refusal.badRequest("The pattern " + e.getMessage());
+      throw ApiException.badRequest("The pattern " + e.getMessage());
     }
   }
 
   static Instant end(@Nullable String until, @Nullable String duration, Instant now) {
     if ((until == null) == (duration == null)) {
-      throw Refusal.badRequest(
+      throw ApiException.badRequest(
           "A snooze needs one end. Give either 'duration', as in 4h, or the time 'until'.");
     }
     Instant end;
@@ -64,13 +64,13 @@ final class Requests {
               ? now.plus(Durations.parsePositive(requireNonNull(duration)))
               : OffsetDateTime.parse(until).toInstant().truncatedTo(ChronoUnit.MILLIS);
     } catch (IllegalArgumentException e) {
-      throw Refusal.badRequest("The duration " + e.getMessage());
+      throw ApiException.badRequest("The duration " + e.getMessage());
     } catch (DateTimeParseException e) {
-      throw Refusal.badRequest(
+      throw ApiException.badRequest(
           "'until' is not a time with a zone. Write it as " + Json.time(now) + ".");
     }
     if (!end.isAfter(now) || end.isAfter(now.plus(LONGEST_SNOOZE))) {
-      throw Refusal.badRequest(
+      throw ApiException.badRequest(
           "A snooze must end within the next 90 days. For a lasting exception, write a rule.");
     }
     return end;
@@ -78,7 +78,7 @@ final class Requests {
 
   private static String bounded(String field, String text) {
     if (text.length() > LONGEST_TEXT) {
-      throw Refusal.badRequest(
+      throw ApiException.badRequest(
           "The " + field + " is over " + LONGEST_TEXT + " characters. Shorten it.");
     }
     return text;

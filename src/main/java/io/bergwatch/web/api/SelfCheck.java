@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.config.ConfigurationSource;
-import io.bergwatch.notify.Notifier;
-import io.bergwatch.notify.ReceiverStatus;
-import io.bergwatch.status.ReadModel;
-import io.bergwatch.table.Warning;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.table.Warning;
+import io.bergwatch.pipeline.notify.Notifier;
+import io.bergwatch.pipeline.notify.ReceiverStatus;
+import io.bergwatch.query.ReadModel;
+import io.bergwatch.support.text.Text;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
@@ -21,12 +21,12 @@ import java.util.TreeMap;
 /** Works out what bergwatch cannot see, and what else is amiss with it. */
 @Singleton
 public final class SelfCheck {
-  private final Lake lake;
+  private final StatusLookup lake;
   private final ConfigurationSource configuration;
   private final Notifier notifier;
   private final Clock clock;
 
-  SelfCheck(Lake lake, ConfigurationSource configuration, Notifier notifier, Clock clock) {
+  SelfCheck(StatusLookup lake, ConfigurationSource configuration, Notifier notifier, Clock clock) {
     this.lake = lake;
     this.configuration = configuration;
     this.notifier = notifier;
@@ -69,7 +69,7 @@ public final class SelfCheck {
                   "unobserved",
                   name
                       + " has had overdue polls since "
-                      + Words.time(requireNonNullElse(catalog.polledThrough(), catalog.heardAt()))
+                      + Text.time(requireNonNullElse(catalog.polledThrough(), catalog.heardAt()))
                       + ". Check that Kafka and every replica run, and that the catalog's rate limit"
                       + " allows for the poll interval."));
       case UNREACHABLE ->
@@ -78,7 +78,7 @@ public final class SelfCheck {
                   "catalog_unreachable",
                   name
                       + " has been failing since "
-                      + Words.time(requireNonNull(catalog.failingSince()))
+                      + Text.time(requireNonNull(catalog.failingSince()))
                       + ": "
                       + requireNonNull(catalog.error()).message()));
     };

@@ -2,19 +2,19 @@ package io.bergwatch.web.api;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bergwatch.freshness.Freshness;
-import io.bergwatch.freshness.Tick;
-import io.bergwatch.incident.Evidence;
-import io.bergwatch.incident.Incident;
-import io.bergwatch.incident.IncidentKind;
-import io.bergwatch.state.Failure;
-import io.bergwatch.state.TableStatus;
-import io.bergwatch.status.Condition;
-import io.bergwatch.table.LastChange;
-import io.bergwatch.table.SchemaChange;
-import io.bergwatch.table.Words;
-import io.bergwatch.uniform.UniformLag;
-import io.bergwatch.uniform.UniformState;
+import io.bergwatch.model.incident.Evidence;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.status.Failure;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.query.TableState;
+import io.bergwatch.signal.freshness.ClockReading;
+import io.bergwatch.signal.freshness.Freshness;
+import io.bergwatch.signal.uniform.UniformLag;
+import io.bergwatch.signal.uniform.UniformState;
+import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Sentence {
     this.now = now;
   }
 
-  String of(Condition condition) {
+  String of(TableState condition) {
     String words =
         switch (condition) {
           case DROPPED -> "the table has been gone for " + since(requireNonNull(table.droppedAt()));
@@ -47,11 +47,11 @@ final class Sentence {
           case FRESH -> lastData() + deadline().map(this::nextDue).orElse("");
           case MEASURED -> lastData() + "; no freshness rule applies";
         };
-    return Words.sentence(words);
+    return Text.sentence(words);
   }
 
   /** Null where there is nothing to do, or the incident itself says what. */
-  @Nullable String remedy(Condition condition) {
+  @Nullable String remedy(TableState condition) {
     return switch (condition) {
       case STALE ->
           writerIsAlive()
@@ -86,7 +86,7 @@ final class Sentence {
     if (overdue.isEmpty()) {
       return lastData() + ", and its incident is held open until that has lasted";
     }
-    Tick data = requireNonNull(freshness()).data();
+    ClockReading data = requireNonNull(freshness()).data();
     String atLeast = data.claimed().bound() == LastChange.Bound.AT_MOST ? "at least " : "";
     return "no new data for " + atLeast + since(data.countsFrom()) + overdue;
   }
@@ -99,7 +99,7 @@ final class Sentence {
             .limit(MOST_COLUMNS)
             .map(Sentence::inBrief)
             .toList();
-    return Words.count(total, "breaking change")
+    return Text.count(total, "breaking change")
         + " since the accepted schema"
         + (named.isEmpty()
             ? ""
@@ -107,10 +107,10 @@ final class Sentence {
   }
 
   private static String inBrief(SchemaChange change) {
-    String column = "`" + Words.clip(change.path(), 80) + "`";
+    String column = "`" + Text.clip(change.path(), 80) + "`";
     return change.kind() == SchemaChange.Kind.RENAMED
-        ? "`" + Words.clip(requireNonNull(change.from()), 80) + "` renamed to " + column
-        : column + " " + Words.code(change.kind()).replace('_', ' ');
+        ? "`" + Text.clip(requireNonNull(change.from()), 80) + "` renamed to " + column
+        : column + " " + Text.code(change.kind()).replace('_', ' ');
   }
 
   private String lag() {
@@ -121,7 +121,7 @@ final class Sentence {
     return "Iceberg readers have been behind Delta for "
         + since(lag.affectedSince())
         + ", now by "
-        + Words.count(requireNonNull(lag.versions()), "version");
+        + Text.count(requireNonNull(lag.versions()), "version");
   }
 
   private String unreadable(Failure failure) {
@@ -164,7 +164,7 @@ final class Sentence {
 
   private String nextDue(Instant deadline) {
     return deadline.isAfter(now)
-        ? "; next due in " + Words.roughSpan(Duration.between(now, deadline))
+        ? "; next due in " + Text.roughSpan(Duration.between(now, deadline))
         : "; next due now";
   }
 
@@ -181,6 +181,6 @@ final class Sentence {
   }
 
   private String since(Instant time) {
-    return Words.roughSpan(Duration.between(time, now));
+    return Text.roughSpan(Duration.between(time, now));
   }
 }

@@ -1,7 +1,7 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.event.Snooze;
-import io.bergwatch.json.SchemaName;
+import io.bergwatch.model.event.Snooze;
+import io.bergwatch.support.json.SchemaName;
 import java.util.List;
 
 /** The snoozes of patterns that are running now. */

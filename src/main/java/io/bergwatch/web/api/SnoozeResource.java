@@ -1,6 +1,6 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.event.Snooze;
+import io.bergwatch.model.event.Snooze;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -16,9 +16,9 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Path("/api/v1/snoozes")
 @Produces(MediaType.APPLICATION_JSON)
 public class SnoozeResource {
-  private final Operator operator;
+  private final CommandSender operator;
 
-  SnoozeResource(Operator operator) {
+  SnoozeResource(CommandSender operator) {
     this.operator = operator;
   }
 
@@ -29,7 +29,8 @@ public class SnoozeResource {
 
   @POST
   public RestResponse<Snooze> begin(HttpHeaders headers, InputStream body) {
-    Requests.SnoozePattern request = Bodies.read(Requests.SnoozePattern.class, headers, body);
+    Requests.SnoozePattern request =
+        RequestBodies.read(Requests.SnoozePattern.class, headers, body);
     Instant now = operator.now();
     return reply(
         operator.snooze(
@@ -46,7 +47,7 @@ public class SnoozeResource {
     return reply(operator.endSnooze(Requests.pattern(pattern)));
   }
 
-  private static RestResponse<Snooze> reply(Operator.Result<Snooze> result) {
+  private static RestResponse<Snooze> reply(CommandSender.Result<Snooze> result) {
     return result.applied()
         ? RestResponse.ok(result.value())
         : RestResponse.accepted(result.value());

@@ -1,7 +1,7 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.status.Condition;
+import io.bergwatch.query.TableState;
+import io.bergwatch.support.json.SchemaName;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,5 +18,5 @@ public record TableList(
     List<TableSummary> tables,
     @Nullable String next,
     int total,
-    Map<Condition, Integer> states,
+    Map<TableState, Integer> states,
     Facets facets) {}

@@ -2,13 +2,13 @@ package io.bergwatch.web.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.bergwatch.config.Explanation;
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.table.Activity;
-import io.bergwatch.table.Change;
-import io.bergwatch.table.Column;
-import io.bergwatch.table.Footprint;
-import io.bergwatch.table.SchemaChange;
-import io.bergwatch.upkeep.Advice;
+import io.bergwatch.model.table.Activity;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.Column;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.model.table.TableSize;
+import io.bergwatch.query.upkeep.Advice;
+import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,5 +56,5 @@ public record TableProfile(
       @Nullable String tableUuid,
       String partitionSpec,
       String sortOrder,
-      @JsonUnwrapped Footprint footprint) {}
+      @JsonUnwrapped TableSize footprint) {}
 }

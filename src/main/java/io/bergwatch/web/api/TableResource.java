@@ -1,7 +1,7 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.table.TableName;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.json.SchemaName;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -19,11 +19,11 @@ public class TableResource {
   @SchemaName("TableResource.Refresh")
   public record Refresh(TableName table, Instant requestedAt) {}
 
-  private final Lake lake;
-  private final Tables tables;
-  private final Operator operator;
+  private final StatusLookup lake;
+  private final TableQueries tables;
+  private final CommandSender operator;
 
-  TableResource(Lake lake, Tables tables, Operator operator) {
+  TableResource(StatusLookup lake, TableQueries tables, CommandSender operator) {
     this.lake = lake;
     this.tables = tables;
     this.operator = operator;
@@ -31,7 +31,7 @@ public class TableResource {
 
   @GET
   public TableList list(UriInfo uri) {
-    return tables.list(Parameters.strict(uri.getQueryParameters(), Tables.PARAMETERS));
+    return tables.list(Parameters.strict(uri.getQueryParameters(), TableQueries.PARAMETERS));
   }
 
   @GET

@@ -1,21 +1,21 @@
 package io.bergwatch.web.api;
 
-import io.bergwatch.incident.Incident;
-import io.bergwatch.json.SchemaName;
-import io.bergwatch.report.FreshnessReport;
-import io.bergwatch.report.UniformReport;
-import io.bergwatch.state.Failure;
-import io.bergwatch.state.Signals;
-import io.bergwatch.state.Snoozes;
-import io.bergwatch.state.TableStatus;
-import io.bergwatch.status.Condition;
-import io.bergwatch.status.View;
-import io.bergwatch.table.IcebergFacts;
-import io.bergwatch.table.Problem;
-import io.bergwatch.table.SchemaChange;
-import io.bergwatch.table.TableFacts;
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.Warning;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.status.Failure;
+import io.bergwatch.model.status.Signals;
+import io.bergwatch.model.status.Snoozes;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.IcebergFacts;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.Warning;
+import io.bergwatch.query.StatusView;
+import io.bergwatch.query.TableState;
+import io.bergwatch.query.view.FreshnessReport;
+import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public record TableSummary(
     String catalog,
     String namespace,
     @Nullable String team,
-    Condition state,
+    TableState state,
     String summary,
     @Nullable String metadataLocation,
     @Nullable Integer formatVersion,
@@ -48,11 +48,11 @@ public record TableSummary(
     @Nullable Problem error) {
 
   static TableSummary of(
-      TableStatus status, View view, Snoozes snoozes, @Nullable List<SchemaChange> pending) {
-    Condition state = view.condition(status);
+      TableStatus status, StatusView view, Snoozes snoozes, @Nullable List<SchemaChange> pending) {
+    TableState state = view.condition(status);
     Failure failure = status.failure();
     boolean inSight =
-        state != Condition.DROPPED
+        state != TableState.DROPPED
             && view.observed(status)
             && (failure == null || failure.partial());
     Optional<TableFacts> facts = Optional.ofNullable(status.facts());

@@ -3,16 +3,16 @@ package io.bergwatch.web.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.bergwatch.incident.Action;
-import io.bergwatch.incident.Incident;
-import io.bergwatch.incident.IncidentKind;
-import io.bergwatch.json.Json;
-import io.bergwatch.notify.Delivery;
-import io.bergwatch.notify.ReceiverStatus;
-import io.bergwatch.report.UniformReport;
-import io.bergwatch.status.Condition;
-import io.bergwatch.table.TableName;
-import io.bergwatch.table.Words;
+import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.notify.Delivery;
+import io.bergwatch.pipeline.notify.ReceiverStatus;
+import io.bergwatch.query.TableState;
+import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.support.json.Json;
+import io.bergwatch.support.text.Text;
 import io.bergwatch.web.api.CatalogReport;
 import io.quarkus.qute.TemplateExtension;
 import java.net.URLEncoder;
@@ -47,7 +47,7 @@ public final class Formats {
   }
 
   static String minute(Instant time) {
-    return Words.time(time);
+    return Text.time(time);
   }
 
   static String clock(Instant time) {
@@ -60,11 +60,11 @@ public final class Formats {
   }
 
   static String count(Number count, String noun) {
-    return Words.count(count.longValue(), noun);
+    return Text.count(count.longValue(), noun);
   }
 
   static String asSpan(Double seconds) {
-    return Words.roughSpan(Duration.ofSeconds(seconds.longValue()));
+    return Text.roughSpan(Duration.ofSeconds(seconds.longValue()));
   }
 
   static String asSize(Number bytes) {
@@ -75,11 +75,11 @@ public final class Formats {
 
   @SuppressWarnings("rawtypes") // Qute matches the parameter by its class.
   static String code(Enum constant) {
-    return Words.code(constant);
+    return Text.code(constant);
   }
 
   static String sentence(String words) {
-    return Words.sentence(words);
+    return Text.sentence(words);
   }
 
   /** {@code Rule 2 (bergwatch.yaml:12)}, with no folder before the file's name. */
@@ -122,28 +122,28 @@ public final class Formats {
     return Stream.concat(values.stream(), Stream.ofNullable(chosen)).distinct().toList();
   }
 
-  static Look look(Condition condition) {
-    return Look.of(condition);
+  static StateBadge look(TableState condition) {
+    return StateBadge.of(condition);
   }
 
-  static Look look(IncidentKind kind) {
-    return Look.of(kind);
+  static StateBadge look(IncidentKind kind) {
+    return StateBadge.of(kind);
   }
 
-  static Look look(CatalogReport.State state) {
-    return Look.of(state);
+  static StateBadge look(CatalogReport.State state) {
+    return StateBadge.of(state);
   }
 
-  static Look look(Delivery.State state) {
-    return Look.of(state);
+  static StateBadge look(Delivery.State state) {
+    return StateBadge.of(state);
   }
 
-  static Look look(ReceiverStatus receiver) {
-    return Look.of(receiver);
+  static StateBadge look(ReceiverStatus receiver) {
+    return StateBadge.of(receiver);
   }
 
-  static Look look(UniformReport uniform) {
-    return Look.of(uniform);
+  static StateBadge look(UniformReport uniform) {
+    return StateBadge.of(uniform);
   }
 
   static String words(Incident.Resolution resolution) {
@@ -162,7 +162,7 @@ public final class Formats {
       case ACCEPT -> "Accepted";
       case SNOOZE ->
           until.isAfter(action.at())
-              ? "Snoozed for " + Words.roughSpan(Duration.between(action.at(), until)) + ","
+              ? "Snoozed for " + Text.roughSpan(Duration.between(action.at(), until)) + ","
               : "Snooze ended";
     };
   }

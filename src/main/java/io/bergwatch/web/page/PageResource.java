@@ -2,16 +2,16 @@ package io.bergwatch.web.page;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.bergwatch.incident.IncidentKind;
-import io.bergwatch.web.Refusal;
-import io.bergwatch.web.api.Incidents;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.web.ApiException;
+import io.bergwatch.web.api.IncidentQueries;
 import io.bergwatch.web.api.MonitorReport;
 import io.bergwatch.web.api.Parameters;
 import io.bergwatch.web.api.SelfCheck;
 import io.bergwatch.web.api.SnoozeResource;
 import io.bergwatch.web.api.TableList;
 import io.bergwatch.web.api.TableProfile;
-import io.bergwatch.web.api.Tables;
+import io.bergwatch.web.api.TableQueries;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -29,15 +29,15 @@ public class PageResource {
   static final String HTML = "text/html; charset=utf-8";
   private static final String RESOLVED_AT_FIRST = "20";
 
-  private final Tables tables;
-  private final Incidents incidents;
+  private final TableQueries tables;
+  private final IncidentQueries incidents;
   private final SnoozeResource snoozes;
   private final SelfCheck selfCheck;
   private final Clock clock;
 
   PageResource(
-      Tables tables,
-      Incidents incidents,
+      TableQueries tables,
+      IncidentQueries incidents,
       SnoozeResource snoozes,
       SelfCheck selfCheck,
       Clock clock) {
@@ -50,11 +50,12 @@ public class PageResource {
 
   @GET
   public String lake(UriInfo uri, RoutingContext context) {
-    Parameters query = Parameters.lenient(uri.getQueryParameters(), Tables.PARAMETERS);
+    Parameters query = Parameters.lenient(uri.getQueryParameters(), TableQueries.PARAMETERS);
     TableList list =
         tables.list(query.with("order", requireNonNullElse(query.text("order"), "worst")));
     int matching = list.states().values().stream().mapToInt(Integer::intValue).sum();
-    return Templates.lake(Frame.of(context, selfCheck.report()), query, list, matching).render();
+    return Templates.lake(PageContext.of(context, selfCheck.report()), query, list, matching)
+        .render();
   }
 
   @GET
@@ -65,7 +66,7 @@ public class PageResource {
             .choice("range", Timeline.Range.class)
             .orElse(Timeline.Range.AUTO);
     TableProfile report = tables.report(name);
-    Frame frame = Frame.of(context, selfCheck.report());
+    PageContext frame = PageContext.of(context, selfCheck.report());
     return Templates.table(
             frame, TablePage.of(report, range, frame.now()), report, report.summary())
         .render();
@@ -75,7 +76,7 @@ public class PageResource {
   @GET
   @Path("incidents")
   public String incidents(UriInfo uri, RoutingContext context) {
-    Parameters query = Parameters.lenient(uri.getQueryParameters(), Incidents.PARAMETERS);
+    Parameters query = Parameters.lenient(uri.getQueryParameters(), IncidentQueries.PARAMETERS);
     String status = requireNonNullElse(query.text("status"), "all");
     List<IncidentsSection> sections = new ArrayList<>();
     if (!status.equalsIgnoreCase("resolved")) {
@@ -88,7 +89,7 @@ public class PageResource {
       sections.add(new IncidentsSection(false, resolved, incidents.list(page)));
     }
     return Templates.incidents(
-            Frame.of(context, selfCheck.report()),
+            PageContext.of(context, selfCheck.report()),
             query,
             sections,
             sections.get(0).list().facets(),
@@ -101,7 +102,7 @@ public class PageResource {
   @Path("monitor")
   public String monitor(RoutingContext context) {
     MonitorReport monitor = selfCheck.report();
-    return Templates.monitor(Frame.of(context, monitor), monitor).render();
+    return Templates.monitor(PageContext.of(context, monitor), monitor).render();
   }
 
   /** The access filter shows this in place of a page that needs the token. */
@@ -110,8 +111,8 @@ public class PageResource {
   public RestResponse<String> signIn(RoutingContext context) {
     return RestResponse.ResponseBuilder.create(
             RestResponse.Status.UNAUTHORIZED,
-            Templates.signIn(Frame.bare(context, clock.instant())).render())
-        .header("WWW-Authenticate", Refusal.CHALLENGE)
+            Templates.signIn(PageContext.bare(context, clock.instant())).render())
+        .header("WWW-Authenticate", ApiException.CHALLENGE)
         .build();
   }
 }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.bergwatch.config.Explanation;
-import io.bergwatch.report.UniformReport;
-import io.bergwatch.table.SchemaChange;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.query.view.UniformReport;
 import io.bergwatch.web.api.IncidentReport;
 import io.bergwatch.web.api.TableProfile;
 import java.time.Instant;
@@ -35,20 +35,20 @@ public record TablePage(
     List<IncidentReport> resolved,
     Timeline.Range range,
     @Nullable Timeline timeline,
-    List<Happening> commits,
+    List<HistoryRow> commits,
     List<Moment> history,
-    List<Happening> unaccepted,
+    List<HistoryRow> unaccepted,
     Set<Integer> brokenIds,
-    List<Happening> pending) {
+    List<HistoryRow> pending) {
 
   /** Changes that came at once. */
-  public record Moment(Instant at, List<Happening> changes) {}
+  public record Moment(Instant at, List<HistoryRow> changes) {}
 
   static TablePage of(TableProfile report, Timeline.Range range, Instant now) {
     UniformReport uniform = report.summary().uniform();
-    List<Happening> commits =
-        new ArrayList<>(Happening.ofCommits(orNone(report.commits()), uniform));
-    List<Happening> changes = orNone(report.changes()).stream().map(Happening::of).toList();
+    List<HistoryRow> commits =
+        new ArrayList<>(HistoryRow.ofCommits(orNone(report.commits()), uniform));
+    List<HistoryRow> changes = orNone(report.changes()).stream().map(HistoryRow::of).toList();
     Timeline timeline =
         Timeline.of(
             Stream.concat(commits.stream(), changes.stream()).toList(),
@@ -57,7 +57,7 @@ public record TablePage(
             range,
             now);
     Collections.reverse(commits);
-    Map<Instant, List<Happening>> moments = new TreeMap<>(Comparator.reverseOrder());
+    Map<Instant, List<HistoryRow>> moments = new TreeMap<>(Comparator.reverseOrder());
     changes.forEach(
         change -> moments.computeIfAbsent(change.at(), at -> new ArrayList<>()).add(change));
     return new TablePage(
@@ -103,8 +103,8 @@ public record TablePage(
     return column.path().substring(0, column.path().length() - column.column().name().length());
   }
 
-  private static List<Happening> inWords(@Nullable List<SchemaChange> changes, Instant now) {
-    return orNone(changes).stream().map(change -> Happening.of(now, change)).toList();
+  private static List<HistoryRow> inWords(@Nullable List<SchemaChange> changes, Instant now) {
+    return orNone(changes).stream().map(change -> HistoryRow.of(now, change)).toList();
   }
 
   private static <T> List<T> orNone(@Nullable List<T> items) {

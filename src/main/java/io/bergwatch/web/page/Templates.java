@@ -1,7 +1,7 @@
 package io.bergwatch.web.page;
 
-import io.bergwatch.event.Snooze;
-import io.bergwatch.incident.IncidentKind;
+import io.bergwatch.model.event.Snooze;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.web.api.Facets;
 import io.bergwatch.web.api.MonitorReport;
 import io.bergwatch.web.api.Parameters;
@@ -17,22 +17,24 @@ import java.util.List;
 final class Templates {
   private Templates() {}
 
-  static native TemplateInstance lake(Frame frame, Parameters query, TableList list, int watched);
+  static native TemplateInstance lake(
+      PageContext frame, Parameters query, TableList list, int watched);
 
   static native TemplateInstance table(
-      Frame frame, TablePage page, TableProfile report, TableSummary table);
+      PageContext frame, TablePage page, TableProfile report, TableSummary table);
 
   static native TemplateInstance incidents(
-      Frame frame,
+      PageContext frame,
       Parameters query,
       List<IncidentsSection> sections,
       Facets facets,
       List<IncidentKind> kinds,
       List<Snooze> snoozes);
 
-  static native TemplateInstance monitor(Frame frame, MonitorReport monitor);
+  static native TemplateInstance monitor(PageContext frame, MonitorReport monitor);
 
-  static native TemplateInstance message(Frame frame, String symbol, String heading, String advice);
+  static native TemplateInstance message(
+      PageContext frame, String symbol, String heading, String advice);
 
-  static native TemplateInstance signIn(Frame frame);
+  static native TemplateInstance signIn(PageContext frame);
 }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.bergwatch.incident.IncidentKind;
-import io.bergwatch.incident.IncidentView;
-import io.bergwatch.report.FreshnessReport;
-import io.bergwatch.table.Words;
-import io.bergwatch.web.page.Happening.Lane;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.incident.IncidentView;
+import io.bergwatch.query.view.FreshnessReport;
+import io.bergwatch.support.text.Text;
+import io.bergwatch.web.page.HistoryRow.Lane;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public record Timeline(
   }
 
   /** The tall row has bars, which stand on its bottom. */
-  public record Row(Look look, boolean tall, int bottom, List<Mark> marks) {}
+  public record Row(StateBadge look, boolean tall, int bottom, List<Mark> marks) {}
 
   /** For a bar, {@code y} is its top. */
   public record Mark(String x, int y, String tone, String title) {}
@@ -83,7 +83,7 @@ public record Timeline(
   public record Deadline(String x, boolean drawn, String anchor, String tone, String label) {}
 
   static Timeline of(
-      List<Happening> history,
+      List<HistoryRow> history,
       List<IncidentView> incidents,
       @Nullable FreshnessReport freshness,
       Range range,
@@ -94,7 +94,7 @@ public record Timeline(
     int bottom = TOP;
     for (Lane lane : Lane.values()) {
       // A commit dated in the future is put at the end, rather than left out.
-      List<Happening> shown =
+      List<HistoryRow> shown =
           history.stream()
               .filter(each -> each.lane() == lane && !each.at().isBefore(axis.from()))
               .toList();
@@ -107,7 +107,7 @@ public record Timeline(
     List<Band> bands = bands(incidents, axis, now, bottom);
     double unkept =
         history.stream()
-            .filter(Happening::isCommit)
+            .filter(HistoryRow::isCommit)
             .mapToDouble(each -> axis.share(each.at()))
             .min()
             .orElse(0);
@@ -130,13 +130,13 @@ public record Timeline(
   public String description() {
     return rows.stream()
             .map(row -> row.look().label() + ": " + row.marks().size())
-            .collect(joining(", ", "Since " + Words.time(axis.from()) + ". ", ", incidents: "))
+            .collect(joining(", ", "Since " + Text.time(axis.from()) + ". ", ", incidents: "))
         + bands.size()
-        + (deadline == null ? "." : ". " + Words.sentence(deadline.label()));
+        + (deadline == null ? "." : ". " + Text.sentence(deadline.label()));
   }
 
   private static Instant start(
-      List<Happening> history,
+      List<HistoryRow> history,
       List<IncidentView> incidents,
       @Nullable FreshnessReport freshness,
       Range range,
@@ -144,7 +144,7 @@ public record Timeline(
     if (!range.length.isZero()) {
       return now.minus(range.length);
     }
-    List<Instant> times = history.stream().map(Happening::at).sorted().toList();
+    List<Instant> times = history.stream().map(HistoryRow::at).sorted().toList();
     Stream<Instant> shown = range == Range.ALL ? times.stream() : recent(times, now);
     Stream<Instant> troubles =
         incidents.stream()
@@ -177,13 +177,13 @@ public record Timeline(
     return new Axis(from, (near ? requireNonNull(due) : now).plus(past.dividedBy(50)));
   }
 
-  private static List<Mark> marks(List<Happening> shown, Axis axis, boolean bars, int bottom) {
+  private static List<Mark> marks(List<HistoryRow> shown, Axis axis, boolean bars, int bottom) {
     long most = shown.stream().mapToLong(Timeline::size).max().orElse(0);
     List<Mark> marks = new ArrayList<>();
-    for (Happening each : shown) {
+    for (HistoryRow each : shown) {
       double share = most == 0 ? 0.5 : (double) size(each) / most;
       int y = bars ? bottom - (int) Math.max(SHORTEST_BAR, share * TALLEST_BAR) : bottom - ROW / 2;
-      String rows = bars && size(each) > 0 ? ", " + Words.count(size(each), "row") : "";
+      String rows = bars && size(each) > 0 ? ", " + Text.count(size(each), "row") : "";
       String tone = each.breaking() ? "bad" : each.lane().look().tone();
       marks.add(
           new Mark(axis.x(each.at()), y, tone, Formats.utc(each.at()) + ": " + each.text() + rows));
@@ -191,7 +191,7 @@ public record Timeline(
     return marks;
   }
 
-  private static long size(Happening commit) {
+  private static long size(HistoryRow commit) {
     return Math.max(
         0,
         Math.max(requireNonNullElse(commit.added(), 0L), requireNonNullElse(commit.deleted(), 0L)));
@@ -206,7 +206,7 @@ public record Timeline(
     List<IncidentKind> tracks = shown.stream().map(IncidentView::kind).distinct().sorted().toList();
     List<Band> bands = new ArrayList<>();
     for (IncidentView incident : shown) {
-      Look look = Look.of(incident.kind());
+      StateBadge look = StateBadge.of(incident.kind());
       Instant end = requireNonNullElse(incident.resolvedAt(), now);
       double width = Math.max(0.004, axis.share(end) - axis.share(incident.since()));
       int middle = top + ROW * (tracks.indexOf(incident.kind()) + 1) / (tracks.size() + 1);
@@ -224,7 +224,7 @@ public record Timeline(
   }
 
   private static Deadline deadline(Instant due, Axis axis, Instant now) {
-    String span = Words.roughSpan(Duration.between(due, now).abs());
+    String span = Text.roughSpan(Duration.between(due, now).abs());
     boolean missed = now.isAfter(due);
     String label = missed ? "deadline, " + span + " ago" : "deadline in " + span;
     if (!axis.covers(due)) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import io.bergwatch.Golden;
-import io.bergwatch.json.Json;
+import io.bergwatch.support.json.Json;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
 import java.io.IOException;
@@ -48,9 +48,9 @@ class OpenApiTest {
   @Test
   void describesExactlyTheParametersThatAreTaken() {
     assertThat(parametersOf("/api/v1/tables"))
-        .containsExactlyInAnyOrderElementsOf(Tables.PARAMETERS);
+        .containsExactlyInAnyOrderElementsOf(TableQueries.PARAMETERS);
     assertThat(parametersOf("/api/v1/incidents"))
-        .containsExactlyInAnyOrderElementsOf(Incidents.PARAMETERS);
+        .containsExactlyInAnyOrderElementsOf(IncidentQueries.PARAMETERS);
   }
 
   @Test

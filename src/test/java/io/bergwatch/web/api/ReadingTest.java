@@ -6,17 +6,17 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Golden;
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.event.Outage;
-import io.bergwatch.freshness.Verdict;
-import io.bergwatch.json.Json;
+import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.status.Condition;
-import io.bergwatch.status.ReadModel;
-import io.bergwatch.status.RecentIncidents;
-import io.bergwatch.table.Problem;
-import io.bergwatch.table.Reason;
-import io.bergwatch.table.Warning;
+import io.bergwatch.model.event.Outage;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.Warning;
+import io.bergwatch.query.ReadModel;
+import io.bergwatch.query.RecentIncidents;
+import io.bergwatch.query.TableState;
+import io.bergwatch.signal.freshness.Verdict;
+import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,12 +55,12 @@ class ReadingTest {
 
   @Test
   void theRepliesArePinnedAndAsDescribed() {
-    pin("tables", "/api/v1/tables", api.tables.list(query("limit=2", Tables.PARAMETERS)));
+    pin("tables", "/api/v1/tables", api.tables.list(query("limit=2", TableQueries.PARAMETERS)));
     pin("table", "/api/v1/tables/any", api.profile("lake.sales.orders"));
     pin(
         "incidents",
         "/api/v1/incidents",
-        api.incidents.list(query("limit=1", Incidents.PARAMETERS)));
+        api.incidents.list(query("limit=1", IncidentQueries.PARAMETERS)));
     api.heartbeat(new Outage(new Problem(Reason.TIMEOUT, "No answer."), TestApi.START));
     pin("monitor", "/api/v1/monitor", api.selfCheck.report());
   }
@@ -85,31 +85,33 @@ class ReadingTest {
           q=lake.*.              | ''
           """)
   void tablesAreFilteredAndOrdered(String parameters, String expected) {
-    assertThat(names(api.tables.list(query(parameters, Tables.PARAMETERS)))).isEqualTo(expected);
+    assertThat(names(api.tables.list(query(parameters, TableQueries.PARAMETERS))))
+        .isEqualTo(expected);
   }
 
   @Test
   void aCursorKeepsItsPlaceWhileTablesComeAndGo() {
-    TableList first = api.tables.list(query("order=worst&limit=2", Tables.PARAMETERS));
+    TableList first = api.tables.list(query("order=worst&limit=2", TableQueries.PARAMETERS));
     api.create("sales/another", 300);
     api.poll();
     TableList rest =
-        api.tables.list(query("order=worst&limit=3&after=" + first.next(), Tables.PARAMETERS));
+        api.tables.list(
+            query("order=worst&limit=3&after=" + first.next(), TableQueries.PARAMETERS));
 
     assertThat(names(first)).isEqualTo("urgent late");
     assertThat(names(rest)).isEqualTo("orders returns people");
     assertThat(rest.next()).isNull();
     assertThat(rest.total()).isEqualTo(6);
-    assertThat(query("limit=5000", Tables.PARAMETERS).limit()).isEqualTo(1_000);
+    assertThat(query("limit=5000", TableQueries.PARAMETERS).limit()).isEqualTo(1_000);
   }
 
   @Test
   void theCountsFollowEveryFilterButTheState() {
-    TableList list = api.tables.list(query("team=sales&state=fresh", Tables.PARAMETERS));
+    TableList list = api.tables.list(query("team=sales&state=fresh", TableQueries.PARAMETERS));
 
     assertThat(list.states())
-        .containsEntry(Condition.STALE, 2)
-        .containsEntry(Condition.MEASURED, 0);
+        .containsEntry(TableState.STALE, 2)
+        .containsEntry(TableState.MEASURED, 0);
   }
 
   @ParameterizedTest(name = "{0}")
@@ -128,13 +130,13 @@ class ReadingTest {
           after=MTI       | 'after' is not a cursor
           """)
   void aBadQueryIsRefusedWithItsRemedy(String parameters, String message) {
-    assertThat(refusal(() -> api.tables.list(query(parameters, Tables.PARAMETERS))))
+    assertThat(refusal(() -> api.tables.list(query(parameters, TableQueries.PARAMETERS))))
         .startsWith("400 bad_request: " + message);
   }
 
   @Test
   void eachTableHasItsVerdictAndItsRemedy() {
-    assertThat(api.tables.list(query("order=worst", Tables.PARAMETERS)).tables())
+    assertThat(api.tables.list(query("order=worst", TableQueries.PARAMETERS)).tables())
         .extracting(TableSummary::summary)
         .containsExactly(
             "No new data for 1 h 30 min, 30 min 2 s past its deadline.",
@@ -152,11 +154,11 @@ class ReadingTest {
 
     api.now = api.now.plusSeconds(120);
 
-    assertThat(api.tables.list(query("", Tables.PARAMETERS)).tables())
+    assertThat(api.tables.list(query("", TableQueries.PARAMETERS)).tables())
         .hasSize(5)
         .allSatisfy(
             table -> {
-              assertThat(table.state()).isEqualTo(Condition.UNOBSERVED);
+              assertThat(table.state()).isEqualTo(TableState.UNOBSERVED);
               assertThat(table.freshness().verdict()).isNotEqualTo(Verdict.FRESH);
               assertThat(table.freshness().lagSeconds()).isNull();
             });
@@ -176,7 +178,7 @@ class ReadingTest {
 
     TableSummary returns = api.poll().profile("lake.sales.eu.returns").summary();
 
-    assertThat(returns.state()).isEqualTo(Condition.UNREADABLE);
+    assertThat(returns.state()).isEqualTo(TableState.UNREADABLE);
     assertThat(returns.error().code()).isEqualTo(Reason.CORRUPT);
     assertThat(returns.freshness().verdict()).isEqualTo(Verdict.UNKNOWN);
   }
@@ -217,14 +219,14 @@ class ReadingTest {
     Cluster cluster = api.pipeline.cluster();
     RecentIncidents recent = new RecentIncidents(cluster, Clock.systemUTC());
     recent.whenCaughtUp().complete(null);
-    Lake loading = new Lake(new ReadModel(cluster), recent);
+    StatusLookup loading = new StatusLookup(new ReadModel(cluster), recent);
 
     assertThat(refusal(loading::incidents)).startsWith("503 catching_up");
     assertThat(refusal(() -> loading.table("lake.sales.orders"))).startsWith("503 catching_up");
   }
 
   private List<String> subjects(String parameters) {
-    return api.incidents.list(query(parameters, Incidents.PARAMETERS)).incidents().stream()
+    return api.incidents.list(query(parameters, IncidentQueries.PARAMETERS)).incidents().stream()
         .map(each -> each.incident().table().name())
         .toList();
   }

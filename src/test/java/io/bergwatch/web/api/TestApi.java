@@ -3,26 +3,26 @@ package io.bergwatch.web.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.bergwatch.catalog.Catalog;
-import io.bergwatch.catalog.Catalogs;
-import io.bergwatch.config.Checks;
+import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.config.Flags;
-import io.bergwatch.demo.LocalTable;
-import io.bergwatch.event.Event;
-import io.bergwatch.event.Outage;
-import io.bergwatch.event.Progress;
-import io.bergwatch.incident.Incident;
-import io.bergwatch.incident.Transition;
-import io.bergwatch.notify.Notifier;
-import io.bergwatch.policy.Alerting;
-import io.bergwatch.state.TableStatus;
-import io.bergwatch.status.Details;
-import io.bergwatch.status.RecentIncidents;
-import io.bergwatch.table.TableName;
-import io.bergwatch.topology.TestPipeline;
-import io.bergwatch.web.Refusal;
+import io.bergwatch.config.TypeValidators;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Outage;
+import io.bergwatch.model.event.Progress;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.notify.Notifier;
+import io.bergwatch.pipeline.topology.TestPipeline;
+import io.bergwatch.query.DetailsReader;
+import io.bergwatch.query.RecentIncidents;
+import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.catalog.Catalogs;
+import io.bergwatch.web.ApiException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,11 +46,11 @@ final class TestApi implements AutoCloseable {
   static final Instant START = Instant.parse("2026-03-02T06:00:00Z");
 
   final TestPipeline pipeline = new TestPipeline();
-  final Lake lake;
-  final Incidents incidents;
-  final Tables tables;
+  final StatusLookup lake;
+  final IncidentQueries incidents;
+  final TableQueries tables;
   final SelfCheck selfCheck;
-  final Operator operator;
+  final CommandSender operator;
   Instant now = START;
   Function<Event, CompletableFuture<Void>> kafka = this::deliver;
 
@@ -75,18 +75,19 @@ final class TestApi implements AutoCloseable {
         ConfigurationSource.open(
             Files.writeString(folder.resolve("bergwatch.yaml"), yaml.formatted(this.folder)),
             Flags.NONE,
-            new Checks(Catalogs.types(), any -> {}, Set.of("webhook"), any -> {}));
+            new TypeValidators(Catalogs.types(), any -> {}, Set.of("webhook"), any -> {}));
     Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
     Notifier notifier = new Notifier(pipeline.cluster(), List::of, clock);
     configuration = source.current();
     catalog = Catalogs.open(configuration.catalogs().get(0), () -> {});
     recent = new RecentIncidents(pipeline.cluster(), clock);
     recent.whenCaughtUp().complete(null);
-    lake = new Lake(pipeline.model(), recent);
-    incidents = new Incidents(lake, notifier, source);
-    tables = new Tables(lake, new Details(pipeline.cluster()), incidents, source, clock);
+    lake = new StatusLookup(pipeline.model(), recent);
+    incidents = new IncidentQueries(lake, notifier, source);
+    tables =
+        new TableQueries(lake, new DetailsReader(pipeline.cluster()), incidents, source, clock);
     selfCheck = new SelfCheck(lake, source, notifier, clock);
-    operator = new Operator(lake, event -> kafka.apply(event), clock);
+    operator = new CommandSender(lake, event -> kafka.apply(event), clock);
   }
 
   /** A table at a path such as {@code sales/orders}, loaded once, that many minutes ago. */
@@ -148,9 +149,9 @@ final class TestApi implements AutoCloseable {
 
   /** As {@code 404 no_such_table: message}. */
   static String refusal(Runnable request) {
-    Refusal refusal = catchThrowableOfType(Refusal.class, request::run);
+    ApiException refusal = catchThrowableOfType(ApiException.class, request::run);
     assertThat(refusal).as("the refusal").isNotNull();
-    Refusal.Cause cause = refusal.reply().error();
+    ApiException.Cause cause = refusal.reply().error();
     return refusal.status() + " " + cause.code() + ": " + cause.message();
   }
 

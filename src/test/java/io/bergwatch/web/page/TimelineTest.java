@@ -2,11 +2,11 @@ package io.bergwatch.web.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.report.FreshnessReport;
-import io.bergwatch.report.UniformReport;
-import io.bergwatch.table.Change;
-import io.bergwatch.table.LastChange;
-import io.bergwatch.uniform.UniformState;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.LastChange;
+import io.bergwatch.query.view.FreshnessReport;
+import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.signal.uniform.UniformState;
 import io.bergwatch.web.page.Timeline.Range;
 import java.time.Instant;
 import java.util.List;
@@ -30,7 +30,7 @@ class TimelineTest {
     FreshnessReport freshness =
         new FreshnessReport(null, LastChange.Bound.NONE, null, null, null, deadline);
     return Timeline.of(
-        Happening.ofCommits(List.of(commits), null), List.of(), freshness, range, NOW);
+        HistoryRow.ofCommits(List.of(commits), null), List.of(), freshness, range, NOW);
   }
 
   @Test
@@ -86,10 +86,10 @@ class TimelineTest {
             commit(ago(8), Change.Effect.DATA, 1_000),
             new Change.DeltaCommit(ago(7), 2, "WRITE", Change.Effect.DATA, false, null));
 
-    assertThat(Happening.ofCommits(commits, uniform))
-        .extracting(Happening::lane)
+    assertThat(HistoryRow.ofCommits(commits, uniform))
+        .extracting(HistoryRow::lane)
         .containsExactly(
-            Happening.Lane.MAINTENANCE, Happening.Lane.CONVERSION, Happening.Lane.UNCONVERTED);
+            HistoryRow.Lane.MAINTENANCE, HistoryRow.Lane.CONVERSION, HistoryRow.Lane.UNCONVERTED);
   }
 
   @ParameterizedTest
@@ -116,7 +116,7 @@ class TimelineTest {
     assertThat(changes)
         .as("all but two kinds of commit, and fields")
         .hasSize(Change.class.getPermittedSubclasses().length - 3);
-    assertThat(changes).extracting(change -> Happening.of(change).text()).doesNotHaveDuplicates();
+    assertThat(changes).extracting(change -> HistoryRow.of(change).text()).doesNotHaveDuplicates();
   }
 
   @Test

@@ -1,0 +1,31 @@
+package io.bergwatch.app;
+
+import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.kafka.Cluster;
+import io.bergwatch.kafka.KafkaSettings;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line hands to the service.
+ *
+ * @param address where it listens, as a browser on this machine would say it
+ * @param brokerPort where to run the embedded broker; null when the cluster is another's
+ */
+public record ServiceSettings(
+    ConfigurationSource configuration,
+    String address,
+    Path dataDirectory,
+    KafkaSettings kafka,
+    @Nullable Integer brokerPort,
+    boolean waitForKafka,
+    Observer observer) {
+  /** Lets a command follow the service that it runs. */
+  @FunctionalInterface
+  public interface Observer {
+    Observer NONE = (address, cluster) -> {};
+
+    /** Called once, when the topics exist and the service is starting on its work. */
+    void started(String address, Cluster cluster);
+  }
+}

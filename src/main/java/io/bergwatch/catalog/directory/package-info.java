@@ -1,5 +1,0 @@
-/**
- * Tables that no catalog knows: found by walking folders, with the current file worked out from
- * theirs.
- */
-package io.bergwatch.catalog.directory;

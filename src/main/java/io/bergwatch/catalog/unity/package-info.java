@@ -1,2 +1,0 @@
-/** Unity Catalog's own table API, which knows both sides of a UniForm table. */
-package io.bergwatch.catalog.unity;

@@ -1,4 +1,0 @@
-/**
- * One look at every table, with no Kafka: the same readers and rules as the service, and a report.
- */
-package io.bergwatch.check;

@@ -1,0 +1,22 @@
+package io.bergwatch.cli.doctor;
+
+/** What is tried, in the order of the report. */
+public enum Check {
+  LISTING("listing"),
+  STORE("store"),
+  FRESHNESS("freshness"),
+  SCHEMA_DRIFT("schema drift"),
+  UNIFORM_LAG("UniForm lag"),
+  RULES("rules"),
+  KAFKA("Kafka");
+
+  private final String label;
+
+  Check(String label) {
+    this.label = label;
+  }
+
+  String label() {
+    return label;
+  }
+}

@@ -1,0 +1,168 @@
+package io.bergwatch.cli.doctor;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.cli.scan.Parallel;
+import io.bergwatch.cli.scan.Patience;
+import io.bergwatch.config.Configuration;
+import io.bergwatch.kafka.Cluster;
+import io.bergwatch.kafka.ClusterException;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.Catalogs;
+import io.bergwatch.source.catalog.RateLimiter;
+import io.bergwatch.support.text.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out what would work if the service were started now. It changes nothing anywhere. */
+public final class Doctor {
+  private final Configuration configuration;
+  private final int sample;
+  private final Set<TableName> listed = ConcurrentHashMap.newKeySet();
+
+  /** Reads up to {@code sample} tables of each catalog. */
+  public Doctor(Configuration configuration, int sample) {
+    this.configuration = configuration;
+    this.sample = sample;
+  }
+
+  /** Every check. The cluster is null when the embedded broker would be used. */
+  public List<Diagnosis> examine(@Nullable Cluster cluster) {
+    List<Supplier<List<Diagnosis>>> parts = new ArrayList<>();
+    configuration.catalogs().forEach(settings -> parts.add(() -> examine(settings)));
+    parts.add(() -> List.of(kafka(cluster)));
+    Map<Supplier<List<Diagnosis>>, List<Diagnosis>> results = new ConcurrentHashMap<>();
+    Parallel.each(parts, parts.size(), part -> results.put(part, part.get()));
+    List<Diagnosis> diagnoses = new ArrayList<>();
+    parts.forEach(part -> diagnoses.addAll(requireNonNull(results.get(part))));
+    rules(diagnoses).ifPresent(diagnoses::add);
+    return diagnoses;
+  }
+
+  private List<Diagnosis> examine(CatalogSettings settings) {
+    RateLimiter pacer = new RateLimiter(settings.requestsPerSecond());
+    Patience patience = new Patience(pacer);
+    try (Catalog catalog = Catalogs.open(settings, pacer)) {
+      Catalog.Listing listing;
+      try {
+        listing = patience.attempt(catalog::list);
+      } catch (RuntimeException e) {
+        return List.of(
+            listing(
+                settings,
+                Support.UNSUPPORTED,
+                "no signal works until this does",
+                Diagnosis.Fault.of(Problem.of(e))));
+      }
+      listed.addAll(listing.tables());
+      List<Diagnosis> diagnoses = new ArrayList<>(List.of(judge(settings, listing)));
+      if (!listing.tables().isEmpty()) {
+        diagnoses.addAll(
+            new TableChecks(configuration, catalog, patience)
+                .of(settings.name(), spread(listing.tables())));
+      }
+      return diagnoses;
+    }
+  }
+
+  private static Diagnosis judge(CatalogSettings settings, Catalog.Listing listing) {
+    String found = Text.count(listing.tables().size(), "table");
+    if (listing.incomplete() != null) {
+      return listing(
+          settings,
+          Support.WARNING,
+          found + ", and a part that was not listed",
+          Diagnosis.Fault.of(listing.incomplete()));
+    }
+    if (listing.tables().isEmpty()) {
+      String remedy =
+          "No Iceberg table is visible. Check the warehouse, include and exclude, and the user's grants.";
+      return listing(settings, Support.WARNING, found, Diagnosis.Fault.of("no_tables", remedy));
+    }
+    return listing(settings, Support.SUPPORTED, found);
+  }
+
+  private static Diagnosis listing(
+      CatalogSettings settings, Support support, String summary, Diagnosis.Fault... faults) {
+    return new Diagnosis(
+        settings.name(), Check.LISTING, support, settings.type() + ": " + summary, List.of(faults));
+  }
+
+  /** One table of each namespace in turn, since permissions mostly go by namespace. */
+  private List<TableName> spread(List<TableName> tables) {
+    Map<List<String>, Integer> taken = new HashMap<>();
+    Map<TableName, Integer> turn = new HashMap<>();
+    List<TableName> ordered = new ArrayList<>(tables);
+    ordered.sort(comparing(TableName::toString));
+    ordered.forEach(table -> turn.put(table, taken.merge(table.namespace(), 1, Integer::sum)));
+    ordered.sort(comparing(table -> turn.getOrDefault(table, 0)));
+    return ordered.subList(0, Math.min(sample, ordered.size()));
+  }
+
+  /** Nothing is said while a catalog is unlisted: its tables may be the ones that a rule is for. */
+  private Optional<Diagnosis> rules(List<Diagnosis> others) {
+    if (others.stream()
+        .anyMatch(
+            other -> other.check() == Check.LISTING && other.support() == Support.UNSUPPORTED)) {
+      return Optional.empty();
+    }
+    List<Diagnosis.Fault> unmatched =
+        configuration.unmatchedRules(listed).stream()
+            .map(message -> Diagnosis.Fault.of("unmatched_rule", message))
+            .toList();
+    return unmatched.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Diagnosis(
+                null,
+                Check.RULES,
+                Support.WARNING,
+                Text.count(unmatched.size(), "pattern") + " with no table",
+                unmatched));
+  }
+
+  private static Diagnosis kafka(@Nullable Cluster cluster) {
+    if (cluster == null) {
+      return new Diagnosis(
+          null,
+          Check.KAFKA,
+          Support.NOT_NEEDED,
+          "none is named, so a broker will run in the process",
+          List.of());
+    }
+    String address = cluster.settings().bootstrap();
+    try {
+      List<String> missing = cluster.inspectTopics();
+      if (missing.isEmpty()) {
+        return new Diagnosis(
+            null, Check.KAFKA, Support.SUPPORTED, address + ": the topics are in order", List.of());
+      }
+      String remedy =
+          "'serve' will create "
+              + String.join(", ", missing)
+              + ". Let it create topics, or create them first.";
+      return new Diagnosis(
+          null,
+          Check.KAFKA,
+          Support.WARNING,
+          address,
+          List.of(Diagnosis.Fault.of("missing_topics", remedy)));
+    } catch (ClusterException e) {
+      Diagnosis.Fault fault =
+          Diagnosis.Fault.of(
+              e.passing() ? "unreachable" : "unusable", String.valueOf(e.getMessage()));
+      return new Diagnosis(null, Check.KAFKA, Support.UNSUPPORTED, address, List.of(fault));
+    }
+  }
+}

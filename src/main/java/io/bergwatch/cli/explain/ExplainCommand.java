@@ -1,0 +1,106 @@
+package io.bergwatch.cli.explain;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.bergwatch.cli.options.CommandFailure;
+import io.bergwatch.cli.options.ConfigurationFile;
+import io.bergwatch.cli.options.ExitStatus;
+import io.bergwatch.config.Configuration;
+import io.bergwatch.config.Explanation;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.support.json.Json;
+import io.bergwatch.support.text.Spelling;
+import io.bergwatch.support.text.TextTable;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Why a table has the policy that it has. It reads no catalog. */
+@Command(
+    name = "explain",
+    description = "Show the rules that apply to a table, and which one set each value.")
+public final class ExplainCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "TABLE", description = "catalog.namespace.table; it need not exist.")
+  private String name = "";
+
+  @Mixin private ConfigurationFile file = new ConfigurationFile();
+
+  @Option(names = "--json", description = "Write JSON in place of the table.")
+  private boolean json;
+
+  @Spec private @Nullable CommandSpec command;
+
+  @Override
+  public Integer call() {
+    CommandLine commandLine = requireNonNull(command).commandLine();
+    TableName table = table();
+    Configuration configuration = file.load();
+    Explanation explanation = configuration.explain(table);
+    if (json) {
+      commandLine.getOut().println(Json.write(explanation));
+    } else {
+      print(table, explanation, commandLine.getOut());
+    }
+    whyUnwatched(table, configuration.catalogs())
+        .ifPresent(
+            reason ->
+                commandLine
+                    .getErr()
+                    .println(
+                        TextTable.printable(
+                            "bergwatch: This file does not watch the table: " + reason)));
+    return ExitStatus.WELL;
+  }
+
+  private TableName table() {
+    try {
+      return TableName.parse(name);
+    } catch (IllegalArgumentException e) {
+      throw new CommandFailure(ExitStatus.BAD_USAGE, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static void print(TableName table, Explanation explanation, PrintWriter out) {
+    out.println(
+        TextTable.printable(
+            table + (explanation.rules().isEmpty() ? " matches no rule." : " matches:")));
+    for (Explanation.Match rule : explanation.rules()) {
+      String patterns = rule.match().stream().map(TablePattern::toString).collect(joining(", "));
+      out.println(TextTable.printable("  " + rule.origin() + ": " + patterns));
+    }
+    out.println();
+    TextTable settings = new TextTable("KEY", "VALUE", "SET BY");
+    explanation
+        .settings()
+        .forEach(entry -> settings.row(entry.key(), entry.value(), entry.origin()));
+    settings.print(out);
+  }
+
+  /** A file with no catalogs holds rules for locations, whose names it cannot know. */
+  private static Optional<String> whyUnwatched(TableName table, List<CatalogSettings> catalogs) {
+    List<String> names = catalogs.stream().map(CatalogSettings::name).toList();
+    if (!names.isEmpty() && !names.contains(table.catalog())) {
+      return Optional.of(
+          "it has no catalog '"
+              + table.catalog()
+              + "': "
+              + Spelling.advice(table.catalog(), names));
+    }
+    return catalogs.stream()
+        .filter(catalog -> catalog.name().equals(table.catalog()) && !catalog.covers(table))
+        .map(catalog -> "the include or exclude of its catalog leaves it out")
+        .findAny();
+  }
+}

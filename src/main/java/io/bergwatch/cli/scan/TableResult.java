@@ -1,0 +1,34 @@
+package io.bergwatch.cli.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table, as a {@link LakeScan} found it.
+ *
+ * @param observation null when the table could not be read; the status then says why
+ * @param changes what the rules made of its history, oldest first
+ */
+public record TableResult(
+    Poll poll, @Nullable Observation observation, StoredState state, List<Change> changes) {
+  public TableName table() {
+    return poll.table();
+  }
+
+  public TableStatus status() {
+    return (TableStatus) state.status();
+  }
+
+  public TableDetails details() {
+    return requireNonNull(state.details());
+  }
+}

@@ -1,0 +1,95 @@
+package io.bergwatch.cli.serve;
+
+import io.bergwatch.cli.options.CommandFailure;
+import io.bergwatch.cli.options.ExitStatus;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+
+/** The folder that holds what one process keeps, locked against any other. */
+final class DataDirectory implements AutoCloseable {
+  private static final String FORMAT = "1";
+
+  private final Path folder;
+  private final FileChannel lock;
+
+  private DataDirectory(Path folder, FileChannel lock) {
+    this.folder = folder;
+    this.lock = lock;
+  }
+
+  static DataDirectory open(Path given) {
+    Path folder = given.toAbsolutePath().normalize();
+    try {
+      Files.createDirectories(folder);
+      FileChannel lock =
+          FileChannel.open(
+              folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (lock.tryLock() == null) {
+        lock.close();
+        throw refused(folder, "is in use by another bergwatch. Stop that one, or choose");
+      }
+      DataDirectory directory = new DataDirectory(folder, lock);
+      if (!directory.keep("format", FORMAT).equals(FORMAT)) {
+        lock.close();
+        throw refused(folder, "was written by a later release. Run that one, or choose");
+      }
+      return directory;
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  /** A name for this replica that lasts as long as the folder does. */
+  String memberId() {
+    try {
+      return keep("member-id", UUID.randomUUID().toString());
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  /** Leaves the embedded broker's address where a consumer of the public topics can find it. */
+  void noteBroker(String address) {
+    try {
+      Files.writeString(folder.resolve("kafka-address"), address + "\n");
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  /** What the file says, after giving it that first value if it says nothing. */
+  private String keep(String name, String first) throws IOException {
+    Path file = folder.resolve(name);
+    if (Files.notExists(file) || Files.size(file) == 0) {
+      Files.writeString(file, first + "\n");
+    }
+    return Files.readString(file).strip();
+  }
+
+  private static CommandFailure unwritable(Path folder, IOException cause) {
+    return refused(folder, "cannot be written (" + cause.getClass().getSimpleName() + "). Choose");
+  }
+
+  private static CommandFailure refused(Path folder, String why) {
+    return new CommandFailure(
+        ExitStatus.BAD_USAGE, "The data directory " + folder + " " + why + " another --data-dir.");
+  }
+
+  @Override
+  public void close() {
+    try {
+      lock.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.bergwatch.cli.suggest;
+
+import io.bergwatch.cli.scan.LakeScan;
+import io.bergwatch.cli.scan.ScanOptions;
+import io.bergwatch.model.table.ReadScope;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "suggest", description = "Print freshness rules that fit each table's past.")
+public final class SuggestCommand implements Callable<Integer> {
+  @Mixin private ScanOptions survey = new ScanOptions();
+
+  @Override
+  public Integer call() {
+    LakeScan.Result<Suggestion> result =
+        survey.run(policy -> ReadScope.of(policy).withAllCommits(), Suggestion::of);
+    if (!result.tables().isEmpty()) {
+      Suggestion.print(result.tables(), survey.out());
+    }
+    return ScanOptions.exitStatus(result, Suggestion::readable);
+  }
+}

@@ -1,2 +1,0 @@
-/** Reads a Delta log: its head, its clocks, and what Iceberg readers still lack. */
-package io.bergwatch.delta;

@@ -1,2 +1,0 @@
-/** A small lake on the local disk that keeps changing, and goes wrong in instructive ways. */
-package io.bergwatch.demo;

@@ -1,0 +1,33 @@
+package io.bergwatch.engine;
+
+import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.table.TableName;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What incidents are about, and the circumstances of one look at it.
+ *
+ * @param table null for a whole catalog
+ * @param firstSight whether this is the first look, so that all trouble was there before
+ * @param snoozedUntil the end of an operator's snooze of a pattern that matches
+ */
+public record IncidentSubject(
+    @Nullable TableName table,
+    String catalog,
+    Alerting alerting,
+    @Nullable String engine,
+    boolean firstSight,
+    @Nullable Instant snoozedUntil) {
+
+  /** When the last of the snoozes and maintenance windows that are open at that time ends. */
+  Optional<Instant> quietUntil(Instant now) {
+    return Stream.concat(
+            Stream.ofNullable(snoozedUntil).filter(now::isBefore),
+            alerting.maintenance().stream().flatMap(window -> window.endIfOpenAt(now).stream()))
+        .max(Comparator.naturalOrder());
+  }
+}

@@ -1,7 +1,0 @@
-package io.bergwatch.event;
-
-import io.bergwatch.table.Problem;
-import java.time.Instant;
-
-/** A failure of a catalog, or of its storage, at large. */
-public record Outage(Problem problem, Instant since) {}

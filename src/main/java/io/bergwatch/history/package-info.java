@@ -1,2 +1,0 @@
-/** Reads a table from its cursor to the present, joining the Iceberg and the Delta side. */
-package io.bergwatch.history;

@@ -1,2 +1,0 @@
-/** Reads Iceberg metadata: its clocks, and its history since a cursor. */
-package io.bergwatch.iceberg;

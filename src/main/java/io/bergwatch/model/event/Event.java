@@ -1,0 +1,103 @@
+package io.bergwatch.model.event;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A record on the events topic. All events of one table, or one catalog, share a key. */
+public sealed interface Event {
+
+  String key();
+
+  /** The outcome of one poll of a table. */
+  sealed interface Polled extends Event {
+    Poll poll();
+
+    @Override
+    default String key() {
+      return poll().table().toString();
+    }
+  }
+
+  /**
+   * The table was read. With no observation, it is as its status says.
+   *
+   * @param widespread whether its Delta log could not be read, and its whole catalog is failing
+   */
+  @JsonTypeName("read")
+  record Read(Poll poll, @Nullable Observation observation, boolean widespread) implements Polled {}
+
+  /**
+   * The table could not be read.
+   *
+   * @param widespread whether its whole catalog is failing, and so is the one to report
+   */
+  @JsonTypeName("read_failed")
+  record ReadFailed(Poll poll, Problem problem, boolean widespread) implements Polled {}
+
+  /** A direct read said that there is no such table. */
+  @JsonTypeName("not_found")
+  record NotFound(Poll poll) implements Polled {}
+
+  /** The configuration no longer covers the table or catalog with that key. */
+  @JsonTypeName("unwatched")
+  record Unwatched(String key, Instant at) implements Event {}
+
+  /**
+   * An operator acted on an incident.
+   *
+   * @param sequence when given, the action counts only if the incident has not moved on since
+   */
+  @JsonTypeName("command")
+  record Command(String key, String incidentId, @Nullable Integer sequence, Action action)
+      implements Event {}
+
+  /** An operator snoozed every table that matches; a time in the past ends that snooze. */
+  @JsonTypeName("pattern_snoozed")
+  record PatternSnoozed(Snooze snooze) implements Event {
+    @Override
+    public String key() {
+      return Keys.SNOOZES;
+    }
+  }
+
+  /** Someone asked for the table to be polled now, at a replica that does not poll it. */
+  @JsonTypeName("refresh_requested")
+  record RefreshRequested(TableName table, Instant at) implements Event {
+    @Override
+    public String key() {
+      return table.toString();
+    }
+  }
+
+  /**
+   * A replica's regular report on its share of a catalog.
+   *
+   * @param grace how long trouble may last before it is an incident
+   * @param outage why this replica cannot read the catalog at large, if so
+   * @param incompleteListing why new tables may be missed in some part of it, if so
+   */
+  @JsonTypeName("heartbeat")
+  record Heartbeat(
+      String catalog,
+      String catalogType,
+      Instant at,
+      Alerting alerting,
+      Duration grace,
+      List<Progress> shards,
+      @Nullable Outage outage,
+      @Nullable Problem incompleteListing)
+      implements Event {
+    @Override
+    public String key() {
+      return Keys.ofCatalog(catalog);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.bergwatch.model.incident;
+
+import io.bergwatch.model.policy.Severity;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.json.SchemaName;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An incident as other programs get it, from a webhook or the API. These names are released.
+ *
+ * @param url the page that explains it
+ */
+public record IncidentView(
+    String id,
+    IncidentKind kind,
+    State state,
+    @Nullable TableName table,
+    String catalog,
+    Severity severity,
+    String summary,
+    Evidence evidence,
+    Instant since,
+    Instant openedAt,
+    boolean preexisting,
+    @Nullable String engine,
+    @Nullable String team,
+    @Nullable String runbook,
+    List<String> receivers,
+    int sequence,
+    @Nullable Instant acknowledgedAt,
+    @Nullable Instant snoozedUntil,
+    List<Action> actions,
+    @Nullable Instant resolvedAt,
+    Incident.@Nullable Resolution resolution,
+    String url) {
+
+  /** Where an incident stands. Of those that apply, the last counts. */
+  @SchemaName("IncidentView.State")
+  public enum State {
+    OPEN,
+    ACKNOWLEDGED,
+    SNOOZED,
+    RESOLVED;
+
+    public static State of(Incident incident) {
+      if (incident.resolvedAt() != null) {
+        return RESOLVED;
+      }
+      if (incident.snoozedUntil() != null) {
+        return SNOOZED;
+      }
+      return incident.acknowledgedAt() == null ? OPEN : ACKNOWLEDGED;
+    }
+  }
+
+  /** The service's address has no slash at its end. */
+  public static IncidentView of(Incident incident, String baseUrl) {
+    return new IncidentView(
+        incident.id(),
+        incident.kind(),
+        State.of(incident),
+        incident.table(),
+        incident.catalog(),
+        incident.severity(),
+        incident.summary(),
+        incident.evidence(),
+        incident.since(),
+        incident.openedAt(),
+        incident.preexisting(),
+        incident.engine(),
+        incident.team(),
+        incident.runbook(),
+        incident.receivers(),
+        incident.sequence(),
+        incident.acknowledgedAt(),
+        incident.snoozedUntil(),
+        incident.actions(),
+        incident.resolvedAt(),
+        incident.resolution(),
+        baseUrl + incident.path());
+  }
+}

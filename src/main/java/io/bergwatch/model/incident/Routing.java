@@ -1,0 +1,12 @@
+package io.bergwatch.model.incident;
+
+import io.bergwatch.model.policy.Severity;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decides who hears of an incident, and under which alert. It changes only in a transition,
+ * which names the old one, so that a receiver can end an alert that the incident has left.
+ */
+public record Routing(
+    Severity severity, @Nullable String team, List<String> receivers, boolean snoozed) {}

@@ -1,0 +1,2 @@
+/** Incidents, and the pure rules of their life cycle. */
+package io.bergwatch.model.incident;

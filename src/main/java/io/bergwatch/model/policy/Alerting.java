@@ -1,0 +1,23 @@
+package io.bergwatch.model.policy;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who hears of an incident, and when.
+ *
+ * @param holdDown how long a condition must stay away before its incident resolves
+ * @param maintenance while one of these lasts, no incident opens or escalates
+ */
+public record Alerting(
+    @Nullable String team,
+    Severity severity,
+    @Nullable String runbook,
+    List<String> receivers,
+    Duration holdDown,
+    List<MaintenanceWindow> maintenance) {
+
+  public static final Alerting DEFAULT =
+      new Alerting(null, Severity.WARNING, null, List.of(), Duration.ZERO, List.of());
+}

@@ -1,0 +1,57 @@
+package io.bergwatch.model.status;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.bergwatch.model.event.Outage;
+import io.bergwatch.model.incident.OpenIncidents;
+import io.bergwatch.model.table.Problem;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a catalog stands, from the heartbeats of all replicas.
+ *
+ * @param overdueSince since when some shard's polls have been late
+ */
+@JsonTypeName("catalog_status")
+public record CatalogStatus(
+    String catalog,
+    String catalogType,
+    Instant heardAt,
+    List<Shard> shards,
+    @Nullable Problem incompleteListing,
+    @Nullable Instant overdueSince,
+    OpenIncidents incidents)
+    implements Status {
+
+  /** How late a poll, or the news of it, may be before its table counts as unobserved. */
+  public static final Duration SLACK = Duration.ofSeconds(30);
+
+  /** The last word on one shard, from whichever replica had it then. */
+  public record Shard(int number, int tables, Instant onTimeThrough, @Nullable Outage outage) {
+    public boolean overdueAt(Instant now) {
+      return now.isAfter(onTimeThrough.plus(SLACK));
+    }
+  }
+
+  public Optional<Shard> shard(int number) {
+    return shards.stream().filter(shard -> shard.number() == number).findAny();
+  }
+
+  /** The longest-standing outage that any replica reports. */
+  public Optional<Outage> outage() {
+    return shards.stream()
+        .map(Shard::outage)
+        .filter(Objects::nonNull)
+        .min(Comparator.comparing(Outage::since));
+  }
+
+  /** How many tables are in shards whose polls are late. */
+  public int overdueTables(Instant now) {
+    return shards.stream().filter(shard -> shard.overdueAt(now)).mapToInt(Shard::tables).sum();
+  }
+}

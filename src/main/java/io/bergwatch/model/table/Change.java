@@ -1,0 +1,90 @@
+package io.bergwatch.model.table;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.bergwatch.support.json.SchemaName;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What the public feed of changes carries. */
+@SchemaName("Change")
+public sealed interface Change extends HistoryEntry {
+
+  /** What a commit did to the rows. */
+  @SchemaName("Change.Effect")
+  enum Effect {
+    /** Changed them. */
+    DATA,
+    /** Rewrote files or manifests, and left the rows as they were. */
+    MAINTENANCE,
+    /** A writer committed nothing. */
+    EMPTY
+  }
+
+  /**
+   * An Iceberg snapshot entered the ancestry of the watched branch. A counter is null when the
+   * writer did not keep it.
+   *
+   * @param positionDeletes by how many the rows grew that position deletes and deletion vectors
+   *     hide; {@code totalRecords} still counts those rows
+   */
+  @JsonTypeName("commit")
+  @SchemaName("Change.Commit")
+  record Commit(
+      Instant at,
+      String snapshotId,
+      @Nullable String parentId,
+      @Nullable String operation,
+      Effect effect,
+      @Nullable Long addedRecords,
+      @Nullable Long deletedRecords,
+      @Nullable Long positionDeletes,
+      @Nullable Long totalRecords,
+      @Nullable String engine)
+      implements Change {}
+
+  /** A commit to the Delta log. */
+  @JsonTypeName("delta_commit")
+  @SchemaName("Change.DeltaCommit")
+  record DeltaCommit(
+      Instant at,
+      long version,
+      @Nullable String operation,
+      Effect effect,
+      boolean changesSchema,
+      @Nullable String engine)
+      implements Change {}
+
+  /** One field changed between two schemas. The rules derive these; readers send none. */
+  @JsonTypeName("field_change")
+  @SchemaName("Change.FieldChange")
+  record FieldChange(Instant at, SchemaChange field, String message) implements Change {}
+
+  /** The branch left its head for a snapshot that does not descend from it, or for none. */
+  @JsonTypeName("rollback")
+  @SchemaName("Change.Rollback")
+  record Rollback(Instant at, String fromSnapshotId, @Nullable String toSnapshotId)
+      implements Change {}
+
+  /** Another table took the name. Field ids start over; the next schema is the new table's. */
+  @JsonTypeName("recreation")
+  @SchemaName("Change.Recreation")
+  record Recreation(Instant at, @Nullable String fromTableId, @Nullable String toTableId)
+      implements Change {}
+
+  /** History was gone, or too long, before it could be read. The message says which part. */
+  @JsonTypeName("gap")
+  @SchemaName("Change.Gap")
+  record Gap(Instant at, String message) implements Change {}
+
+  @JsonTypeName("partition_spec_change")
+  @SchemaName("Change.PartitionSpecChange")
+  record PartitionSpecChange(Instant at, String from, String to) implements Change {}
+
+  @JsonTypeName("sort_order_change")
+  @SchemaName("Change.SortOrderChange")
+  record SortOrderChange(Instant at, String from, String to) implements Change {}
+
+  @JsonTypeName("format_version_change")
+  @SchemaName("Change.FormatVersionChange")
+  record FormatVersionChange(Instant at, int from, int to) implements Change {}
+}

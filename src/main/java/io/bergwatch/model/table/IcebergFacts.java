@@ -1,0 +1,58 @@
+package io.bergwatch.model.table;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a table's current Iceberg metadata says.
+ *
+ * @param updatedAt the file's {@code last-updated-ms}
+ * @param location the table's root, as the metadata gives it
+ * @param currentSnapshotId the head of the watched branch
+ * @param schemaDigest tells whether a later schema differs from the last one reported
+ */
+public record IcebergFacts(
+    String metadataLocation,
+    Instant updatedAt,
+    @Nullable String tableUuid,
+    @Nullable String location,
+    int formatVersion,
+    @Nullable String currentSnapshotId,
+    String schemaDigest,
+    String partitionSpec,
+    String sortOrder,
+    Activity activity,
+    TableSize footprint,
+    Ids ids) {
+
+  /**
+   * Tells a later read which definitions are new.
+   *
+   * @param highestSchema a schema with a greater id was made since, even if it is no longer current
+   */
+  public record Ids(int highestSchema, int partitionSpec, int sortOrder) {}
+
+  public IcebergFacts withUpdatedAt(Instant time) {
+    return with(time, activity);
+  }
+
+  public IcebergFacts withActivity(Activity clocks) {
+    return with(updatedAt, clocks);
+  }
+
+  private IcebergFacts with(Instant time, Activity clocks) {
+    return new IcebergFacts(
+        metadataLocation,
+        time,
+        tableUuid,
+        location,
+        formatVersion,
+        currentSnapshotId,
+        schemaDigest,
+        partitionSpec,
+        sortOrder,
+        clocks,
+        footprint,
+        ids);
+  }
+}

@@ -1,0 +1,20 @@
+package io.bergwatch.model.table;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of a table after a read, apart from its schemas. It is small, and it is the
+ * cursor too: the next read starts from here.
+ *
+ * @param tag the catalog's mark of this state (an ETag, a pointer); null forces a full read
+ * @param branch the branch that the facts are about
+ * @param iceberg null for a Delta table that has no Iceberg metadata
+ * @param delta null when the table has nothing to do with Delta
+ */
+public record TableFacts(
+    @Nullable String tag,
+    String branch,
+    @Nullable IcebergFacts iceberg,
+    @Nullable DeltaFacts delta,
+    List<Warning> warnings) {}

@@ -1,2 +1,0 @@
-/** The pure function that joins the rules: state and event in, state and outputs out. */
-package io.bergwatch.monitor;

@@ -1,0 +1,35 @@
+package io.bergwatch.pipeline.notify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.support.text.Text;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Addresses of the service's own pages. */
+record Links(String base) {
+
+  String to(Incident incident) {
+    return base + incident.path();
+  }
+
+  /** The narrowest list that holds all of these incidents. */
+  String toListOf(List<Incident> incidents) {
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (GroupingKey facet : List.of(GroupingKey.TEAM, GroupingKey.KIND, GroupingKey.NAMESPACE)) {
+      facet
+          .sharedBy(incidents)
+          .ifPresent(value -> query.add(Text.code(facet) + "=" + encode(value)));
+    }
+    if (incidents.stream().anyMatch(incident -> incident.resolvedAt() != null)) {
+      query.add("status=resolved");
+    }
+    return base + "/incidents" + query;
+  }
+
+  static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+}

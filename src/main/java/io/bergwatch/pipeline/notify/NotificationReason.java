@@ -1,0 +1,59 @@
+package io.bergwatch.pipeline.notify;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.incident.Routing;
+import io.bergwatch.model.incident.Transition;
+
+/** What a transition means to a person. Of several to one incident, the first listed is told. */
+enum NotificationReason {
+  RESOLVED("Resolved"),
+  PREEXISTING("Already wrong when first seen"),
+  OPENED("Opened"),
+  ESCALATED("Escalated"),
+  WOKEN("Still open after a snooze"),
+  CHANGED("Changed"),
+  SNOOZED("Snoozed"),
+  ACKNOWLEDGED("Acknowledged"),
+  /** Another team or one more receiver, which is no news to those who knew. */
+  REROUTED("Rerouted");
+
+  private final String label;
+
+  NotificationReason(String label) {
+    this.label = label;
+  }
+
+  static NotificationReason of(Transition transition) {
+    Incident incident = transition.incident();
+    return switch (transition.step()) {
+      case OPENED -> incident.preexisting() && transition.before() == null ? PREEXISTING : OPENED;
+      case UPDATED ->
+          ofUpdate(requireNonNullElse(transition.before(), incident.routing()), incident);
+      case ACKNOWLEDGED -> ACKNOWLEDGED;
+      case RESOLVED -> RESOLVED;
+    };
+  }
+
+  private static NotificationReason ofUpdate(Routing before, Incident incident) {
+    Routing after = incident.routing();
+    if (after.snoozed()) {
+      return SNOOZED;
+    }
+    if (after.severity().compareTo(before.severity()) > 0) {
+      return ESCALATED;
+    }
+    if (before.snoozed()) {
+      return WOKEN;
+    }
+    return after.severity() != before.severity() || incident.kind() == IncidentKind.SCHEMA_DRIFT
+        ? CHANGED
+        : REROUTED;
+  }
+
+  String label() {
+    return label;
+  }
+}

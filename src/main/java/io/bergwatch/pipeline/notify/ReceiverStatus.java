@@ -1,0 +1,26 @@
+package io.bergwatch.pipeline.notify;
+
+import io.bergwatch.support.json.SchemaName;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How delivery to one receiver is going. The counts are this process's own.
+ *
+ * @param active whether this replica is the one that delivers to it
+ * @param backlog transitions that have been neither delivered nor passed over yet
+ * @param refused messages that it turned down for good
+ * @param lastError why the last attempt failed; null once one has succeeded
+ */
+@SchemaName("ReceiverStatus")
+public record ReceiverStatus(
+    String name,
+    String type,
+    boolean active,
+    long backlog,
+    @Nullable Instant oldestPendingAt,
+    long delivered,
+    long refused,
+    long failedAttempts,
+    @Nullable Instant lastDeliveredAt,
+    @Nullable String lastError) {}

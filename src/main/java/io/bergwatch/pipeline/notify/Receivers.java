@@ -1,0 +1,50 @@
+package io.bergwatch.pipeline.notify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.config.ReceiverSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The types of receiver. */
+public final class Receivers {
+  private static final List<String> SHARED_KEYS =
+      List.of(
+          "type", Endpoint.URL, Endpoint.HEADERS, Endpoint.TIMEOUT, ReceiverFilter.MIN_SEVERITY);
+
+  private record Type(BiFunction<ReceiverSettings, String, Receiver> create, List<String> keys) {}
+
+  private static final Map<String, Type> TYPES =
+      Map.of(
+          "webhook", new Type(Webhook::new, List.of(Webhook.SECRET)),
+          "slack", new Type(Slack::new, ChatReceiver.KEYS),
+          "teams", new Type(Teams::new, ChatReceiver.KEYS),
+          "pagerduty", new Type(PagerDuty::new, PagerDuty.KEYS),
+          "alertmanager", new Type(Alertmanager::new, Alertmanager.KEYS));
+
+  private Receivers() {}
+
+  public static Set<String> types() {
+    return new TreeSet<>(TYPES.keySet());
+  }
+
+  /** Throws {@link IllegalArgumentException}, with the remedy, when the settings cannot be used. */
+  public static void validate(ReceiverSettings settings) {
+    settings.allowOnly(
+        Stream.concat(SHARED_KEYS.stream(), type(settings.type()).keys().stream()).toList());
+    ReceiverFilter.of(settings);
+    create(settings, "");
+  }
+
+  static Receiver create(ReceiverSettings settings, String baseUrl) {
+    return type(settings.type()).create().apply(settings, baseUrl);
+  }
+
+  private static Type type(String name) {
+    return requireNonNull(TYPES.get(name), name);
+  }
+}

@@ -1,0 +1,23 @@
+package io.bergwatch.pipeline.notify;
+
+import java.time.Duration;
+
+/** How one attempt ended. A reason holds no secret. */
+sealed interface Reply {
+
+  record Accepted() implements Reply {}
+
+  /** Any other ending. */
+  sealed interface Rejection extends Reply {
+    String reason();
+  }
+
+  /** The message itself is at fault, so sending it again would only block those behind it. */
+  record Refused(String reason) implements Rejection {}
+
+  /** The receiver, or the way to it, is at fault. It may have said how long to stay away. */
+  record Failed(String reason, Duration retryAfter) implements Rejection {}
+
+  /** The receiver asked never to be called again. */
+  record Gone(String reason) implements Rejection {}
+}

@@ -1,0 +1,85 @@
+package io.bergwatch.pipeline.poll;
+
+import io.bergwatch.source.PollResult;
+import io.bergwatch.source.catalog.RateLimiter;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The series of one catalog's polling. They go when the catalog does. */
+final class PollMeters implements AutoCloseable {
+  private final MeterRegistry registry;
+  private final Tags catalog;
+  private final List<Meter> registered = new ArrayList<>();
+  private final Counter unchanged;
+  private final Counter changed;
+  private final Counter failed;
+  private final Counter missing;
+  private final Counter throttled;
+  private volatile double overdueSeconds;
+
+  PollMeters(MeterRegistry registry, String catalog, RateLimiter pacer) {
+    this.registry = registry;
+    this.catalog = Tags.of("catalog", catalog);
+    unchanged = polls("unchanged");
+    changed = polls("changed");
+    failed = polls("failed");
+    missing = polls("missing");
+    throttled =
+        keep(
+            Counter.builder("bergwatch.catalog.throttled")
+                .description("Polls that were put off because the catalog or its storage throttled")
+                .tags(this.catalog)
+                .register(registry));
+    registered.add(
+        FunctionCounter.builder("bergwatch.catalog.requests", pacer, RateLimiter::requests)
+            .description("Requests that counted against the catalog's rate limit")
+            .tags(this.catalog)
+            .register(registry));
+    registered.add(
+        Gauge.builder("bergwatch.poll.overdue.seconds", () -> overdueSeconds)
+            .description("How late this replica's latest poll of the catalog is")
+            .tags(this.catalog)
+            .register(registry));
+  }
+
+  void polled(PollResult reading) {
+    if (reading instanceof PollResult.Read read) {
+      (read.observation() == null ? unchanged : changed).increment();
+    } else {
+      (reading instanceof PollResult.Missing ? missing : failed).increment();
+    }
+  }
+
+  void throttled() {
+    throttled.increment();
+  }
+
+  void overdue(Duration by) {
+    overdueSeconds = by.toMillis() / 1000.0;
+  }
+
+  private Counter polls(String outcome) {
+    return keep(
+        Counter.builder("bergwatch.polls")
+            .description("Polls of tables that this replica has made")
+            .tags(catalog.and("outcome", outcome))
+            .register(registry));
+  }
+
+  private Counter keep(Counter counter) {
+    registered.add(counter);
+    return counter;
+  }
+
+  @Override
+  public void close() {
+    registered.forEach(registry::remove);
+  }
+}

@@ -1,0 +1,140 @@
+package io.bergwatch.pipeline.poll;
+
+import io.bergwatch.config.Configuration;
+import io.bergwatch.kafka.ShardLease;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.CatalogStatus;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.RequestGate;
+import io.micrometer.core.instrument.Gauge;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a poller for each configured catalog, and reports on them. {@link #tick} drives it. */
+public final class Pollers implements AutoCloseable {
+  private static final Logger LOG = Logger.getLogger(Pollers.class);
+  private static final Duration HEARTBEAT = Duration.ofSeconds(5);
+  private static final Duration TIDY = Duration.ofSeconds(20);
+  private static final Duration STALL = Duration.ofMinutes(5);
+
+  private final PollerContext replica;
+  private final ShardLease lease;
+  private final BiFunction<CatalogSettings, RequestGate, Catalog> opener;
+  private final Map<String, CatalogPoller> pollers = new ConcurrentHashMap<>();
+  private final HeartbeatLag roundTrip;
+  private @Nullable Configuration lastTidiedUnder;
+  private Instant nextHeartbeat = Instant.EPOCH;
+  private Instant nextTidy = Instant.EPOCH;
+  private boolean lagging;
+  private boolean closed;
+  private volatile long tickedAt = System.nanoTime();
+
+  public Pollers(
+      PollerContext replica,
+      ShardLease lease,
+      BiFunction<CatalogSettings, RequestGate, Catalog> opener) {
+    this.replica = replica;
+    this.lease = lease;
+    this.opener = opener;
+    this.roundTrip = new HeartbeatLag(replica.model());
+    replica.model().listen(this::statusChanged);
+    Gauge.builder("bergwatch.topology.lag.seconds", () -> lag().toMillis() / 1000.0)
+        .description("How long this replica's oldest heartbeat has been on its way through Kafka")
+        .register(replica.meters());
+  }
+
+  /** To be called about once a second. */
+  public synchronized void tick(Configuration configuration) {
+    tickedAt = System.nanoTime();
+    if (closed || !replica.model().caughtUp()) {
+      return;
+    }
+    Set<Integer> shards = lease.shards();
+    follow(shards.isEmpty() ? List.of() : configuration.catalogs(), configuration);
+    pollers.values().forEach(poller -> poller.assign(configuration, shards));
+    Instant now = replica.now();
+    if (!now.isBefore(nextHeartbeat) && !pollers.isEmpty()) {
+      beat(configuration.defaults(), now);
+    }
+    // While Kafka is away each send may wait for it, and there could be thousands.
+    if (!lagging && (configuration != lastTidiedUnder || now.isAfter(nextTidy))) {
+      lastTidiedUnder = configuration;
+      nextTidy = now.plus(TIDY);
+      UnwatchedTableCleaner.find(configuration, replica.model(), lease::owns, now)
+          .forEach(replica::sendAndForget);
+    }
+  }
+
+  /** Marks the time from which ticks are expected. */
+  public void start() {
+    tickedAt = System.nanoTime();
+  }
+
+  /** Whether ticks keep coming. A worker that is stuck shows as overdue polls instead. */
+  public boolean live() {
+    return System.nanoTime() - tickedAt < STALL.toNanos();
+  }
+
+  /** A catalog whose settings changed, be it only by a rotated secret, is opened again. */
+  private void follow(List<CatalogSettings> wanted, Configuration configuration) {
+    for (CatalogPoller poller : List.copyOf(pollers.values())) {
+      if (!wanted.contains(poller.settings())) {
+        pollers.remove(poller.settings().name());
+        roundTrip.forget(poller.settings().name());
+        poller.close();
+      }
+    }
+    for (CatalogSettings settings : wanted) {
+      pollers.computeIfAbsent(
+          settings.name(), name -> new CatalogPoller(settings, opener, replica, configuration));
+    }
+  }
+
+  private void beat(Policy defaults, Instant now) {
+    Duration period = Collections.min(List.of(HEARTBEAT, defaults.pollInterval()));
+    // A little early, or a tick that comes a moment too soon would put it off by a whole one.
+    nextHeartbeat = now.plus(period).minusMillis(200);
+    for (CatalogPoller poller : pollers.values()) {
+      Event.Heartbeat heartbeat = poller.heartbeat(defaults, now);
+      roundTrip.sent(heartbeat);
+      replica.sendAndForget(heartbeat);
+    }
+    boolean late = lag().compareTo(CatalogStatus.SLACK) > 0;
+    if (late && !lagging) {
+      LOG.warn("Nothing comes back from Kafka, so tables count as unobserved. Check the cluster.");
+    } else if (lagging && !late) {
+      LOG.info("Kafka is back.");
+    }
+    lagging = late;
+  }
+
+  private Duration lag() {
+    return roundTrip.lag(replica.now());
+  }
+
+  private void statusChanged(TableName table, @Nullable TableStatus status) {
+    CatalogPoller poller = pollers.get(table.catalog());
+    if (poller != null) {
+      poller.statusChanged(table, status);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    pollers.values().forEach(CatalogPoller::close);
+    pollers.clear();
+  }
+}

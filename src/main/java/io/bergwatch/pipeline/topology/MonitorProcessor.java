@@ -1,0 +1,87 @@
+package io.bergwatch.pipeline.topology;
+
+import io.bergwatch.engine.Monitor;
+import io.bergwatch.engine.Outcome;
+import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.MalformedRecordException;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.table.Problem;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Applies each event to the state under its key. No event, however bad, stops it. */
+final class MonitorProcessor extends ContextualProcessor<String, byte[], String, byte[]> {
+  private static final Logger LOG = Logger.getLogger(MonitorProcessor.class);
+  private static final Codec<Event> EVENT = Codec.packed(Event.class);
+
+  private final EventCounters counters;
+
+  MonitorProcessor(EventCounters counters) {
+    this.counters = counters;
+  }
+
+  @Override
+  public void process(Record<String, byte[]> record) {
+    Event event = decode(record);
+    if (event == null) {
+      return;
+    }
+    KeyValueStore<String, byte[]> store = context().getStateStore(MonitorTopology.STORE);
+    PendingWrites writes = decide(store.get(record.key()), event);
+    if (writes == null) {
+      return;
+    }
+    store.put(record.key(), writes.state());
+    for (PendingWrites.Output output : writes.outputs()) {
+      context().forward(record.withValue(output.value()), MonitorTopology.sink(output.topic()));
+    }
+  }
+
+  private @Nullable Event decode(Record<String, byte[]> record) {
+    try {
+      Event event = EVENT.decode(record.value());
+      if (!event.key().equals(record.key())) {
+        throw new MalformedRecordException("the key is not that of the event");
+      }
+      return event;
+    } catch (MalformedRecordException e) {
+      counters.malformed().increment();
+      LOG.warnf(
+          "Passed over the event at %s: %s",
+          context().recordMetadata().map(at -> at.partition() + "@" + at.offset()).orElse("?"),
+          e.getMessage());
+      return null;
+    }
+  }
+
+  private @Nullable PendingWrites decide(byte @Nullable [] stored, Event event) {
+    StoredState state = null;
+    try {
+      state = stored == null ? null : PendingWrites.STATE.decode(stored);
+      Optional<Outcome> outcome = Monitor.apply(state, event);
+      if (outcome.isPresent()) {
+        PendingWrites writes = PendingWrites.of(state, outcome.get());
+        counters.applied().increment();
+        return writes;
+      }
+      counters.ignored().increment();
+      // Its sender saw a status that is not the current one. Publishing that again sets it right
+      // even when the topic, or the state, was lost.
+      return event instanceof Event.Polled
+          ? PendingWrites.of(null, new Outcome(state, List.of(), List.of()))
+          : null;
+    } catch (RuntimeException | StackOverflowError e) {
+      counters.failed().increment();
+      LOG.errorf(e, "The rules failed on an event of %s", event.key());
+      return event instanceof Event.Read read && (stored == null || state != null)
+          ? decide(stored, new Event.ReadFailed(read.poll(), Problem.of(e), false))
+          : null;
+    }
+  }
+}

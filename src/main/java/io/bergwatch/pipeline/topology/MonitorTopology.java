@@ -1,0 +1,59 @@
+package io.bergwatch.pipeline.topology;
+
+import io.bergwatch.kafka.Cluster;
+import io.bergwatch.kafka.Topic;
+import io.bergwatch.support.text.Text;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.Stores;
+
+/** Events in; changes, incidents, statuses and details out. Values are encoded by the processor. */
+public final class MonitorTopology {
+  /** Part of the changelog topic's name, and so never to change. */
+  static final String STORE = "state";
+
+  private static final String SOURCE = "events";
+  private static final String PROCESSOR = "monitor";
+
+  private MonitorTopology() {}
+
+  public static Topology build(Cluster cluster, MeterRegistry meters) {
+    return build(cluster, meters, Stores.persistentKeyValueStore(STORE));
+  }
+
+  static Topology build(Cluster cluster, MeterRegistry meters, KeyValueBytesStoreSupplier store) {
+    EventCounters counters = new EventCounters(meters);
+    Topology topology =
+        new Topology()
+            .addSource(
+                SOURCE,
+                new StringDeserializer(),
+                new ByteArrayDeserializer(),
+                cluster.topic(Topic.EVENTS))
+            .addProcessor(PROCESSOR, () -> new MonitorProcessor(counters), SOURCE)
+            .addStateStore(
+                Stores.keyValueStoreBuilder(store, Serdes.String(), Serdes.ByteArray())
+                    .withLoggingEnabled(Topic.compacted()),
+                PROCESSOR);
+    for (Topic topic : List.of(Topic.CHANGES, Topic.INCIDENTS, Topic.STATUS, Topic.DETAILS)) {
+      topology.addSink(
+          sink(topic),
+          cluster.topic(topic),
+          new StringSerializer(),
+          new ByteArraySerializer(),
+          PROCESSOR);
+    }
+    return topology;
+  }
+
+  static String sink(Topic topic) {
+    return Text.code(topic);
+  }
+}

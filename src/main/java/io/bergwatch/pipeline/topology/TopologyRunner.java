@@ -1,0 +1,87 @@
+package io.bergwatch.pipeline.topology;
+
+import io.bergwatch.kafka.Cluster;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.processor.LogAndSkipOnInvalidTimestamp;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs this replica's part of the topology, exactly once, and keeps it running through faults. */
+public final class TopologyRunner implements AutoCloseable {
+  private static final Logger LOG = Logger.getLogger(TopologyRunner.class);
+
+  private final Topology topology;
+  private final Cluster cluster;
+  private final Path stateFolder;
+  private volatile @Nullable KafkaStreams streams;
+
+  /** Nothing connects before {@link #start}: until then, Kafka's name may not even resolve. */
+  public TopologyRunner(Cluster cluster, Path stateFolder, MeterRegistry meters) {
+    topology = MonitorTopology.build(cluster, meters);
+    this.cluster = cluster;
+    this.stateFolder = stateFolder;
+  }
+
+  static Map<String, Object> settings(Cluster cluster, Path stateFolder) {
+    Map<String, Object> settings = cluster.clientSettings();
+    Cluster.PRODUCER_SETTINGS.forEach(settings::putIfAbsent);
+    settings.putIfAbsent(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
+    // While the last transaction is still closing, a broker defers the next one's first batch, and
+    // would log an error for each that follows it.
+    settings.putIfAbsent(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
+    String group = cluster.group("topology");
+    settings.putAll(cluster.membership(group));
+    settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
+    settings.put(StreamsConfig.APPLICATION_ID_CONFIG, group);
+    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
+    settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    // Streams would take a store that was left by other topics of the same name for its own.
+    settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.resolve(cluster.origin()).toString());
+    settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
+    settings.put(
+        StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, LogAndSkipOnInvalidTimestamp.class);
+    // A first sight can be large, and a thousand of them must not outlast a transaction.
+    settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 200);
+    return settings;
+  }
+
+  public void start() {
+    KafkaStreams started =
+        new KafkaStreams(topology, new StreamsConfig(settings(cluster, stateFolder)));
+    started.setUncaughtExceptionHandler(
+        failure -> {
+          LOG.warnf("The topology starts again after a failure: %s", failure);
+          // A fault that lasts must not make this a busy loop.
+          LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+          return StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+    streams = started;
+    started.start();
+  }
+
+  /** False only when Streams has given up, which the absence of Kafka does not make it do. */
+  public boolean live() {
+    KafkaStreams started = streams;
+    KafkaStreams.State state = started == null ? KafkaStreams.State.CREATED : started.state();
+    return state != KafkaStreams.State.ERROR && state != KafkaStreams.State.PENDING_ERROR;
+  }
+
+  @Override
+  public void close() {
+    KafkaStreams started = streams;
+    if (started != null) {
+      started.close(Duration.ofSeconds(10));
+    }
+  }
+}

@@ -1,2 +1,0 @@
-/** Learns when a table gets data, and so when it is late. Times here are in epoch seconds. */
-package io.bergwatch.rhythm;

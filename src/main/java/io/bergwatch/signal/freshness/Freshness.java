@@ -1,0 +1,85 @@
+package io.bergwatch.signal.freshness;
+
+import io.bergwatch.model.table.Activity;
+import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.Warning;
+import io.bergwatch.signal.freshness.rhythm.Rhythm;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's freshness as of one read.
+ *
+ * @param verdict null when no rule applies
+ * @param deadline a read that begins after this, and finds no change, proves the table stale
+ */
+public record Freshness(
+    ClockReading data, ClockReading commit, @Nullable Verdict verdict, @Nullable Instant deadline) {
+
+  /**
+   * Judges a read.
+   *
+   * @param rhythm what was learned, for a rule that asks for it
+   * @param startedAt when the read began: anything committed by then is in it
+   * @param finishedAt when it ended: nothing in it can be newer
+   */
+  public static Freshness judge(
+      Activity activity,
+      @Nullable Freshness previous,
+      @Nullable FreshnessRule rule,
+      Rhythm rhythm,
+      Instant startedAt,
+      Instant finishedAt) {
+    ClockReading data =
+        ClockReading.of(activity.lastData(), previous == null ? null : previous.data, finishedAt);
+    ClockReading commit =
+        ClockReading.of(
+            activity.lastCommit(), previous == null ? null : previous.commit, finishedAt);
+    Freshness measured = new Freshness(data, commit, null, null);
+    if (rule == null) {
+      return measured;
+    }
+    ClockReading tick = measured.tick(rule.clock());
+    Instant deadline = deadline(rule.expectation(), rhythm, tick.countsFrom()).orElse(null);
+    Verdict verdict;
+    if (deadline != null && startedAt.isAfter(deadline)) {
+      verdict = Verdict.STALE;
+    } else if (deadline == null && rule.expectation() instanceof Expectation.Auto) {
+      verdict = Verdict.UNKNOWN;
+    } else {
+      verdict =
+          tick.claimed().bound() == LastChange.Bound.AT_MOST ? Verdict.UNKNOWN : Verdict.FRESH;
+    }
+    return new Freshness(data, commit, verdict, deadline);
+  }
+
+  public ClockReading tick(FreshnessClock clock) {
+    return switch (clock) {
+      case DATA -> data;
+      case COMMIT -> commit;
+    };
+  }
+
+  /** Whether the verdict is unknown because {@code max-age: auto} has too little history. */
+  public boolean stillLearning() {
+    return verdict == Verdict.UNKNOWN && deadline == null;
+  }
+
+  public Optional<Warning> skew() {
+    return data.skew().or(commit::skew);
+  }
+
+  private static Optional<Instant> deadline(
+      Expectation expectation, Rhythm rhythm, Instant lastChange) {
+    if (expectation instanceof Expectation.Auto auto) {
+      return rhythm
+          .lateAfter(lastChange)
+          .or(() -> Optional.ofNullable(auto.fallback()).map(lastChange::plus));
+    }
+    if (expectation instanceof Expectation.Due due) {
+      return due.firstMissedBy(lastChange);
+    }
+    return Optional.of(lastChange.plus(((Expectation.MaxAge) expectation).age()));
+  }
+}

@@ -1,0 +1,2 @@
+/** Freshness: whether a table changed in time. */
+package io.bergwatch.signal.freshness;

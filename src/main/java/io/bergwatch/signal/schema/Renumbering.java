@@ -1,0 +1,62 @@
+package io.bergwatch.signal.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.model.table.Column;
+import io.bergwatch.model.table.TableSchema;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Makes the schema of a table that was re-created comparable with its successor's. Field ids start
+ * over then, so the old ones are retired, and a retired field takes the id of its namesake.
+ */
+public final class Renumbering {
+  private Renumbering() {}
+
+  /** The same schema with ids that no table uses. */
+  public static TableSchema retire(TableSchema schema) {
+    Map<Integer, Integer> ids = new HashMap<>();
+    schema.columns().forEach(column -> ids.put(column.id(), -1 - ids.size()));
+    return renumber(schema, ids);
+  }
+
+  /** The same schema, in which each retired field has the id that its path has in {@code model}. */
+  public static TableSchema matchByName(TableSchema schema, TableSchema model) {
+    if (schema.columns().stream().noneMatch(column -> isRetired(column.id()))) {
+      return schema;
+    }
+    Fields own = new Fields(schema);
+    Fields namesakes = new Fields(model);
+    Map<Integer, Integer> ids = new HashMap<>();
+    for (Column column : schema.columns()) {
+      Column namesake = namesakes.byName(ids.get(column.parentId()), column.name());
+      boolean adopts =
+          isRetired(column.id()) && namesake != null && own.byId(namesake.id()) == null;
+      ids.put(column.id(), adopts ? requireNonNull(namesake).id() : column.id());
+    }
+    return renumber(schema, ids);
+  }
+
+  static boolean isRetired(int id) {
+    return id < 0;
+  }
+
+  private static TableSchema renumber(TableSchema schema, Map<Integer, Integer> ids) {
+    return new TableSchema(
+        schema.columns().stream()
+            .map(
+                column ->
+                    new Column(
+                        requireNonNull(ids.get(column.id())),
+                        ids.get(column.parentId()),
+                        column.name(),
+                        column.type(),
+                        column.required(),
+                        column.identifier(),
+                        column.doc(),
+                        column.initialDefault(),
+                        column.writeDefault()))
+            .toList());
+  }
+}

@@ -1,0 +1,2 @@
+/** UniForm lag: how far a Delta table's Iceberg metadata is behind its log. */
+package io.bergwatch.signal.uniform;

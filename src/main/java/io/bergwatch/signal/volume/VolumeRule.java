@@ -1,0 +1,21 @@
+package io.bergwatch.signal.volume;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which changes in the number of rows open an incident.
+ *
+ * @param maxDropPercent the share of its rows that a table may lose within a day; null for any
+ * @param loadFactor by how many times a period's load may miss its usual range; null for any
+ * @param settle how long missing rows get to arrive, since one overwrite can be two commits
+ */
+public record VolumeRule(
+    @Nullable Integer maxDropPercent,
+    @Nullable Integer loadFactor,
+    Duration period,
+    Duration settle) {
+  /** What {@code volume: on} means. */
+  public static final VolumeRule DEFAULT =
+      new VolumeRule(50, 3, Duration.ofDays(1), Duration.ofMinutes(15));
+}

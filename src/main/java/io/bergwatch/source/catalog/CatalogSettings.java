@@ -1,0 +1,87 @@
+package io.bergwatch.source.catalog;
+
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry under {@code catalogs}.
+ *
+ * @param properties the type's own settings, under Iceberg's names, with secrets filled in; a
+ *     {@code directory} has its root in {@code warehouse}
+ * @param locations tables named one by one on the command line, by name; only {@code local} has any
+ * @param include all tables, when empty
+ * @param requestsPerSecond for all replicas together
+ * @param timeout for one request
+ * @param listInterval how often to look for new tables; null to go by the poll interval
+ */
+public record CatalogSettings(
+    String name,
+    String type,
+    Map<String, String> properties,
+    Map<TableName, String> locations,
+    List<TablePattern> include,
+    List<TablePattern> exclude,
+    double requestsPerSecond,
+    int concurrency,
+    Duration timeout,
+    @Nullable Duration listInterval) {
+
+  /** A catalog with every limit at its default. */
+  public static CatalogSettings of(String name, String type, Map<String, String> properties) {
+    return new CatalogSettings(
+        name,
+        type,
+        properties,
+        Map.of(),
+        List.of(),
+        List.of(),
+        100,
+        4,
+        Duration.ofSeconds(20),
+        null);
+  }
+
+  /** A property that the type cannot do without, or an {@link IllegalArgumentException}. */
+  public String required(String key, String example) {
+    String value = properties.getOrDefault(key, "");
+    if (value.isBlank()) {
+      throw new IllegalArgumentException(
+          "a %s catalog needs '%s': add it, as in %2$s: %s".formatted(type, key, example));
+    }
+    return value;
+  }
+
+  /** The same catalog, made of just these tables. */
+  public CatalogSettings withLocations(Map<TableName, String> tables) {
+    return new CatalogSettings(
+        name,
+        type,
+        properties,
+        tables,
+        include,
+        exclude,
+        requestsPerSecond,
+        concurrency,
+        timeout,
+        listInterval);
+  }
+
+  public boolean covers(TableName table) {
+    return (locations.isEmpty() || locations.containsKey(table))
+        && TablePattern.selects(include, exclude, table);
+  }
+
+  public boolean coversAll() {
+    return locations.isEmpty() && include.isEmpty() && exclude.isEmpty();
+  }
+
+  /** Leaves out the properties, which hold secrets. */
+  @Override
+  public String toString() {
+    return name + " (" + type + ")";
+  }
+}

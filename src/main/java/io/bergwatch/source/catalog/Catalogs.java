@@ -1,0 +1,80 @@
+package io.bergwatch.source.catalog;
+
+import io.bergwatch.source.catalog.directory.DirectoryCatalog;
+import io.bergwatch.source.catalog.glue.GlueCatalog;
+import io.bergwatch.source.catalog.hive.HiveCatalog;
+import io.bergwatch.source.catalog.jdbc.JdbcCatalog;
+import io.bergwatch.source.catalog.rest.RestCatalog;
+import io.bergwatch.source.catalog.unity.UnityCatalog;
+import io.bergwatch.source.storage.Stores;
+import io.bergwatch.support.secret.Secrets;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The types of catalog. */
+public final class Catalogs {
+  /** Opening does no I/O, and refuses settings that cannot work. */
+  private interface Type {
+    Catalog open(CatalogSettings settings, RequestGate gate);
+  }
+
+  // Lambdas, unlike constructor references, load a type's client library only when it is used.
+  private static final Map<String, Type> TYPES =
+      Map.ofEntries(
+          Map.entry("directory", Catalogs::directory),
+          Map.entry("glue", (settings, gate) -> new GlueCatalog(settings, gate)),
+          Map.entry("hive", (settings, gate) -> new HiveCatalog(settings, gate)),
+          Map.entry("jdbc", (settings, gate) -> new JdbcCatalog(settings, gate)),
+          Map.entry("rest", (settings, gate) -> new RestCatalog(settings, gate)),
+          Map.entry("unity", (settings, gate) -> new UnityCatalog(settings, gate)));
+
+  private Catalogs() {}
+
+  private static Catalog directory(CatalogSettings settings, RequestGate gate) {
+    if (settings.locations().isEmpty()) {
+      settings.required("warehouse", "s3://bucket/path");
+    }
+    return new DirectoryCatalog(
+        settings, new Stores(settings.properties(), settings.timeout()), gate);
+  }
+
+  /** The values of {@code type}, in alphabetical order. */
+  public static Set<String> types() {
+    return Collections.unmodifiableSet(new TreeSet<>(TYPES.keySet()));
+  }
+
+  /**
+   * A catalog that connects on first use.
+   *
+   * @throws IllegalArgumentException as {@link #validate} does
+   */
+  public static Catalog open(CatalogSettings settings, RequestGate gate) {
+    Secrets.registerAmong(settings.properties());
+    Type type = TYPES.get(settings.type());
+    if (type == null) {
+      throw new IllegalArgumentException(
+          "'%s' is not a type of catalog: use one of %s"
+              .formatted(settings.type(), String.join(", ", types())));
+    }
+    Addresses.check(settings.properties());
+    if (!settings
+        .properties()
+        .getOrDefault("client.assume-role.timeout-sec", "0")
+        .matches("\\d{1,6}")) {
+      throw new IllegalArgumentException(
+          "client.assume-role.timeout-sec will not do: write a number of seconds");
+    }
+    return type.open(settings, gate);
+  }
+
+  /**
+   * Checks the settings without connecting.
+   *
+   * @throws IllegalArgumentException with the cause and the remedy
+   */
+  public static void validate(CatalogSettings settings) {
+    open(settings, () -> {}).close();
+  }
+}

@@ -1,0 +1,95 @@
+package io.bergwatch.source.catalog;
+
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+
+/**
+ * Spaces a catalog's requests evenly. When the catalog throttles, the pacer pauses and halves its
+ * rate, and then speeds up again for as long as it is left in peace.
+ */
+public final class RateLimiter implements RequestGate {
+  /** Time that went unused is made up for only this far, so a sweep never starts with a burst. */
+  private static final long CREDIT = Duration.ofMillis(50).toNanos();
+
+  private static final long FIRST_PAUSE = Duration.ofMillis(250).toNanos();
+  private static final long LONGEST_OWN_PAUSE = Duration.ofSeconds(15).toNanos();
+  private static final Duration LONGEST_ASKED_PAUSE = Duration.ofMinutes(15);
+  private static final long DOUBLES_EVERY = Duration.ofSeconds(5).toNanos();
+  private static final double MOST_HALVINGS = 7;
+
+  private final double requestsPerSecond;
+  private final LongSupplier nanoTime;
+  private double share = 1;
+  private long nextTurn;
+  private long pausedUntil;
+  private double halvings;
+  private long requests;
+
+  public RateLimiter(double requestsPerSecond) {
+    this(requestsPerSecond, System::nanoTime);
+  }
+
+  RateLimiter(double requestsPerSecond, LongSupplier nanoTime) {
+    this.requestsPerSecond = requestsPerSecond;
+    this.nanoTime = nanoTime;
+    this.nextTurn = nanoTime.getAsLong();
+    this.pausedUntil = nextTurn;
+  }
+
+  @Override
+  public void pass() {
+    for (long wait = tryPass(); wait > 0; wait = tryPass()) {
+      LockSupport.parkNanos(wait);
+      if (Thread.currentThread().isInterrupted()) {
+        throw new ReadException(Reason.TIMEOUT, "The request was called off before it was sent.");
+      }
+    }
+  }
+
+  /** Takes a turn and returns zero, or returns how many nanoseconds remain until the next one. */
+  synchronized long tryPass() {
+    long now = nanoTime.getAsLong();
+    if (now - nextTurn < 0) {
+      return nextTurn - now;
+    }
+    double rate = requestsPerSecond * share / Math.pow(2, halvingsAt(now));
+    nextTurn = now - Math.min(now - nextTurn, CREDIT) + (long) (1e9 / rate);
+    requests++;
+    return 0;
+  }
+
+  /** Sets the part of the limit, above 0 and up to 1, that is this replica's. */
+  public synchronized void share(double share) {
+    this.share = share;
+  }
+
+  /** The catalog asked for fewer requests, and perhaps for a pause of some length. */
+  public synchronized void throttled(Duration retryAfter) {
+    long now = nanoTime.getAsLong();
+    long pause = Collections.min(List.of(retryAfter, LONGEST_ASKED_PAUSE)).toNanos();
+    // Requests that were already under way tell of the same overload, and count only once.
+    if (now - pausedUntil >= 0) {
+      double before = halvingsAt(now);
+      double own = Math.min(FIRST_PAUSE * Math.pow(2, before), (double) LONGEST_OWN_PAUSE);
+      pause = Math.max(pause, (long) (own * ThreadLocalRandom.current().nextDouble(0.5, 1)));
+      halvings = Math.min(before + 1, MOST_HALVINGS);
+    }
+    pausedUntil = now + Math.max(pause, pausedUntil - now);
+    nextTurn = now + Math.max(pausedUntil - now, nextTurn - now);
+  }
+
+  /** How many requests have passed. */
+  public synchronized long requests() {
+    return requests;
+  }
+
+  private double halvingsAt(long now) {
+    return Math.max(0, halvings - (double) Math.max(0, now - pausedUntil) / DOUBLES_EVERY);
+  }
+}

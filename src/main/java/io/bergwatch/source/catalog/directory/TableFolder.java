@@ -1,0 +1,95 @@
+package io.bergwatch.source.catalog.directory;
+
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.storage.Locations;
+import io.bergwatch.source.storage.Storage;
+import io.bergwatch.support.text.Digest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what stands at a location: a metadata file, a table's folder, or neither. */
+final class TableFolder {
+  static final String METADATA = "metadata";
+  static final String DELTA_LOG = "_delta_log";
+
+  /** Where Databricks keeps the Iceberg side of a table. */
+  private static final String UNIFORM_METADATA = "_iceberg/metadata";
+
+  private static final String DELTA_ONLY = "delta";
+
+  private final Storage storage;
+  private final String location;
+
+  TableFolder(Storage storage, String location) {
+    this.storage = storage;
+    this.location = Locations.normalize(location);
+  }
+
+  boolean isTable() {
+    return loneFile().isPresent() || metadataFolder().isPresent() || hasDeltaLog();
+  }
+
+  /** The table's own folder is never listed, since it may hold millions of data files. */
+  Lookup look(@Nullable String knownTag) {
+    Storage.Entry file = loneFile().orElse(null);
+    if (file != null) {
+      String tag = Digest.of(location + "/" + file.size() + "/" + file.modifiedAt());
+      return answer(
+          tag, knownTag, () -> new Pointer(tag, location, null, null, null, List.of(), List.of()));
+    }
+    MetadataFolder folder = metadataFolder().orElse(null);
+    if (folder != null) {
+      String tag = folder.tag();
+      String root = folder.location().equals(location) ? Locations.parent(location) : location;
+      return answer(tag, knownTag, () -> new TipSearch(folder, storage).find(tag, root));
+    }
+    if (hasDeltaLog()) {
+      Pointer.DeltaHint delta = new Pointer.DeltaHint(null, null, null);
+      return answer(
+          DELTA_ONLY,
+          knownTag,
+          () -> new Pointer(DELTA_ONLY, null, null, location, delta, List.of(), List.of()));
+    }
+    return Lookup.MISSING;
+  }
+
+  private static Lookup answer(String tag, @Nullable String knownTag, Supplier<Pointer> pointer) {
+    return tag.equals(knownTag) ? Lookup.UNCHANGED : new Lookup.Found(pointer.get());
+  }
+
+  /** A store charges for each question, so there only a likely name is asked about. */
+  private Optional<Storage.Entry> loneFile() {
+    boolean likely = location.endsWith(".json") || location.endsWith(".gz");
+    return likely || Locations.scheme(location).equals("file")
+        ? storage.stat(location)
+        : Optional.empty();
+  }
+
+  private Optional<MetadataFolder> metadataFolder() {
+    List<String> places =
+        new ArrayList<>(
+            List.of(
+                Locations.child(location, METADATA), Locations.child(location, UNIFORM_METADATA)));
+    if (Locations.name(location).equals(METADATA)) {
+      places.add(location);
+    }
+    for (String place : places) {
+      MetadataFolder folder = new MetadataFolder(storage, place);
+      if (!folder.isEmpty()) {
+        return Optional.of(folder);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean hasDeltaLog() {
+    String log = Locations.child(location, DELTA_LOG);
+    return storage.stat(Locations.child(log, "00000000000000000000.json")).isPresent()
+        || storage.stat(Locations.child(log, "_last_checkpoint")).isPresent()
+        || storage.list(log).stream().anyMatch(entry -> entry.name().endsWith(".json"));
+  }
+}

@@ -1,0 +1,235 @@
+package io.bergwatch.source.catalog.glue;
+
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.Discovery;
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.RequestGate;
+import io.bergwatch.source.catalog.metastore.MetastoreTable;
+import io.bergwatch.source.storage.AwsAccess;
+import io.bergwatch.source.storage.AwsFailures;
+import io.bergwatch.source.storage.Failures;
+import io.bergwatch.source.storage.Storage;
+import io.bergwatch.source.storage.Stores;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.glue.GlueClient;
+import software.amazon.awssdk.services.glue.GlueClientBuilder;
+import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
+import software.amazon.awssdk.services.glue.model.GetDatabasesResponse;
+import software.amazon.awssdk.services.glue.model.GetTablesResponse;
+import software.amazon.awssdk.services.glue.model.StorageDescriptor;
+import software.amazon.awssdk.services.glue.model.Table;
+
+/**
+ * A database is one batch, since {@code GetTables} gives the pointers of a hundred tables a call.
+ */
+public final class GlueCatalog implements Catalog {
+  private static final int PAGE_SIZE = 100;
+
+  private record Connection(GlueClient client, AwsAccess.Identity identity) {}
+
+  private final CatalogSettings settings;
+  private final RequestGate gate;
+  private final Stores stores;
+  private final @Nullable String catalogId;
+  private final Map<String, Integer> pagesOfDatabase = new ConcurrentHashMap<>();
+  private @Nullable Connection connection;
+
+  public GlueCatalog(CatalogSettings settings, RequestGate gate) {
+    this.settings = settings;
+    this.gate = gate;
+    this.stores = new Stores(settings.properties(), settings.timeout());
+    this.catalogId = settings.properties().get("glue.id");
+  }
+
+  @Override
+  public Listing list() {
+    Discovery discovery = new Discovery(settings);
+    discovery.eachNamespace(
+        databases(),
+        database ->
+            scan(
+                database,
+                (name, table) -> {
+                  if (table.isWatchable()) {
+                    discovery.add(List.of(database), name);
+                  }
+                }));
+    return discovery.listing();
+  }
+
+  private List<String> databases() {
+    List<String> names = new ArrayList<>();
+    eachPage(
+        token -> {
+          GetDatabasesResponse page =
+              call(
+                  "list the databases of Glue",
+                  "glue:GetDatabases",
+                  glue ->
+                      glue.getDatabases(
+                          get -> get.catalogId(catalogId).maxResults(PAGE_SIZE).nextToken(token)));
+          page.databaseList().forEach(database -> names.add(database.name()));
+          return page.nextToken();
+        });
+    return names;
+  }
+
+  private void scan(String database, BiConsumer<String, MetastoreTable> visit) {
+    int pages =
+        eachPage(
+            token -> {
+              GetTablesResponse page =
+                  call(
+                      "list the tables in " + database,
+                      "glue:GetTables on the database and its tables, or exclude it",
+                      glue ->
+                          glue.getTables(
+                              get ->
+                                  get.catalogId(catalogId)
+                                      .databaseName(database)
+                                      .maxResults(PAGE_SIZE)
+                                      .nextToken(token)));
+              page.tableList().forEach(table -> visit.accept(table.name(), describe(table)));
+              return page.nextToken();
+            });
+    pagesOfDatabase.put(database, pages);
+  }
+
+  /** Asks for page after page, each by the token of the one before, and returns their number. */
+  private static int eachPage(Function<@Nullable String, @Nullable String> page) {
+    Set<String> tokensSeen = new HashSet<>();
+    for (String token = page.apply(null);
+        token != null && !token.isEmpty();
+        token = page.apply(token)) {
+      if (!tokensSeen.add(token)) {
+        throw Failures.refusal(
+            Reason.BAD_RESPONSE,
+            "list what Glue holds",
+            "its pages go round in a circle",
+            "",
+            null);
+      }
+    }
+    return tokensSeen.size() + 1;
+  }
+
+  @Override
+  public String batchOf(TableName table) {
+    return table.namespaceText();
+  }
+
+  @Override
+  public Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags) {
+    Map<String, MetastoreTable> listed = new HashMap<>();
+    if (!tables.isEmpty()) {
+      String database = databaseOf(tables.get(0));
+      if (tables.size() > pagesOfDatabase.getOrDefault(database, 1)) {
+        try {
+          scan(database, listed::put);
+        } catch (ReadException e) {
+          if (e.problem().code() != Reason.NOT_FOUND) {
+            throw e;
+          }
+        }
+      }
+    }
+    // Lake Formation leaves a denied table out of the listing, so only GetTable can tell a drop.
+    return Lookup.each(
+        tables,
+        table ->
+            Optional.ofNullable(listed.get(table.name()))
+                .or(() -> get(table))
+                .map(found -> found.lookup(table, stores, knownTags.get(table)))
+                .orElse(Lookup.MISSING));
+  }
+
+  private Optional<MetastoreTable> get(TableName table) {
+    return call(
+        "load " + table,
+        "glue:GetTable on it, and DESCRIBE if Lake Formation governs it",
+        glue -> {
+          try {
+            Table found =
+                glue.getTable(
+                        get ->
+                            get.catalogId(catalogId)
+                                .databaseName(databaseOf(table))
+                                .name(table.name()))
+                    .table();
+            if (found == null) {
+              throw Failures.refusal(
+                  Reason.BAD_RESPONSE, "load " + table, "the answer is not Glue's", "", null);
+            }
+            return Optional.of(describe(found));
+          } catch (EntityNotFoundException e) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  private static String databaseOf(TableName table) {
+    return String.join(".", table.namespace());
+  }
+
+  private static MetastoreTable describe(Table table) {
+    StorageDescriptor storage = table.storageDescriptor();
+    return new MetastoreTable(
+        table.tableType(),
+        table.parameters(),
+        storage == null ? null : storage.location(),
+        storage == null || storage.serdeInfo() == null
+            ? null
+            : storage.serdeInfo().parameters().get("path"));
+  }
+
+  private <T> T call(String action, String permission, Function<GlueClient, T> request) {
+    GlueClient glue = client();
+    gate.pass();
+    try {
+      return request.apply(glue);
+    } catch (SdkException e) {
+      throw AwsFailures.of(e, action, permission);
+    }
+  }
+
+  private synchronized GlueClient client() {
+    if (connection == null) {
+      AwsAccess access = new AwsAccess(settings.properties(), "glue", settings.timeout());
+      Region region = access.requiredRegion();
+      AwsAccess.Identity identity = access.identity();
+      GlueClientBuilder builder = GlueClient.builder().credentialsProvider(identity);
+      connection = new Connection(access.configure(builder, region).build(), identity);
+    }
+    return connection.client();
+  }
+
+  @Override
+  public Storage storage(TableName table) {
+    return stores;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (connection != null) {
+      connection.client().close();
+      connection.identity().close();
+    }
+    stores.close();
+  }
+}

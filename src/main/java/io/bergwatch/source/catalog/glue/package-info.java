@@ -1,0 +1,2 @@
+/** The AWS Glue Data Catalog. */
+package io.bergwatch.source.catalog.glue;

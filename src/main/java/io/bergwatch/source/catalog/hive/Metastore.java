@@ -1,0 +1,177 @@
+package io.bergwatch.source.catalog.hive;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.Connections;
+import io.bergwatch.source.catalog.RequestGate;
+import io.bergwatch.source.storage.Failures;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.hadoop.hive.metastore.api.UnknownDBException;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TProtocolException;
+import org.apache.thrift.transport.TSocket;
+import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
+
+/** The Thrift service at the first of its addresses that answers. */
+final class Metastore implements AutoCloseable {
+  private static final int USUAL_PORT = 9083;
+
+  /** Another protocol's first bytes, read as a length, would ask for gigabytes. */
+  private static final long LONGEST_STRING = 32 << 20;
+
+  private static final long LONGEST_LIST = 5_000_000;
+
+  /** The calls made here only read. */
+  interface Request<T> {
+    T send(ThriftHiveMetastore.Iface client) throws TException;
+  }
+
+  private record Connection(Socket socket, ThriftHiveMetastore.Client client)
+      implements AutoCloseable {
+    @Override
+    public void close() throws IOException {
+      socket.close();
+    }
+  }
+
+  private final List<URI> addresses;
+  private final int timeoutMillis;
+  private final boolean tls;
+  private final @Nullable String user;
+  private final RequestGate gate;
+  private final Connections<Connection> connections = new Connections<>(this::connect);
+
+  Metastore(CatalogSettings settings, RequestGate gate) {
+    Map<String, String> properties = settings.properties();
+    if (Stream.of("hive.metastore.sasl.enabled", "hive.kerberos-authentication")
+        .anyMatch(key -> Boolean.parseBoolean(properties.get(key)))) {
+      throw new IllegalArgumentException(
+          "Kerberos and SASL are not supported for Hive: use a Thrift port without them, or Hive's REST catalog");
+    }
+    this.addresses =
+        Stream.of(settings.required("uri", "thrift://metastore:9083").split(",", -1))
+            .map(Metastore::address)
+            .toList();
+    this.timeoutMillis = (int) Math.min(settings.timeout().toMillis(), Integer.MAX_VALUE);
+    this.tls = Boolean.parseBoolean(properties.get("hive.metastore.use.SSL"));
+    this.user = properties.get("ugi");
+    this.gate = gate;
+  }
+
+  private static URI address(String text) {
+    if (!text.strip().matches("thrift://([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?/?")) {
+      throw new IllegalArgumentException(
+          "uri is not a metastore's address: write it as thrift://host:9083, with commas between several");
+    }
+    return URI.create(text.strip());
+  }
+
+  /** The action follows "Cannot" in a message. A missing database or table is {@code NOT_FOUND}. */
+  <T> T call(String action, Request<T> request) {
+    gate.pass();
+    return connections.use(
+        connection -> {
+          try {
+            return request.send(connection.client());
+          } catch (TException e) {
+            throw failure(action, e);
+          }
+        });
+  }
+
+  private Connection connect() {
+    Exception last = null;
+    for (URI address : addresses) {
+      try {
+        return connect(address);
+      } catch (IOException | TException | IllegalArgumentException e) {
+        last = e;
+      }
+    }
+    throw Failures.noAnswer("connect to the metastore at " + addresses, requireNonNull(last));
+  }
+
+  private Connection connect(URI address) throws IOException, TException {
+    // By hand, since URI finds no host in a name with an underscore.
+    String host = address.getAuthority().replaceFirst(":\\d+$", "");
+    String port = address.getAuthority().substring(host.length());
+    InetSocketAddress target =
+        new InetSocketAddress(
+            host, port.isEmpty() ? USUAL_PORT : Integer.parseInt(port.substring(1)));
+    Socket plain = new Socket();
+    try {
+      plain.connect(target, timeoutMillis);
+      plain.setSoTimeout(timeoutMillis);
+      Socket socket = tls ? secure(plain, target) : plain;
+      ThriftHiveMetastore.Client client =
+          new ThriftHiveMetastore.Client(
+              new TBinaryProtocol(new TSocket(socket), LONGEST_STRING, LONGEST_LIST, true, true));
+      if (user != null) {
+        List<String> names = List.of(user.split(":", -1));
+        client.set_ugi(names.get(0), names.subList(1, names.size()));
+      }
+      return new Connection(socket, client);
+    } catch (IOException | TException e) {
+      plain.close();
+      throw e;
+    }
+  }
+
+  private static Socket secure(Socket plain, InetSocketAddress target) throws IOException {
+    SSLSocketFactory factory = (SSLSocketFactory) SSLSocketFactory.getDefault();
+    SSLSocket socket =
+        (SSLSocket) factory.createSocket(plain, target.getHostString(), target.getPort(), true);
+    SSLParameters parameters = socket.getSSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    socket.setSSLParameters(parameters);
+    socket.startHandshake();
+    return socket;
+  }
+
+  private static ReadException failure(String action, TException failure) {
+    String words = String.valueOf(failure.getMessage());
+    if (failure instanceof TTransportException) {
+      return Failures.noAnswer(action, failure);
+    }
+    if (failure instanceof TApplicationException unknown
+        && unknown.getType() == TApplicationException.UNKNOWN_METHOD) {
+      return new ReadException(
+          Reason.UNSUPPORTED,
+          Failures.sentence(action, words, "The metastore must be of Hive 2.3 or later."));
+    }
+    Reason reason = Reason.SERVER_ERROR;
+    if (failure instanceof TProtocolException) {
+      reason = Reason.BAD_RESPONSE;
+      words = "the answer is not Thrift's binary protocol";
+    } else if (failure instanceof NoSuchObjectException || failure instanceof UnknownDBException) {
+      reason = Reason.NOT_FOUND;
+    } else if (failure instanceof MetaException
+        && words.matches("(?is).*(permission denied|AccessControl|privilege).*")) {
+      reason = Reason.DENIED;
+    }
+    return Failures.refusal(reason, action, words, "read access to the user that ugi names", null);
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+  }
+}

@@ -1,0 +1,2 @@
+/** The Hive Metastore, over Thrift and without Hadoop. */
+package io.bergwatch.source.catalog.hive;

@@ -1,0 +1,124 @@
+package io.bergwatch.source.catalog.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.storage.Failures;
+import java.net.URLDecoder;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where the catalog's rows are, how to read them without being able to write, and what errors mean.
+ */
+final class Database {
+  private static final String POSTGRESQL = "jdbc:postgresql:";
+  private static final String SQLITE = "jdbc:sqlite:";
+
+  private final String url;
+  private final Properties options = new Properties();
+
+  Database(CatalogSettings settings) {
+    String uri = settings.required("uri", "jdbc:postgresql://host:5432/database");
+    this.url = jdbcUrl(uri);
+    Matcher user = Pattern.compile("^postgres[^/]*//([^/@]+)@").matcher(uri);
+    if (user.find()) {
+      options.put("user", URLDecoder.decode(user.group(1), UTF_8));
+    }
+    if (isFile()) {
+      options.put("open_mode", "1"); // SQLITE_OPEN_READONLY, which also never creates the file
+      options.put("busy_timeout", String.valueOf(settings.timeout().toMillis()));
+      return;
+    }
+    String seconds = String.valueOf(settings.timeout().plusMillis(999).toSeconds());
+    options.put("connectTimeout", seconds);
+    options.put("socketTimeout", seconds);
+    options.put("ApplicationName", "bergwatch");
+    settings
+        .properties()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith("jdbc.")) {
+                options.put(key.substring("jdbc.".length()), value);
+              }
+            });
+  }
+
+  /** Takes SQLAlchemy's notation too, which is what PyIceberg's users have. */
+  private static String jdbcUrl(String uri) {
+    String url =
+        uri.replaceFirst("^postgres(ql)?(\\+\\w+)?://([^/@]+@)?", POSTGRESQL + "//")
+            .replaceFirst("^sqlite(\\+\\w+)?:///", SQLITE);
+    if (!url.startsWith(POSTGRESQL) && !url.startsWith(SQLITE)) {
+      throw new IllegalArgumentException(
+          "uri names a database that is not supported: begin it with %s or %s"
+              .formatted(POSTGRESQL, SQLITE));
+    }
+    return url;
+  }
+
+  boolean isFile() {
+    return url.startsWith(SQLITE);
+  }
+
+  Connection connect() {
+    try {
+      Driver driver = isFile() ? new org.sqlite.JDBC() : new org.postgresql.Driver();
+      Connection connection = driver.connect(url, options);
+      // Per transaction: a session setting would stay on a pooler's connection and stop a writer.
+      connection.setAutoCommit(false);
+      connection.setReadOnly(true);
+      return connection;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  ReadException failure(SQLException failure) {
+    String action = "read the catalog at " + url;
+    String state = requireNonNullElse(failure.getSQLState(), "");
+    String words = String.valueOf(failure.getMessage());
+    if (state.equals("42P01") || words.contains("no such table")) {
+      return new ReadException(
+          Reason.NOT_FOUND,
+          Failures.sentence(
+              action, "it has no table iceberg_tables", "Check the database and schema in uri."));
+    }
+    if (words.contains("SQLITE_CANTOPEN") || words.startsWith("path to")) {
+      return new ReadException(
+          Reason.UNREACHABLE,
+          Failures.sentence(
+              action, "the file cannot be opened", "Check the path and its permissions."));
+    }
+    Reason reason = isFile() ? sqliteReason(words) : postgresqlReason(state, words);
+    return reason == Reason.UNREACHABLE
+        ? Failures.noAnswer(action, failure)
+        : Failures.refusal(reason, action, words, "SELECT on iceberg_tables", null);
+  }
+
+  private static Reason sqliteReason(String words) {
+    if (words.contains("SQLITE_BUSY")) {
+      return Reason.TIMEOUT;
+    }
+    return words.contains("SQLITE_NOTADB") ? Reason.BAD_RESPONSE : Reason.SERVER_ERROR;
+  }
+
+  private static Reason postgresqlReason(String state, String words) {
+    return switch (state) {
+      case "28000", "28P01" -> Reason.UNAUTHENTICATED;
+      case "08004" -> words.contains("password") ? Reason.UNAUTHENTICATED : Reason.UNREACHABLE;
+      case "42501" -> Reason.DENIED;
+      case "3D000" -> Reason.NOT_FOUND;
+      case "53300" -> Reason.THROTTLED;
+      case "57014" -> Reason.TIMEOUT;
+      default -> state.matches("(08|57P).*") ? Reason.UNREACHABLE : Reason.SERVER_ERROR;
+    };
+  }
+}

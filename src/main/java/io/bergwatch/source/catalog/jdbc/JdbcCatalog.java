@@ -1,0 +1,208 @@
+package io.bergwatch.source.catalog.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.Connections;
+import io.bergwatch.source.catalog.Discovery;
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.RequestGate;
+import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.storage.Storage;
+import io.bergwatch.source.storage.Stores;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads {@code iceberg_tables} directly. Iceberg's own client would make a query and read a file
+ * for each table, and creates its tables unless told not to.
+ */
+public final class JdbcCatalog implements Catalog {
+  /** Up to this many tables are asked for by name; for more, reading every row is cheaper. */
+  private static final int MOST_BY_NAME = 250;
+
+  private record Key(String namespace, String name) {
+    static Key of(TableName table) {
+      return new Key(String.join(".", table.namespace()), table.name());
+    }
+  }
+
+  private interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
+  private final CatalogSettings settings;
+  private final RequestGate gate;
+  private final Database database;
+  private final Connections<Connection> connections;
+  private final Stores stores;
+  private final String catalogName;
+  private volatile @Nullable String tablesOnly;
+
+  public JdbcCatalog(CatalogSettings settings, RequestGate gate) {
+    this.settings = settings;
+    this.gate = gate;
+    this.database = new Database(settings);
+    this.connections = new Connections<>(database::connect);
+    this.stores = new Stores(settings.properties(), settings.timeout());
+    this.catalogName = settings.properties().getOrDefault("catalog-name", settings.name());
+    if (database.isFile()) {
+      // Keep none: a connection would go on reading a file that has since been replaced.
+      connections.close();
+    }
+  }
+
+  @Override
+  public Listing list() {
+    tablesOnly = null;
+    Discovery discovery = new Discovery(settings);
+    Map<String, List<String>> namespaces = new HashMap<>();
+    query(
+        "SELECT table_namespace, table_name" + fromOwnTables(),
+        List.of(catalogName),
+        row ->
+            discovery.add(
+                namespaces.computeIfAbsent(row.getString(1), JdbcCatalog::levels),
+                row.getString(2)));
+    if (namespaces.isEmpty()) {
+      refuseWrongName();
+    }
+    return discovery.listing();
+  }
+
+  private static List<String> levels(String namespace) {
+    return namespace.isEmpty() ? List.of() : List.of(namespace.split("\\.", -1));
+  }
+
+  /** The name that writers gave the catalog is in every row, and under another it looks empty. */
+  private void refuseWrongName() {
+    Set<String> names = new TreeSet<>();
+    query(
+        "SELECT DISTINCT catalog_name FROM iceberg_tables",
+        List.of(),
+        row -> names.add(row.getString(1)));
+    if (!names.isEmpty() && !names.contains(catalogName)) {
+      throw new ReadException(
+          Reason.NOT_FOUND,
+          "The database has no tables of a catalog '%s'. Set catalog-name to one of: %s."
+              .formatted(catalogName, String.join(", ", names)));
+    }
+  }
+
+  @Override
+  public String batchOf(TableName table) {
+    return "";
+  }
+
+  @Override
+  public Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags) {
+    String sql = "SELECT table_namespace, table_name, metadata_location" + fromOwnTables();
+    List<String> values = new ArrayList<>(List.of(catalogName));
+    if (!tables.isEmpty() && tables.size() <= MOST_BY_NAME) {
+      String pairs = String.join(", ", Collections.nCopies(tables.size(), "(?, ?)"));
+      sql += " AND (table_namespace, table_name) IN (VALUES " + pairs + ")";
+      tables.stream()
+          .map(Key::of)
+          .forEach(key -> Collections.addAll(values, key.namespace(), key.name()));
+    }
+    Map<Key, String> locations = new HashMap<>(2 * tables.size());
+    query(
+        sql,
+        values,
+        row ->
+            locations.put(
+                new Key(row.getString(1), row.getString(2)),
+                requireNonNullElse(row.getString(3), "")));
+    if (locations.isEmpty()) {
+      refuseWrongName();
+    }
+    Map<TableName, Lookup> answers = new HashMap<>(2 * tables.size());
+    for (TableName table : tables) {
+      answers.put(table, answer(table, locations.get(Key.of(table)), knownTags.get(table)));
+    }
+    return answers;
+  }
+
+  private static Lookup answer(
+      TableName table, @Nullable String location, @Nullable String knownTag) {
+    if (location == null) {
+      return Lookup.MISSING;
+    }
+    if (location.isEmpty()) {
+      return new Lookup.Failed(
+          new ReadException(
+              Reason.CORRUPT,
+              "The row of " + table + " has no metadata_location. Register the table again."));
+    }
+    return Lookup.of(Pointer.to(location), knownTag);
+  }
+
+  /** Version 1 of the schema keeps views in the same table; version 0 has no column to tell. */
+  private String fromOwnTables() {
+    String condition = tablesOnly;
+    if (condition == null) {
+      condition = hasTypeColumn() ? " AND (iceberg_type = 'TABLE' OR iceberg_type IS NULL)" : "";
+      tablesOnly = condition;
+    }
+    return " FROM iceberg_tables WHERE catalog_name = ?" + condition;
+  }
+
+  private boolean hasTypeColumn() {
+    Set<String> columns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    query(
+        "SELECT * FROM iceberg_tables LIMIT 1",
+        List.of(),
+        row -> {
+          for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+            columns.add(row.getMetaData().getColumnName(i));
+          }
+        });
+    return columns.contains("iceberg_type");
+  }
+
+  private void query(String sql, List<String> values, RowReader reader) {
+    gate.pass();
+    connections.use(
+        connection -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < values.size(); i++) {
+              statement.setString(i + 1, values.get(i));
+            }
+            try (ResultSet rows = statement.executeQuery()) {
+              while (rows.next()) {
+                reader.read(rows);
+              }
+            }
+            connection.rollback();
+            return connection;
+          } catch (SQLException e) {
+            throw database.failure(e);
+          }
+        });
+  }
+
+  @Override
+  public Storage storage(TableName table) {
+    return stores;
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+    stores.close();
+  }
+}

@@ -1,0 +1,2 @@
+/** The SQL catalog of Iceberg and PyIceberg, on PostgreSQL or SQLite. */
+package io.bergwatch.source.catalog.jdbc;

@@ -1,0 +1,62 @@
+package io.bergwatch.source.catalog.metastore;
+
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.storage.Storage;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as a Hive Metastore or Glue describes it.
+ *
+ * @param kind such as {@code EXTERNAL_TABLE} or {@code VIRTUAL_VIEW}
+ * @param path where Spark keeps the real location, when {@code location} is only its placeholder
+ */
+public record MetastoreTable(
+    @Nullable String kind,
+    Map<String, String> parameters,
+    @Nullable String location,
+    @Nullable String path) {
+
+  /** An Iceberg table, or a Delta table that is or should be converted to one. */
+  public boolean isWatchable() {
+    if (kind != null && kind.endsWith("VIEW")) {
+      return false;
+    }
+    return isDelta()
+        ? metadataLocation() != null || DeltaTables.asksForIceberg(parameters)
+        : metadataLocation() != null && "iceberg".equalsIgnoreCase(parameters.get("table_type"));
+  }
+
+  /**
+   * Where the table stands. The storage is read only for a Delta table that has no pointer here.
+   */
+  public Lookup lookup(TableName table, Storage storage, @Nullable String knownTag) {
+    String metadata = metadataLocation();
+    if (isDelta()) {
+      String root = path != null ? path : location;
+      Pointer.DeltaHint delta = new Pointer.DeltaHint(null, null, null);
+      return DeltaTables.lookup(
+          table,
+          metadata,
+          root == null || root.endsWith("__PLACEHOLDER__") ? null : root,
+          delta,
+          storage,
+          knownTag);
+    }
+    return metadata != null && isWatchable()
+        ? Lookup.of(Pointer.to(metadata), knownTag)
+        : DeltaTables.otherFormat(table);
+  }
+
+  private boolean isDelta() {
+    return "delta".equalsIgnoreCase(parameters.get("spark.sql.sources.provider"))
+        || "delta".equalsIgnoreCase(parameters.get("table_type"));
+  }
+
+  private @Nullable String metadataLocation() {
+    String metadata = parameters.get("metadata_location");
+    return metadata == null || metadata.isBlank() ? null : metadata;
+  }
+}

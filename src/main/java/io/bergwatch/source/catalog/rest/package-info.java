@@ -1,0 +1,2 @@
+/** Catalogs that speak Iceberg's REST protocol. */
+package io.bergwatch.source.catalog.rest;

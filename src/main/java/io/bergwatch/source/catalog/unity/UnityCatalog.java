@@ -1,0 +1,233 @@
+package io.bergwatch.source.catalog.unity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.catalog.Addresses;
+import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.Discovery;
+import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.RequestGate;
+import io.bergwatch.source.catalog.http.Call;
+import io.bergwatch.source.catalog.http.HttpApi;
+import io.bergwatch.source.catalog.http.Reply;
+import io.bergwatch.source.catalog.http.VendedStorage;
+import io.bergwatch.source.catalog.metastore.DeltaTables;
+import io.bergwatch.source.storage.Storage;
+import io.bergwatch.source.storage.Stores;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The UniForm tables of one catalog in Unity Catalog, Databricks' or the open-source one. */
+public final class UnityCatalog implements Catalog {
+  private static final String API = "/api/2.1/unity-catalog";
+  private static final String READ_TABLE = "USE CATALOG, USE SCHEMA and SELECT on the table";
+
+  /** A missing catalog is left out: that is a wrong setting far more often than a drop. */
+  private static final Set<String> NO_SUCH_TABLE =
+      Set.of(
+          "TABLE_DOES_NOT_EXIST",
+          "SCHEMA_DOES_NOT_EXIST",
+          "TABLE_NOT_FOUND",
+          "SCHEMA_NOT_FOUND",
+          "NOT_FOUND");
+
+  /** How a server answers that has no Delta API, or none for the table. */
+  private static final Set<Integer> NOT_SERVED = Set.of(400, 403, 404, 501);
+
+  private final CatalogSettings settings;
+  private final String base;
+  private final String catalog;
+  private final HttpApi api;
+  private final VendedStorage storage;
+
+  /** Tables of which the Delta API tells everything, and tables that it does not serve. */
+  private final Map<TableName, Boolean> servedByDeltaApi = new ConcurrentHashMap<>();
+
+  public UnityCatalog(CatalogSettings settings, RequestGate gate) {
+    String host =
+        Addresses.web("uri", settings.required("uri", "https://example.cloud.databricks.com"))
+            .replaceFirst(API + ".*", "");
+    this.settings = settings;
+    this.base = host + API;
+    this.catalog = settings.required("warehouse", "main");
+    this.api =
+        new HttpApi(settings, gate, new HttpApi.TokenDefaults(host + "/oidc/v1/token", "all-apis"));
+    this.storage = new VendedStorage(settings, this::grant);
+  }
+
+  @Override
+  public Listing list() {
+    // A server may have gained the Delta API since.
+    servedByDeltaApi.values().removeIf(served -> !served);
+    List<String> schemas = new ArrayList<>();
+    api.eachListed(
+        token ->
+            page(
+                Call.get(base + "/schemas", "list the schemas of " + catalog, "USE CATALOG"),
+                token),
+        "schemas",
+        schema -> schemas.add(schema.path("name").asText()));
+    schemas.remove("information_schema");
+    Discovery discovery = new Discovery(settings);
+    discovery.eachNamespace(
+        schemas,
+        schema ->
+            api.eachListed(
+                token -> page(tablesOf(schema), token),
+                "tables",
+                table -> {
+                  if (UnityTable.isUniform(table)) {
+                    discovery.add(List.of(schema), table.path("name").asText());
+                  }
+                }));
+    return discovery.listing();
+  }
+
+  private Call tablesOf(String schema) {
+    return Call.get(
+            base + "/tables", "list the tables in " + schema, "USE SCHEMA, or exclude the schema")
+        .withQuery("schema_name", schema)
+        .withQuery("omit_columns", "true");
+  }
+
+  /** A limit of 0 leaves the size of a page to the server. */
+  private Call page(Call call, String token) {
+    Call first = call.withQuery("catalog_name", catalog).withQuery("max_results", "0");
+    return token.isEmpty() ? first : first.withQuery("page_token", token);
+  }
+
+  @Override
+  public Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags) {
+    return Lookup.each(tables, table -> locate(table, knownTags.get(table)));
+  }
+
+  private Lookup locate(TableName table, @Nullable String knownTag) {
+    Optional<UnityTable> known =
+        servedByDeltaApi.getOrDefault(table, false) ? fromDeltaApi(table) : Optional.empty();
+    if (known.isEmpty()) {
+      JsonNode described = fromTableApi(table).orElse(null);
+      if (described == null) {
+        servedByDeltaApi.remove(table);
+        return Lookup.MISSING;
+      }
+      if (!UnityTable.isDelta(described)) {
+        return DeltaTables.otherFormat(table);
+      }
+      known = Optional.of(complete(table, UnityTable.ofTableApi(described)));
+    }
+    UnityTable found = known.get();
+    return DeltaTables.lookup(
+        table,
+        found.metadataLocation(),
+        found.location(),
+        found.delta(),
+        storage.of(table),
+        knownTag);
+  }
+
+  private UnityTable complete(TableName table, UnityTable described) {
+    if (!described.isPartial() || servedByDeltaApi.containsKey(table)) {
+      return described;
+    }
+    UnityTable loaded = fromDeltaApi(table).orElse(null);
+    if (loaded == null) {
+      return described;
+    }
+    if (loaded.metadataLocation() == null && described.metadataLocation() != null) {
+      return described.withHeadOf(loaded);
+    }
+    servedByDeltaApi.put(table, true);
+    return loaded;
+  }
+
+  private Optional<JsonNode> fromTableApi(TableName table) {
+    String fullName = String.join(".", catalog, String.join(".", table.namespace()), table.name());
+    return api.send(
+        Call.get(base + "/tables/" + Call.encode(fullName), "load " + table, READ_TABLE),
+        reply ->
+            reply.status() == 404 && NO_SUCH_TABLE.contains(reply.errorType())
+                ? Optional.empty()
+                : Optional.of(reply.jsonWith("name")));
+  }
+
+  private Optional<UnityTable> fromDeltaApi(TableName table) {
+    String url =
+        "%s/delta/v1/catalogs/%s/schemas/%s/tables/%s"
+            .formatted(
+                base,
+                Call.encode(catalog),
+                Call.encode(String.join(".", table.namespace())),
+                Call.encode(table.name()));
+    Optional<UnityTable> loaded =
+        api.send(
+            Call.get(url, "load " + table, READ_TABLE),
+            reply ->
+                reply.declines(NOT_SERVED)
+                    ? Optional.empty()
+                    : Optional.of(UnityTable.ofDeltaApi(reply.jsonWith("metadata"))));
+    if (loaded.isEmpty()) {
+      servedByDeltaApi.put(table, false);
+    }
+    return loaded;
+  }
+
+  private VendedStorage.Grant grant(TableName table) {
+    UnityTable found =
+        Stores.haveCredentials(settings.properties())
+            ? null
+            : fromTableApi(table).map(UnityTable::ofTableApi).orElse(null);
+    if (found == null) {
+      return VendedStorage.Grant.NONE;
+    }
+    String request =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("table_id", found.id())
+            .put("operation", "READ")
+            .toString();
+    return api.send(
+        Call.get(
+                base + "/temporary-table-credentials",
+                "get storage credentials for " + table,
+                "EXTERNAL USE SCHEMA and SELECT, or give the catalog s3.* or adls.* credentials")
+            .posting("application/json", request),
+        reply -> grantOf(reply.json()));
+  }
+
+  private static VendedStorage.Grant grantOf(JsonNode issued) {
+    Map<String, String> properties = new HashMap<>();
+    for (String store : List.of("aws_temp_credentials", "r2_temp_credentials")) {
+      Reply.texts(issued.path(store))
+          .forEach((name, value) -> properties.put("s3." + name.replace('_', '-'), value));
+    }
+    properties
+        .keySet()
+        .retainAll(Set.of("s3.access-key-id", "s3.secret-access-key", "s3.session-token"));
+    properties.computeIfAbsent(
+        "adls.sas-token",
+        key -> issued.path("azure_user_delegation_sas").path("sas_token").textValue());
+    long expiry = issued.path("expiration_time").asLong();
+    return new VendedStorage.Grant(
+        Map.of("", properties), expiry > 0 ? Instant.ofEpochMilli(expiry) : null);
+  }
+
+  @Override
+  public Storage storage(TableName table) {
+    return storage.of(table);
+  }
+
+  @Override
+  public void close() {
+    api.close();
+    storage.close();
+  }
+}

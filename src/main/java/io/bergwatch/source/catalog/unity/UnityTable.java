@@ -1,0 +1,92 @@
+package io.bergwatch.source.catalog.unity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.bergwatch.source.catalog.http.Reply;
+import io.bergwatch.source.catalog.metastore.DeltaTables;
+import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.storage.JsonFiles;
+import java.time.DateTimeException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Unity Catalog says of a Delta table.
+ *
+ * @param id what storage credentials are asked for by
+ * @param catalogManaged whether commits go through the catalog, so that storage may trail it
+ */
+record UnityTable(
+    String id,
+    @Nullable String location,
+    @Nullable String metadataLocation,
+    Pointer.DeltaHint delta,
+    boolean catalogManaged) {
+
+  /** Whether an entry of the table API is a Delta table that is, or should be, converted. */
+  static boolean isUniform(JsonNode table) {
+    return isDelta(table)
+        && (table.hasNonNull("delta_uniform_iceberg")
+            || DeltaTables.asksForIceberg(Reply.texts(table.path("properties"))));
+  }
+
+  static boolean isDelta(JsonNode table) {
+    return table.path("data_source_format").asText().startsWith("DELTA")
+        && !table.path("table_type").asText().equals("VIEW");
+  }
+
+  /** From the table API, where only Databricks names the Iceberg side. */
+  static UnityTable ofTableApi(JsonNode table) {
+    JsonNode iceberg = table.path("delta_uniform_iceberg");
+    JsonNode properties = table.path("properties");
+    return new UnityTable(
+        table.path("table_id").asText(),
+        table.path("storage_location").textValue(),
+        iceberg.path("metadata_location").textValue(),
+        new Pointer.DeltaHint(
+            number(iceberg.path("converted_delta_version")),
+            time(iceberg.path("converted_delta_timestamp")),
+            null),
+        properties.has("delta.feature.catalogManaged")
+            || properties.has("delta.feature.catalogOwned-preview"));
+  }
+
+  /** From the Delta API, which also knows the newest commit. */
+  static UnityTable ofDeltaApi(JsonNode loaded) {
+    JsonNode iceberg = loaded.path("uniform").path("iceberg");
+    Long head = number(loaded.path("latest-table-version"));
+    return new UnityTable(
+        loaded.path("metadata").path("table-uuid").asText(),
+        loaded.path("metadata").path("location").textValue(),
+        iceberg.path("metadata-location").textValue(),
+        new Pointer.DeltaHint(
+            number(iceberg.path("converted-delta-version")),
+            time(iceberg.path("converted-delta-timestamp")),
+            head),
+        head != null);
+  }
+
+  /** Whether the Delta API could add anything. */
+  boolean isPartial() {
+    return metadataLocation == null || catalogManaged;
+  }
+
+  /** This table's Iceberg side, with the newest commit as another answer gave it. */
+  UnityTable withHeadOf(UnityTable other) {
+    Pointer.DeltaHint joined =
+        new Pointer.DeltaHint(delta.convertedVersion(), delta.convertedAt(), other.delta().head());
+    return new UnityTable(id, location, metadataLocation, joined, catalogManaged);
+  }
+
+  private static @Nullable Long number(JsonNode value) {
+    return value.asText().matches("\\d{1,18}") ? Long.valueOf(value.asText()) : null;
+  }
+
+  private static @Nullable Instant time(JsonNode value) {
+    Long millis = number(value);
+    try {
+      return JsonFiles.time(millis != null ? millis : Instant.parse(value.asText()).toEpochMilli());
+    } catch (DateTimeException | ArithmeticException e) {
+      return null;
+    }
+  }
+}

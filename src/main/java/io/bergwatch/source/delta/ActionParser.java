@@ -1,0 +1,146 @@
+package io.bergwatch.source.delta;
+
+import static io.bergwatch.source.storage.JsonFiles.eachField;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.bergwatch.model.table.Change.Effect;
+import io.bergwatch.source.storage.JsonFiles;
+import io.bergwatch.source.storage.Locations;
+import io.bergwatch.source.storage.Storage;
+import io.bergwatch.support.text.Digest;
+import io.bergwatch.support.text.Text;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over a commit file, which holds an action a line, or over a checksum file. */
+final class ActionParser {
+  /** Writers put the few actions that matter first, and millions of files may follow. */
+  private static final int ENOUGH_FILES = 1_000;
+
+  private static final Pattern UPKEEP = Pattern.compile("OPTIMIZE|VACUUM|REORG|COMPUTE STATS|FSCK");
+
+  private final Storage storage;
+  private final String location;
+  private final String name;
+  private int actions;
+  private long files;
+  private boolean dataChange;
+  private boolean sawCommitInfo;
+  private long timestamp = -1;
+  private long inCommitTimestamp = -1;
+  private @Nullable String operation;
+  private @Nullable String engine;
+  private @Nullable String tableId;
+  private @Nullable String schema;
+  private boolean uniformEnabled;
+
+  ActionParser(Storage storage, String log, String name) {
+    this.storage = storage;
+    this.location = Locations.child(log, name);
+    this.name = name;
+  }
+
+  LogCommit commit(long version, Supplier<Instant> modifiedAt) {
+    TableMetadata metadata = metadata(version).orElse(null);
+    long millis = inCommitTimestamp >= 0 ? inCommitTimestamp : timestamp;
+    return new LogCommit(
+        version,
+        millis >= 0 ? JsonFiles.time(millis) : modifiedAt.get(),
+        operation,
+        effect(),
+        engine,
+        metadata);
+  }
+
+  Optional<TableMetadata> metadata(long version) {
+    return schema()
+        .map(text -> new TableMetadata(version, name, tableId, uniformEnabled, Digest.of(text)));
+  }
+
+  Optional<String> schema() {
+    return JsonFiles.read(storage, location, this::readActions);
+  }
+
+  private Optional<String> readActions(JsonParser parser) throws IOException {
+    while (!(dataChange && sawCommitInfo && files > ENOUGH_FILES) && parser.nextToken() != null) {
+      if (!parser.isExpectedStartObjectToken()) {
+        throw JsonFiles.corrupt(location, "holds something other than Delta actions");
+      }
+      actions++;
+      eachField(parser, action -> readAction(action, parser));
+    }
+    if (actions == 0) {
+      throw JsonFiles.corrupt(location, "is empty");
+    }
+    return Optional.ofNullable(schema);
+  }
+
+  private void readAction(String action, JsonParser parser) throws IOException {
+    if (!parser.isExpectedStartObjectToken()) {
+      return;
+    }
+    switch (action) {
+      case "add", "remove" -> {
+        files++;
+        eachField(
+            parser,
+            key -> dataChange |= key.equals("dataChange") && parser.hasToken(JsonToken.VALUE_TRUE));
+      }
+      case "commitInfo" -> {
+        sawCommitInfo = true;
+        eachField(parser, key -> readCommitInfo(key, parser));
+      }
+      // The second is a checksum file's spelling.
+      case "metaData", "metadata" -> eachField(parser, key -> readMetadata(key, parser));
+      default -> {}
+    }
+  }
+
+  private void readCommitInfo(String key, JsonParser parser) throws IOException {
+    switch (key) {
+      case "timestamp" -> timestamp = JsonFiles.number(parser, -1);
+      case "inCommitTimestamp" -> inCommitTimestamp = JsonFiles.number(parser, -1);
+      case "operation" -> operation = label(parser);
+      case "engineInfo" -> engine = label(parser);
+      default -> {}
+    }
+  }
+
+  private void readMetadata(String key, JsonParser parser) throws IOException {
+    switch (key) {
+      case "id" -> tableId = label(parser);
+      case "schemaString" -> schema = JsonFiles.text(parser);
+      case "configuration" -> eachField(parser, property -> readProperty(property, parser));
+      default -> {}
+    }
+  }
+
+  private void readProperty(String property, JsonParser parser) throws IOException {
+    if (property.equalsIgnoreCase("delta.universalFormat.enabledFormats")) {
+      uniformEnabled =
+          requireNonNullElse(JsonFiles.text(parser), "")
+              .toLowerCase(Locale.ROOT)
+              .contains("iceberg");
+    }
+  }
+
+  private static @Nullable String label(JsonParser parser) throws IOException {
+    String text = JsonFiles.text(parser);
+    return text == null ? null : Text.clip(text, 60);
+  }
+
+  private Effect effect() {
+    if (dataChange) {
+      return Effect.DATA;
+    }
+    boolean upkeep = files > 0 || (operation != null && UPKEEP.matcher(operation).lookingAt());
+    return upkeep ? Effect.MAINTENANCE : Effect.EMPTY;
+  }
+}

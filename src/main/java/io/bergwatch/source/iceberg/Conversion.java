@@ -1,0 +1,74 @@
+package io.bergwatch.source.iceberg;
+
+import static java.util.Comparator.naturalOrder;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.source.storage.JsonFiles;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a converter from Delta left in the table's properties.
+ *
+ * @param version the Delta version that the file shows; null while there is none
+ * @param at the converter's own timestamp, where it kept one
+ * @param external whether the converter runs apart from Delta, whose log then says nothing of it
+ */
+public record Conversion(@Nullable Long version, @Nullable Instant at, boolean external) {
+  private static final String XTABLE = "XTABLE_METADATA";
+  private static final List<String> VERSION = List.of("delta-version", "converted_delta_version");
+  private static final List<String> TIME = List.of("delta-timestamp", "converted_delta_timestamp");
+
+  static boolean needs(String property) {
+    return property.equals(XTABLE) || VERSION.contains(property) || TIME.contains(property);
+  }
+
+  static Optional<Conversion> of(Map<String, String> properties) {
+    Instant at =
+        TIME.stream().flatMap(key -> time(properties.get(key)).stream()).findFirst().orElse(null);
+    return VERSION.stream()
+        .flatMap(key -> number(properties.get(key)).stream())
+        .max(naturalOrder())
+        .map(version -> new Conversion(version < 0 ? null : version, at, false))
+        .or(() -> Optional.ofNullable(properties.get(XTABLE)).flatMap(Conversion::byXtable));
+  }
+
+  /** XTable converts from Hudi too, and its identifier is then a time. */
+  private static Optional<Conversion> byXtable(String json) {
+    JsonNode sync;
+    try {
+      sync = JsonFiles.tree(json, XTABLE);
+    } catch (ReadException e) {
+      return Optional.empty();
+    }
+    if (!sync.path("sourceTableFormat").asText("DELTA").equalsIgnoreCase("DELTA")) {
+      return Optional.empty();
+    }
+    Instant at = time(sync.path("lastInstantSynced").asText()).orElse(null);
+    return number(sync.path("sourceIdentifier").asText())
+        .filter(version -> version >= 0)
+        .map(version -> new Conversion(version, at, true));
+  }
+
+  private static Optional<Long> number(@Nullable String text) {
+    return text != null && text.matches("-?[0-9]{1,18}")
+        ? Optional.of(Long.valueOf(text))
+        : Optional.empty();
+  }
+
+  private static Optional<Instant> time(@Nullable String text) {
+    try {
+      return number(text)
+          .or(() -> Optional.ofNullable(text).map(iso -> Instant.parse(iso).toEpochMilli()))
+          .filter(millis -> millis >= 0)
+          .map(JsonFiles::time);
+    } catch (DateTimeException | ArithmeticException e) {
+      return Optional.empty();
+    }
+  }
+}

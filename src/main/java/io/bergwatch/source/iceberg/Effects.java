@@ -1,0 +1,86 @@
+package io.bergwatch.source.iceberg;
+
+import io.bergwatch.model.table.Change.Effect;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Warning;
+import io.bergwatch.source.storage.Storage;
+import io.bergwatch.support.text.Text;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Decides what each snapshot of a file did to the rows. */
+final class Effects {
+  static final String UNVERIFIED = "unverified_commit";
+
+  private final MetadataFile file;
+  private final Storage storage;
+  private final Map<Long, Effect> asked = new HashMap<>();
+  private final Map<Long, String> unanswered = new HashMap<>();
+
+  Effects(MetadataFile file, Storage storage) {
+    this.file = file;
+    this.storage = storage;
+  }
+
+  Effect of(Snapshot snapshot) {
+    if (snapshot.isReplace()) {
+      boolean export =
+          snapshot.parentId() == Snapshot.NONE && snapshot.counters() == Snapshot.Counters.ABSENT;
+      return export ? Effect.DATA : Effect.MAINTENANCE;
+    }
+    return switch (snapshot.counters()) {
+      case CHANGE -> Effect.DATA;
+      case NO_CHANGE -> Effect.EMPTY;
+      case TOTALS -> byTotals(snapshot);
+      case ZERO_TOTALS -> byManifestList(snapshot, Effect.EMPTY);
+      case ABSENT -> byManifestList(snapshot, Effect.DATA);
+    };
+  }
+
+  private Effect byTotals(Snapshot snapshot) {
+    Snapshot parent = file.snapshots().find(snapshot.parentId());
+    return parent != null && snapshot.totalsDifferFrom(parent) ? Effect.DATA : Effect.EMPTY;
+  }
+
+  private Effect byManifestList(Snapshot snapshot, Effect guess) {
+    return file.snapshots()
+        .manifestList(snapshot)
+        .map(list -> asked.computeIfAbsent(snapshot.id(), id -> ask(file.resolve(list), id, guess)))
+        .orElse(guess);
+  }
+
+  private Effect ask(String manifestList, long snapshotId, Effect guess) {
+    try {
+      return ManifestList.showsChange(storage, manifestList, snapshotId)
+          ? Effect.DATA
+          : Effect.EMPTY;
+    } catch (ReadException e) {
+      // A guess stays in the cursor, so an outage must not lead to one.
+      if (e.problem().code().passing()) {
+        throw e;
+      }
+      unanswered.put(snapshotId, Text.code(e.problem().code()));
+      return guess;
+    }
+  }
+
+  /** Present when {@link #of} had to guess. */
+  Optional<Warning> doubtAbout(Snapshot snapshot) {
+    Effect effect = of(snapshot);
+    if (!snapshot.isInDoubt()
+        || (asked.containsKey(snapshot.id()) && !unanswered.containsKey(snapshot.id()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Warning(
+            UNVERIFIED,
+            "Snapshot "
+                + snapshot.id()
+                + " does not say what it changed, and its manifest list cannot be read ("
+                + unanswered.getOrDefault(snapshot.id(), "not_found")
+                + "), so it counts as "
+                + (effect == Effect.DATA ? "new data" : "empty")
+                + ". Grant read access to the manifest lists, or upgrade the writer."));
+  }
+}

@@ -1,0 +1,82 @@
+package io.bergwatch.source.iceberg;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bergwatch.model.table.Limits;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.TableSchema;
+import io.bergwatch.source.storage.JsonFiles;
+import io.bergwatch.support.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.SchemaParser;
+
+/** Hands a schema to Iceberg's own parser, once it is known to be within the limits. */
+final class SchemaJson {
+  /** Iceberg indexes each field by its full name, several times over. */
+  private static final long MOST_PATH_TEXT = 8 << 20;
+
+  private final String location;
+  private final List<ObjectNode> fields = new ArrayList<>();
+  private int types;
+  private long pathText;
+
+  private SchemaJson(String location) {
+    this.location = location;
+  }
+
+  static TableSchema parse(String text, String location) {
+    SchemaJson schema = new SchemaJson(location);
+    JsonNode root = JsonFiles.tree(text, location);
+    schema.measure(root, 0, 0);
+    try {
+      return Limits.check(schema.convert(root), location);
+    } catch (ReadException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw JsonFiles.corrupt(
+          location,
+          "has a schema that Iceberg refuses ("
+              + Text.clip(String.valueOf(e.getMessage()), 200)
+              + ")");
+    }
+  }
+
+  private TableSchema convert(JsonNode root) {
+    if (root instanceof ObjectNode object) {
+      object.putIfAbsent("type", object.textNode("struct"));
+    }
+    try {
+      return TableSchema.of(SchemaParser.fromJson(root));
+    } catch (RuntimeException e) {
+      // Writers disagree on how to spell defaults, and a table is worth watching without them.
+      fields.forEach(field -> field.remove(List.of("initial-default", "write-default")));
+      return TableSchema.of(SchemaParser.fromJson(root));
+    }
+  }
+
+  private void measure(JsonNode type, int depth, long pathLength) {
+    pathText += pathLength;
+    if (depth > Limits.NESTING) {
+      throw Limits.schemaExceeded(location, Limits.NESTING + " levels of nesting");
+    }
+    if (types++ > Limits.FIELDS) {
+      throw Limits.schemaExceeded(location, Text.count(Limits.FIELDS, "field") + " in a schema");
+    }
+    if (pathText > MOST_PATH_TEXT) {
+      throw Limits.schemaExceeded(location, "8 MiB of full field names in a schema");
+    }
+    for (JsonNode field : type.path("fields")) {
+      if (field instanceof ObjectNode object) {
+        fields.add(object);
+        measure(
+            field.path("type"), depth + 1, pathLength + field.path("name").asText().length() + 1);
+      }
+    }
+    for (String part : List.of("element", "key", "value")) {
+      if (type.has(part)) {
+        measure(type.path(part), depth + 1, pathLength + part.length() + 1);
+      }
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package io.bergwatch.source.iceberg;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.Comparator.naturalOrder;
+
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The snapshots of one metadata file, and when each first became visible. */
+public final class Snapshots {
+  static final String MAIN = "main";
+
+  private static final long NEVER = Long.MIN_VALUE;
+
+  /** An entry of {@code snapshot-log}: {@code main} came to stand on that snapshot. */
+  record Move(long millis, long snapshotId) {}
+
+  private final Snapshot[] byId;
+  private final long[] ids;
+  private final long[] firstOnMain;
+  private final List<Move> log;
+  private final Map<String, Long> branches;
+  private final Map<Long, String> manifestLists;
+  private final long logReachesBackTo;
+
+  Snapshots(
+      List<Snapshot> snapshots,
+      List<Move> log,
+      Map<String, Long> branches,
+      Map<Long, String> manifestLists,
+      boolean noneEverExpired) {
+    this.byId = snapshots.stream().sorted(comparingLong(Snapshot::id)).toArray(Snapshot[]::new);
+    this.ids = Stream.of(byId).mapToLong(Snapshot::id).toArray();
+    this.log = log;
+    this.branches = branches;
+    this.manifestLists = manifestLists;
+    this.logReachesBackTo = noneEverExpired || log.isEmpty() ? NEVER : log.get(0).millis();
+    this.firstOnMain = new long[byId.length];
+    Arrays.fill(firstOnMain, NEVER);
+    for (Move move : log) {
+      int index = indexOf(move.snapshotId());
+      while (index >= 0 && firstOnMain[index] == NEVER) {
+        firstOnMain[index] = move.millis();
+        index = indexOf(byId[index].parentId());
+      }
+    }
+  }
+
+  private int indexOf(long id) {
+    return Arrays.binarySearch(ids, id);
+  }
+
+  int size() {
+    return byId.length;
+  }
+
+  @Nullable Snapshot find(long id) {
+    int index = indexOf(id);
+    return index < 0 ? null : byId[index];
+  }
+
+  /**
+   * {@link Snapshot#NONE} when the branch does not exist, or has no snapshot that the file holds.
+   */
+  long head(String branch) {
+    long id = branches.getOrDefault(branch, (long) Snapshot.NONE);
+    return indexOf(id) < 0 ? Snapshot.NONE : id;
+  }
+
+  /** The snapshot and its ancestors, newest first. It ends even where the parents form a ring. */
+  Iterable<Snapshot> ancestry(long id) {
+    return () ->
+        Stream.iterate(find(id), Objects::nonNull, child -> find(child.parentId()))
+            .limit(size())
+            .iterator();
+  }
+
+  /** Only {@code main} has a log. */
+  List<Move> moves(String branch) {
+    return branch.equals(MAIN) ? log : List.of();
+  }
+
+  /**
+   * When readers of the branch could first see the snapshot. Expiry cuts the log short, and its
+   * first word on an older snapshot may then be a later compaction or a rollback, which is not to
+   * be trusted.
+   */
+  Instant visibleAt(Snapshot snapshot, String branch) {
+    long logged = firstOnMain[indexOf(snapshot.id())];
+    boolean trusted =
+        branch.equals(MAIN) && logged != NEVER && snapshot.millis() >= logReachesBackTo;
+    return Instant.ofEpochMilli(trusted ? logged : snapshot.millis());
+  }
+
+  Optional<Instant> oldest() {
+    return Stream.of(byId).map(Snapshot::millis).min(naturalOrder()).map(Instant::ofEpochMilli);
+  }
+
+  /** When each schema was first written with, by its id. */
+  Map<Integer, Instant> firstUses() {
+    Map<Integer, Instant> uses = new HashMap<>();
+    for (Snapshot snapshot : byId) {
+      uses.merge(
+          snapshot.schemaId(),
+          Instant.ofEpochMilli(snapshot.millis()),
+          BinaryOperator.minBy(naturalOrder()));
+    }
+    return uses;
+  }
+
+  /** The first snapshot after that time from which on all were written with that schema. */
+  Optional<Instant> inUseSince(int schemaId, Instant after) {
+    long lastOther =
+        Stream.of(byId)
+            .filter(snapshot -> snapshot.schemaId() != schemaId)
+            .mapToLong(Snapshot::millis)
+            .max()
+            .orElse(NEVER);
+    return Stream.of(byId)
+        .filter(snapshot -> snapshot.millis() > lastOther)
+        .map(snapshot -> Instant.ofEpochMilli(snapshot.millis()))
+        .filter(after::isBefore)
+        .min(naturalOrder());
+  }
+
+  /** Kept only for the newest snapshots that are in doubt. */
+  Optional<String> manifestList(Snapshot snapshot) {
+    return Optional.ofNullable(manifestLists.get(snapshot.id()));
+  }
+}

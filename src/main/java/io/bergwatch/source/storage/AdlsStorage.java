@@ -1,0 +1,274 @@
+package io.bergwatch.source.storage;
+
+import com.azure.core.exception.ClientAuthenticationException;
+import com.azure.core.http.HttpClient;
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.HttpResponse;
+import com.azure.core.util.HttpClientOptions;
+import com.azure.identity.ClientSecretCredentialBuilder;
+import com.azure.storage.blob.BlobClient;
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.models.BlobErrorCode;
+import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobItemProperties;
+import com.azure.storage.blob.models.BlobProperties;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.common.policy.RequestRetryOptions;
+import com.azure.storage.common.policy.RetryPolicyType;
+import com.azure.storage.file.datalake.DataLakeFileSystemClient;
+import com.azure.storage.file.datalake.DataLakeFileSystemClientBuilder;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import java.io.InputStream;
+import java.net.URL;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.azure.AzureProperties;
+
+/**
+ * Azure Data Lake Storage, signed in to as Iceberg does it. Calls go to the account's Blob
+ * endpoint, which lists one level at a time with or without a hierarchical namespace.
+ */
+final class AdlsStorage implements Storage {
+  private static final String PERMISSION = "the role Storage Blob Data Reader";
+  private static final Pattern LOCATION = Pattern.compile("\\w+://([^@/]+)@([^/]+)/?(.*)");
+
+  private static final Pattern AZURE_HOST =
+      Pattern.compile(
+          "[\\w.-]+\\.(core\\.(windows\\.net|usgovcloudapi\\.net|chinacloudapi\\.cn)"
+              + "|storage\\.azure\\.net|fabric\\.microsoft\\.com)");
+
+  private record Address(String container, String host, String path) {
+    static Address of(String location) {
+      Matcher parts = LOCATION.matcher(Locations.normalize(location));
+      if (!parts.matches()) {
+        throw new ReadException(
+            Reason.UNSUPPORTED,
+            location
+                + " names no container. Write it as"
+                + " abfss://container@account.dfs.core.windows.net/path.");
+      }
+      return new Address(parts.group(1), parts.group(2), parts.group(3));
+    }
+  }
+
+  private final Map<String, BlobContainerClient> containers = new ConcurrentHashMap<>();
+  private final Map<String, String> properties;
+  private final Duration timeout;
+  private final Clients clients;
+  private final HttpClient http;
+
+  private AdlsStorage(Map<String, String> properties, Duration timeout, Clients clients) {
+    this.properties = properties;
+    this.timeout = timeout;
+    this.clients = clients;
+    HttpClientOptions options =
+        new HttpClientOptions()
+            .setConnectTimeout(timeout)
+            .setResponseTimeout(timeout)
+            .setReadTimeout(timeout);
+    // Azure's clients have nothing to close: their idle connections time out.
+    this.http =
+        clients.get(
+            HttpClient.class,
+            HttpClient.class,
+            () -> HttpClient.createDefault(options),
+            client -> {});
+  }
+
+  /** Returns the interface, so that a caller loads no class of Azure's until it calls this. */
+  static Storage create(Map<String, String> properties, Duration timeout, Clients clients) {
+    return new AdlsStorage(properties, timeout, clients);
+  }
+
+  @Override
+  public InputStream open(String location) {
+    String action = "read " + location;
+    try {
+      InputStream body = blob(Address.of(location)).openInputStream();
+      return new Download(body, body, action, timeout);
+    } catch (RuntimeException e) {
+      throw isAbsent(e)
+          ? new ReadException(Reason.NOT_FOUND, location + " does not exist.")
+          : failure(action, e);
+    }
+  }
+
+  @Override
+  public Optional<Entry> stat(String location) {
+    Address address = Address.of(location);
+    if (address.path().isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      BlobProperties found = blob(address).getProperties();
+      String name = Locations.name(address.path());
+      return Optional.of(
+              new Entry(name, false, found.getBlobSize(), found.getLastModified().toInstant()))
+          .filter(file -> !found.getMetadata().containsKey("hdi_isfolder"));
+    } catch (RuntimeException e) {
+      if (isAbsent(e)) {
+        return Optional.empty();
+      }
+      throw failure("read " + location, e);
+    }
+  }
+
+  @Override
+  public List<Entry> list(String folder) {
+    Address address = Address.of(folder);
+    String prefix = address.path().isEmpty() ? "" : address.path() + "/";
+    Map<String, Entry> entries = new HashMap<>();
+    try {
+      for (BlobItem item : container(address).listBlobsByHierarchy(prefix)) {
+        Entry entry = entry(item.getName().substring(prefix.length()), item);
+        // Without a hierarchical namespace, Hadoop marks a folder with an empty file of its name.
+        entries.merge(entry.name(), entry, (one, other) -> one.folder() ? one : other);
+      }
+    } catch (RuntimeException e) {
+      throw failure("list " + folder, e);
+    }
+    entries.remove("");
+    return List.copyOf(entries.values());
+  }
+
+  private static Entry entry(String name, BlobItem item) {
+    if (name.endsWith("/")) {
+      return new Entry(name.substring(0, name.length() - 1), true, 0, Instant.EPOCH);
+    }
+    BlobItemProperties file = item.getProperties();
+    return new Entry(name, false, file.getContentLength(), file.getLastModified().toInstant());
+  }
+
+  private BlobClient blob(Address address) {
+    return container(address).getBlobClient(address.path());
+  }
+
+  private BlobContainerClient container(Address address) {
+    return containers.computeIfAbsent(
+        address.container() + "@" + address.host(), key -> share(key, address));
+  }
+
+  /**
+   * A token may be for one table and an hour. Any other sign-in serves all tables, and is made
+   * once.
+   */
+  private BlobContainerClient share(String container, Address address) {
+    Map<String, String> spelt = inIcebergsSpelling(address.host());
+    String endpoint = spelt.get("adls.connection-string." + address.host());
+    boolean signedUrl = spelt.containsKey("adls.sas-token." + address.host());
+    if (endpoint == null && !AZURE_HOST.matcher(address.host()).matches()) {
+      // A table's metadata can name any host, and must not lead a credential there.
+      throw new ReadException(
+          Reason.UNSUPPORTED,
+          "%s is not a host of Azure Storage. To trust it, set adls.connection-string.%1$s to its URL."
+              .formatted(address.host()));
+    }
+    Supplier<BlobContainerClient> connect = () -> connect(address, spelt, signedUrl);
+    return signedUrl || spelt.containsKey("adls.token")
+        ? connect.get()
+        : clients.get(container + " " + endpoint, BlobContainerClient.class, connect, client -> {});
+  }
+
+  private BlobContainerClient connect(
+      Address address, Map<String, String> spelt, boolean signedUrl) {
+    DataLakeFileSystemClientBuilder builder =
+        new DataLakeFileSystemClientBuilder()
+            .httpClient(http)
+            .addPolicy((call, next) -> next.process().map(AdlsStorage::fromAzure))
+            .retryOptions(
+                new RequestRetryOptions(
+                    RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
+    new AzureProperties(spelt).applyClientConfiguration(address.host(), builder);
+    if (!signedUrl && properties.containsKey("adls.client-secret")) {
+      builder.credential(
+          new ClientSecretCredentialBuilder()
+              .tenantId(properties.get("adls.tenant-id"))
+              .clientId(properties.get("adls.client-id"))
+              .clientSecret(properties.get("adls.client-secret"))
+              .httpClient(http)
+              .build());
+    }
+    DataLakeFileSystemClient signedIn = builder.fileSystemName(address.container()).buildClient();
+    return new BlobContainerClientBuilder()
+        .pipeline(signedIn.getHttpPipeline())
+        .endpoint(signedIn.getFileSystemUrl().replaceFirst("\\.dfs\\.", ".blob."))
+        .buildClient();
+  }
+
+  /** The client would take a proxy's page for an empty listing, or for a file. */
+  private static HttpResponse fromAzure(HttpResponse answer) {
+    if (answer.getHeaderValue(HttpHeaderName.X_MS_REQUEST_ID) != null) {
+      return answer;
+    }
+    answer.close();
+    Reason reason = Failures.reasonOf(answer.getStatusCode());
+    URL url = answer.getRequest().getUrl();
+    throw Failures.refusal(
+        reason.shared() ? reason : Reason.BAD_RESPONSE,
+        "read " + url.getHost() + url.getPath(),
+        "HTTP " + answer.getStatusCode() + " with a page that is not Azure's",
+        PERMISSION,
+        null);
+  }
+
+  /** Adds what PyIceberg, and catalogs that name an account without its domain, spell otherwise. */
+  private Map<String, String> inIcebergsSpelling(String host) {
+    String account = host.replaceFirst("\\..*", "");
+    Map<String, String> spelt = new HashMap<>(properties);
+    BiConsumer<String, String> alias =
+        (theirs, icebergs) -> spelt.computeIfAbsent(icebergs, key -> properties.get(theirs));
+    alias.accept("adls.sas-token." + account, "adls.sas-token." + host);
+    alias.accept("adls.sas-token", "adls.sas-token." + host);
+    alias.accept("adls.connection-string." + account, "adls.connection-string." + host);
+    alias.accept("adls.account-key", AzureProperties.ADLS_SHARED_KEY_ACCOUNT_KEY);
+    if (spelt.containsKey(AzureProperties.ADLS_SHARED_KEY_ACCOUNT_KEY)) {
+      spelt.putIfAbsent(
+          AzureProperties.ADLS_SHARED_KEY_ACCOUNT_NAME,
+          properties.getOrDefault("adls.account-name", account));
+    }
+    spelt.put(AzureProperties.ADLS_REFRESH_CREDENTIALS_ENABLED, "false");
+    return spelt;
+  }
+
+  private static boolean isAbsent(RuntimeException failure) {
+    return failure instanceof BlobStorageException refusal
+        && BlobErrorCode.BLOB_NOT_FOUND.equals(refusal.getErrorCode());
+  }
+
+  private static ReadException failure(String action, RuntimeException failure) {
+
+    if (failure instanceof BlobStorageException refusal) {
+      // The message is left out: it quotes the string that was signed.
+      String code = Objects.toString(refusal.getErrorCode(), "");
+      return Failures.refusal(
+          code.contains("Authentication")
+              ? Reason.UNAUTHENTICATED
+              : Failures.reasonOf(refusal.getStatusCode()),
+          action,
+          "HTTP " + refusal.getStatusCode() + " " + code,
+          PERMISSION,
+          refusal.getResponse().getHeaderValue(HttpHeaderName.RETRY_AFTER));
+    }
+    if (failure instanceof ClientAuthenticationException
+        || failure instanceof IllegalArgumentException
+        || failure.getClass().getSimpleName().startsWith("Msal")) {
+      return new ReadException(
+          Reason.UNAUTHENTICATED,
+          Failures.sentence(
+              action, String.valueOf(failure.getMessage()), "Check the adls.* settings."));
+    }
+    return Failures.noAnswer(action, failure);
+  }
+}

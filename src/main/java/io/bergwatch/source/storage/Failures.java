@@ -1,0 +1,121 @@
+package io.bergwatch.source.storage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.text.Text;
+import java.io.InterruptedIOException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
+import java.util.List;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the failures of remote calls their reason code and their sentence. */
+public final class Failures {
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+
+  private Failures() {}
+
+  /** What an HTTP status says when the body adds nothing. */
+  public static Reason reasonOf(int status) {
+    return switch (status) {
+      case 401, 407, 419 -> Reason.UNAUTHENTICATED;
+      case 403 -> Reason.DENIED;
+      case 404 -> Reason.NOT_FOUND;
+      case 408, 504 -> Reason.TIMEOUT;
+      case 429, 503 -> Reason.THROTTLED;
+      default -> status >= 500 ? Reason.SERVER_ERROR : Reason.BAD_RESPONSE;
+    };
+  }
+
+  /**
+   * A server's refusal.
+   *
+   * @param action what was tried, to follow "Cannot"
+   * @param answer the server's own words
+   * @param permission what the action needs, to follow "Grant"
+   * @param retryAfter the {@code Retry-After} header
+   */
+  public static ReadException refusal(
+      Reason reason, String action, String answer, String permission, @Nullable String retryAfter) {
+    String remedy =
+        switch (reason) {
+          case UNAUTHENTICATED -> "Check that the credentials are right and have not expired.";
+          case DENIED -> "Grant " + permission + ".";
+          case THROTTLED -> "If this goes on, lower requests-per-second or poll less often.";
+          case NOT_FOUND -> "Check the name and the address.";
+          case BAD_RESPONSE -> "Check the address, and any proxy in between.";
+          default -> "Check the server's health and its log.";
+        };
+    return new ReadException(
+        new Problem(reason, sentence(action, answer, remedy)), pause(retryAfter));
+  }
+
+  /** A call that got no answer, or only part of one. */
+  public static ReadException noAnswer(String action, Throwable failure) {
+    Throwable root = failure;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof ReadException known) {
+        return known;
+      }
+      if (cause instanceof InterruptedIOException
+          || cause.getClass().getSimpleName().contains("Timeout")) {
+        return new ReadException(
+            Reason.TIMEOUT,
+            sentence(action, "no answer in time", "Check the server, or raise timeout."));
+      }
+      if (cause instanceof SSLException) {
+        return unreachable(
+            action,
+            "TLS failed: " + cause.getMessage(),
+            "Check that the port speaks TLS and that the JVM trusts its certificate.");
+      }
+      if (cause instanceof UnknownHostException) {
+        return unreachable(action, "unknown host " + cause.getMessage(), "Check the address.");
+      }
+      root = cause;
+    }
+    return unreachable(
+        action,
+        requireNonNullElse(root.getMessage(), "the connection was closed"),
+        "Check the address, and that the server is up.");
+  }
+
+  private static ReadException unreachable(String action, String cause, String remedy) {
+    return new ReadException(Reason.UNREACHABLE, sentence(action, cause, remedy));
+  }
+
+  /** "Cannot act: cause. Remedy.", on one line however the cause was written. */
+  public static String sentence(String action, String cause, String remedy) {
+    // Cut only after masking: half a secret would no longer be recognised.
+    String line = Secrets.redact(cause).strip().replaceAll("\\s+", " ");
+    return "Cannot %s: %s. %s"
+        .formatted(action, Text.clip(line, 400).replaceFirst("\\.$", ""), remedy);
+  }
+
+  private static Duration pause(@Nullable String retryAfter) {
+    if (retryAfter == null) {
+      return Duration.ZERO;
+    }
+    try {
+      Duration pause =
+          retryAfter.matches("\\d{1,18}")
+              ? Duration.ofSeconds(Long.parseLong(retryAfter))
+              : Duration.between(
+                  Instant.now(),
+                  ZonedDateTime.parse(retryAfter, DateTimeFormatter.RFC_1123_DATE_TIME));
+      return pause.isNegative() ? Duration.ZERO : Collections.min(List.of(pause, LONGEST_PAUSE));
+    } catch (DateTimeParseException e) {
+      return Duration.ZERO;
+    }
+  }
+}

@@ -1,0 +1,244 @@
+package io.bergwatch.source.storage;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bergwatch.model.table.Limits;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.support.text.Text;
+import java.io.CharConversionException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.PushbackInputStream;
+import java.time.Instant;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the JSON files of tables as streams, gzipped or not, within the {@link Limits}. */
+public final class JsonFiles {
+  /** A level of a schema takes up to three levels of JSON. */
+  private static final int DEEPEST_JSON = 3 * Limits.NESTING + 20;
+
+  /** A tree takes some fifty times the memory of the shortest text that can spell it. */
+  private static final int MOST_TREE_TOKENS = 800_000;
+
+  private static final long EARLIEST_MILLIS = 0;
+  private static final long LATEST_MILLIS = Instant.parse("9000-01-01T00:00:00Z").toEpochMilli();
+
+  private static final StreamReadConstraints CONSTRAINTS =
+      StreamReadConstraints.builder()
+          .maxDocumentLength(Limits.FILE_BYTES)
+          .maxNestingDepth(DEEPEST_JSON)
+          .maxStringLength(Limits.SCHEMA_JSON_BYTES)
+          .build();
+  private static final JsonFactory STREAMS = factory(CONSTRAINTS);
+  private static final JsonFactory TREES =
+      factory(CONSTRAINTS.rebuild().maxTokenCount(MOST_TREE_TOKENS).build());
+
+  /** What is done with a file's tokens. */
+  @FunctionalInterface
+  public interface Reading<T> {
+    T from(JsonParser parser) throws IOException;
+  }
+
+  private JsonFiles() {}
+
+  /** A table of known keys would be a place for a file to pile up text without limit. */
+  private static JsonFactory factory(StreamReadConstraints constraints) {
+    return JsonFactory.builder()
+        .streamReadConstraints(constraints)
+        .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+        .build();
+  }
+
+  /** Opens the file and hands over its parser. Every failure is a {@link ReadException}. */
+  public static <T> T read(Storage storage, String location, Reading<T> reading) {
+    try (InputStream stored = storage.open(location);
+        JsonParser parser = parser(stored)) {
+      return reading.from(parser);
+    } catch (IOException e) {
+      throw failure(location, e);
+    }
+  }
+
+  /** A parser that holds to the limits. Gzip is known by its magic bytes, not by a name. */
+  public static JsonParser parser(InputStream stream) throws IOException {
+    PushbackInputStream peekable = new PushbackInputStream(stream, 2);
+    byte[] magic = peekable.readNBytes(2);
+    peekable.unread(magic);
+    boolean gzip = magic.length == 2 && magic[0] == 0x1f && magic[1] == (byte) 0x8b;
+    return STREAMS.createParser(gzip ? new GZIPInputStream(peekable, 1 << 16) : peekable);
+  }
+
+  /** A small part of a file, such as one schema, as a tree. */
+  public static JsonNode tree(String text, String location) {
+    try (JsonParser parser = TREES.createParser(text)) {
+      return parser.nextToken() == null ? MissingNode.getInstance() : node(parser);
+    } catch (IOException e) {
+      throw failure(location, e);
+    }
+  }
+
+  /** Spares a one-shot command the start of an {@code ObjectMapper}. */
+  private static JsonNode node(JsonParser parser) throws IOException {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    switch (parser.currentToken()) {
+      case START_OBJECT -> {
+        ObjectNode object = nodes.objectNode();
+        eachField(parser, name -> object.set(name, node(parser)));
+        return object;
+      }
+      case START_ARRAY -> {
+        ArrayNode array = nodes.arrayNode();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          array.add(node(parser));
+        }
+        return array;
+      }
+      default -> {
+        return leaf(parser, nodes);
+      }
+    }
+  }
+
+  private static JsonNode leaf(JsonParser parser, JsonNodeFactory nodes) throws IOException {
+    return switch (parser.currentToken()) {
+      case VALUE_STRING -> nodes.textNode(parser.getText());
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() == JsonParser.NumberType.INT
+              ? nodes.numberNode(parser.getIntValue())
+              : nodes.numberNode(parser.getBigIntegerValue());
+      case VALUE_NUMBER_FLOAT -> nodes.numberNode(parser.getDoubleValue());
+      case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
+      default -> nodes.nullNode();
+    };
+  }
+
+  /** Called with the parser on a field's value. What it leaves unread is skipped. */
+  @FunctionalInterface
+  public interface FieldVisitor {
+    void visit(String name) throws IOException;
+  }
+
+  /** Called with the parser on an element. What it leaves unread is skipped. */
+  @FunctionalInterface
+  public interface ElementVisitor {
+    void visit() throws IOException;
+  }
+
+  /** Visits the fields of the object that the parser is on. Any other value has none. */
+  public static void eachField(JsonParser parser, FieldVisitor visitor) throws IOException {
+    if (!parser.isExpectedStartObjectToken()) {
+      parser.skipChildren();
+      return;
+    }
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      parser.nextToken();
+      visitor.visit(name);
+      parser.skipChildren();
+    }
+  }
+
+  /** Visits the elements of the array that the parser is on. Any other value has none. */
+  public static void eachElement(JsonParser parser, ElementVisitor visitor) throws IOException {
+    if (!parser.isExpectedStartArrayToken()) {
+      parser.skipChildren();
+      return;
+    }
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      visitor.visit();
+      parser.skipChildren();
+    }
+  }
+
+  /** The text of a string, number or truth value; else null. */
+  public static @Nullable String text(JsonParser parser) throws IOException {
+    JsonToken token = parser.currentToken();
+    return token.isScalarValue() && token != JsonToken.VALUE_NULL ? parser.getText() : null;
+  }
+
+  /** A whole number of 64 bits, quoted or not; else {@code otherwise}. */
+  public static long number(JsonParser parser, long otherwise) throws IOException {
+    String text = text(parser);
+    try {
+      return text == null ? otherwise : Long.parseLong(text);
+    } catch (NumberFormatException e) {
+      return otherwise;
+    }
+  }
+
+  /** A writer's time, kept within the years that every calendar and format here can handle. */
+  public static Instant time(long millis) {
+    return Instant.ofEpochMilli(Math.max(EARLIEST_MILLIS, Math.min(millis, LATEST_MILLIS)));
+  }
+
+  /** The refusal of a file whose content is wrong, which reads "{@code location fault}". */
+  public static ReadException corrupt(String location, String fault) {
+    return new ReadException(
+        Reason.CORRUPT,
+        location
+            + " "
+            + fault
+            + ". If no writer is still at work on it, restore or remove the file.");
+  }
+
+  /** Tells a file that is wrong from one that could not be fetched. */
+  public static ReadException failure(String location, IOException e) {
+    if (e instanceof StreamConstraintsException tooLarge) {
+      return exceeded(location, tooLarge.getOriginalMessage());
+    }
+    if (e instanceof JsonProcessingException json) {
+      // The parser's own words would quote the file.
+      JsonLocation at = json.getLocation();
+      return corrupt(
+          location,
+          "is cut short or is not JSON"
+              + (at == null
+                  ? ""
+                  : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")"));
+    }
+    if (e instanceof ZipException
+        || e instanceof EOFException
+        || e instanceof CharConversionException) {
+      return corrupt(location, "is cut short or damaged");
+    }
+    return new ReadException(
+        e instanceof InterruptedIOException ? Reason.TIMEOUT : Reason.UNREACHABLE,
+        "The read of "
+            + location
+            + " broke off: "
+            + e.getMessage()
+            + ". Check the network or disk.");
+  }
+
+  private static ReadException exceeded(String location, String constraint) {
+    if (constraint.startsWith("Document length")) {
+      return Limits.exceeded(
+          location, "1 GiB of JSON", "Expire old snapshots, or exclude the table.");
+    }
+    if (constraint.startsWith("Document nesting")) {
+      return Limits.schemaExceeded(location, Limits.NESTING + " levels of nesting");
+    }
+    if (constraint.startsWith("Token count")) {
+      return Limits.schemaExceeded(
+          location, Text.count(MOST_TREE_TOKENS, "JSON token") + " in a schema");
+    }
+    return Limits.exceeded(
+        location,
+        "8 MiB in a string, 50,000 characters in a key or 1,000 digits in a number",
+        "Exclude the table.");
+  }
+}

@@ -1,0 +1,225 @@
+package io.bergwatch.source.storage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.iceberg.aws.s3.S3FileIOProperties;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/**
+ * S3 and the stores that speak its protocol. Iceberg's {@code S3FileIO} lists only recursively,
+ * which would walk a table's data, so this takes Iceberg's settings and makes the calls itself.
+ */
+final class S3Storage implements Storage {
+  /** Up to this size it is cheaper to read the rest of a file than to lose the connection. */
+  private static final long WORTH_DRAINING = 256 * 1024;
+
+  private static final Pattern CLIENT_SETTING =
+      Pattern.compile("client\\.region|s3\\.(region|endpoint|.*-(access|addressing|enabled))");
+
+  private record Address(String bucket, String key) {
+    static Address of(String location) {
+      String[] parts = Locations.normalize(location).replaceFirst("^s3:/*", "").split("/", 2);
+      if (parts[0].isEmpty()) {
+        throw new ReadException(
+            Reason.UNSUPPORTED, location + " names no bucket. Write it as s3://bucket/path.");
+      }
+      return new Address(parts[0], parts.length > 1 ? parts[1] : "");
+    }
+  }
+
+  private final S3Client client;
+  private final AwsRequestOverrideConfiguration signedIn;
+  private final Duration timeout;
+
+  private S3Storage(S3Client client, AwsCredentialsProvider credentials, Duration timeout) {
+    this.client = client;
+    this.signedIn =
+        AwsRequestOverrideConfiguration.builder().credentialsProvider(credentials).build();
+    this.timeout = timeout;
+  }
+
+  /** Returns the interface, so that a caller loads no class of AWS's until it calls this. */
+  static Storage create(Map<String, String> properties, Duration timeout, Clients clients) {
+    AwsAccess access = new AwsAccess(properties, "s3", timeout);
+    Map<String, String> settings = new HashMap<>(properties);
+    settings.keySet().removeIf(key -> !CLIENT_SETTING.matcher(key).matches());
+    try {
+      S3Client client =
+          clients.get(settings, S3Client.class, () -> client(access, settings), S3Client::close);
+      return new S3Storage(client, credentials(properties, access, clients), timeout);
+    } catch (IllegalArgumentException e) {
+      throw new ReadException(
+          Reason.UNSUPPORTED,
+          Failures.sentence(
+              "use S3", String.valueOf(e.getMessage()), "Correct the s3.* settings."));
+    }
+  }
+
+  private static S3Client client(AwsAccess access, Map<String, String> given) {
+    // As in PyIceberg: few servers but Amazon's have a host name for each bucket.
+    boolean ownServer = access.endpoint().isPresent();
+    boolean byHost = Boolean.parseBoolean(given.get("s3.force-virtual-addressing"));
+    Map<String, String> settings = new HashMap<>(given);
+    settings.putIfAbsent(
+        S3FileIOProperties.PATH_STYLE_ACCESS, String.valueOf(ownServer && !byHost));
+    settings.putIfAbsent(
+        S3FileIOProperties.CROSS_REGION_ACCESS_ENABLED, String.valueOf(!ownServer));
+    S3ClientBuilder builder =
+        S3Client.builder()
+            .credentialsProvider(AnonymousCredentialsProvider.create())
+            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
+    new S3FileIOProperties(settings).applyServiceConfigurations(builder);
+    return access.configure(builder, access.region().orElse(Region.US_EAST_1)).build();
+  }
+
+  private static AwsCredentialsProvider credentials(
+      Map<String, String> properties, AwsAccess access, Clients clients) {
+    if (Boolean.parseBoolean(properties.get("s3.anonymous"))) {
+      return AnonymousCredentialsProvider.create();
+    }
+    Class<AwsAccess.Identity> type = AwsAccess.Identity.class;
+    return access
+        .keys("s3")
+        .filter(keys -> !properties.containsKey("s3.role-arn"))
+        .orElseGet(() -> clients.get(type, type, access::identity, AwsAccess.Identity::close));
+  }
+
+  @Override
+  public InputStream open(String location) {
+    Address address = Address.of(location);
+    String action = "read " + location;
+    if (address.key().isEmpty()) {
+      throw new ReadException(Reason.NOT_FOUND, location + " is a bucket, not a file.");
+    }
+    try {
+      ResponseInputStream<GetObjectResponse> body =
+          client.getObject(
+              get ->
+                  get.bucket(address.bucket()).key(address.key()).overrideConfiguration(signedIn));
+      long size = requireNonNullElse(body.response().contentLength(), Long.MAX_VALUE);
+      return new Download(body, size <= WORTH_DRAINING ? body : body::abort, action, timeout);
+    } catch (SdkException e) {
+      throw AwsFailures.code(e).equals("NoSuchKey")
+          ? new ReadException(Reason.NOT_FOUND, location + " does not exist.")
+          : AwsFailures.of(e, action, "s3:GetObject on it, and s3:ListBucket");
+    }
+  }
+
+  @Override
+  public Optional<Entry> stat(String location) {
+    Address address = Address.of(location);
+    if (address.key().isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      HeadObjectResponse found =
+          client.headObject(
+              head ->
+                  head.bucket(address.bucket()).key(address.key()).overrideConfiguration(signedIn));
+      return Optional.of(
+          file(Locations.name(address.key()), found.contentLength(), found.lastModified()));
+    } catch (SdkException e) {
+      int status = e instanceof S3Exception refusal ? refusal.statusCode() : 0;
+      if (status == 404 && !isWebPage((S3Exception) e)) {
+        return Optional.empty();
+      }
+      if (status / 100 == 4 && status != 429) {
+        // The answer to HEAD has no body, so only a GET tells an expired key from a denial.
+        explain(location);
+      }
+      throw AwsFailures.of(e, "read " + location, "s3:GetObject on it, and s3:ListBucket");
+    }
+  }
+
+  /** A proxy's 404 must not pass for "there is no next commit". */
+  private static boolean isWebPage(S3Exception refusal) {
+    return refusal
+        .awsErrorDetails()
+        .sdkHttpResponse()
+        .firstMatchingHeader("Content-Type")
+        .orElse("")
+        .contains("html");
+  }
+
+  private void explain(String location) {
+    try {
+      open(location).close();
+    } catch (IOException e) {
+      throw Failures.noAnswer("read " + location, e);
+    }
+  }
+
+  @Override
+  public List<Entry> list(String folder) {
+    return listAfter(folder, "");
+  }
+
+  @Override
+  public List<Entry> listAfter(String folder, String name) {
+    Address address = Address.of(folder);
+    String prefix = address.key().isEmpty() ? "" : address.key() + "/";
+    ListObjectsV2Request request =
+        ListObjectsV2Request.builder()
+            .bucket(address.bucket())
+            .prefix(prefix)
+            .delimiter("/")
+            .startAfter(name.isEmpty() ? null : prefix + name)
+            .overrideConfiguration(signedIn)
+            .build();
+    List<Entry> entries = new ArrayList<>();
+    try {
+      for (ListObjectsV2Response page : client.listObjectsV2Paginator(request)) {
+        if (page.name() == null) {
+          // The SDK takes any well-formed page, a proxy's too, for an empty listing.
+          throw Failures.refusal(
+              Reason.BAD_RESPONSE, "list " + folder, "the answer is not an S3 listing", "", null);
+        }
+        for (CommonPrefix child : page.commonPrefixes()) {
+          String path = child.prefix().substring(prefix.length());
+          entries.add(new Entry(path.replaceFirst("/$", ""), true, 0, Instant.EPOCH));
+        }
+        for (S3Object child : page.contents()) {
+          entries.add(
+              file(child.key().substring(prefix.length()), child.size(), child.lastModified()));
+        }
+      }
+    } catch (SdkException e) {
+      throw AwsFailures.of(e, "list " + folder, "s3:ListBucket on " + address.bucket());
+    }
+    entries.removeIf(entry -> entry.name().compareTo(name) <= 0);
+    return entries;
+  }
+
+  private static Entry file(String name, @Nullable Long size, @Nullable Instant modifiedAt) {
+    return new Entry(
+        name, false, requireNonNullElse(size, 0L), requireNonNullElse(modifiedAt, Instant.EPOCH));
+  }
+}

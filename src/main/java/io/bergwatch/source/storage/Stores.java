@@ -1,0 +1,125 @@
+package io.bergwatch.source.storage;
+
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.support.secret.Secrets;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stores that one catalog's properties give access to, picked by a location's scheme. A cloud
+ * client is made, and its classes are loaded, only when a location needs it.
+ */
+public final class Stores implements Storage {
+  private static final Storage LOCAL = new LocalStorage();
+  private static final Set<String> AZURE = Set.of("abfs", "abfss", "wasb", "wasbs");
+
+  private final Map<String, String> properties;
+  private final Duration timeout;
+  private final Clients clients;
+  private @Nullable Storage s3;
+  private @Nullable Storage adls;
+
+  /** The timeout is for one request. */
+  public Stores(Map<String, String> properties, Duration timeout) {
+    this(properties, timeout, new Clients());
+    Secrets.registerAmong(properties);
+  }
+
+  private Stores(Map<String, String> properties, Duration timeout, Clients clients) {
+    this.properties = properties;
+    this.timeout = timeout;
+    this.clients = clients;
+  }
+
+  /** Whether the location is in a store that takes credentials. */
+  public static boolean isRemote(String location) {
+    String scheme = Locations.scheme(location);
+    return scheme.equals("s3") || AZURE.contains(scheme);
+  }
+
+  /** Whether the properties hold a key or token for a store, or name a role to take. */
+  public static boolean haveCredentials(Map<String, String> properties) {
+    return properties.keySet().stream()
+        .anyMatch(
+            key ->
+                key.matches(
+                    "(s3|client)\\.(access-key-id|role-arn|assume-role\\.arn|credentials-provider)"
+                        + "|adls\\.(sas-token.*|token|account-key|client-secret|auth\\..*)"));
+  }
+
+  /**
+   * The same stores with credentials that a catalog issued. The result is cheap, shares this one's
+   * connections, and is not to be closed.
+   */
+  public Storage with(Map<String, String> issued) {
+    Secrets.registerIssuedAmong(issued);
+    Map<String, String> merged = new HashMap<>(properties);
+    if (issued.containsKey("s3.access-key-id")) {
+      merged.keySet().removeAll(List.of("s3.session-token", "s3.role-arn", "s3.anonymous"));
+    }
+    merged.putAll(issued);
+    return new Stores(merged, timeout, clients);
+  }
+
+  @Override
+  public InputStream open(String location) {
+    return storeOf(location).open(location);
+  }
+
+  @Override
+  public Optional<Entry> stat(String location) {
+    return storeOf(location).stat(location);
+  }
+
+  @Override
+  public List<Entry> list(String folder) {
+    return storeOf(folder).list(folder);
+  }
+
+  @Override
+  public List<Entry> listAfter(String folder, String name) {
+    return storeOf(folder).listAfter(folder, name);
+  }
+
+  private Storage storeOf(String location) {
+    String scheme = Locations.scheme(location);
+    if (scheme.equals("file")) {
+      return LOCAL;
+    }
+    if (!isRemote(location)) {
+      throw new ReadException(
+          Reason.UNSUPPORTED,
+          Failures.sentence(
+              "read " + location,
+              "the scheme '" + scheme + "' is not supported",
+              "Use a local path, s3:// or abfss://."));
+    }
+    return scheme.equals("s3") ? s3() : adls();
+  }
+
+  private synchronized Storage s3() {
+    if (s3 == null) {
+      s3 = S3Storage.create(properties, timeout, clients);
+    }
+    return s3;
+  }
+
+  private synchronized Storage adls() {
+    if (adls == null) {
+      adls = AdlsStorage.create(properties, timeout, clients);
+    }
+    return adls;
+  }
+
+  @Override
+  public void close() {
+    clients.close();
+  }
+}

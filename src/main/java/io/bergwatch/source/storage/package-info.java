@@ -1,0 +1,2 @@
+/** Read-only access to files, by scheme. */
+package io.bergwatch.source.storage;

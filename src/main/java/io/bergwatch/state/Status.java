@@ -1,4 +1,0 @@
-package io.bergwatch.state;
-
-/** A record on the status topic: small enough that every replica holds them all in memory. */
-public sealed interface Status permits TableStatus, CatalogStatus, Snoozes {}

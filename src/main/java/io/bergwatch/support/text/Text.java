@@ -1,0 +1,73 @@
+package io.bergwatch.support.text;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/** How messages spell times, spans, counts and codes. */
+public final class Text {
+  private static final DateTimeFormatter MINUTE =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private Text() {}
+
+  /** {@code 2026-03-02 06:10 UTC}. */
+  public static String time(Instant time) {
+    return MINUTE.format(time);
+  }
+
+  /** The two largest units: {@code 45 s}, {@code 1 h 25 min}, {@code 3 d}. */
+  public static String span(Duration span) {
+    if (span.toDays() > 0) {
+      return twoUnits(span.toDays(), "d", span.toHoursPart(), "h");
+    }
+    if (span.toHours() > 0) {
+      return twoUnits(span.toHours(), "h", span.toMinutesPart(), "min");
+    }
+    if (span.toMinutes() > 0) {
+      return twoUnits(span.toMinutes(), "min", span.toSecondsPart(), "s");
+    }
+    return span.toSeconds() > 0 || span.isZero()
+        ? span.toSeconds() + " s"
+        : span.toMillis() + " ms";
+  }
+
+  /** A span for a reader who is watching the clock: whole seconds, and never below zero. */
+  public static String roughSpan(Duration span) {
+    return span(Duration.ofSeconds(Math.max(0, span.toSeconds())));
+  }
+
+  /** With a capital letter and a full stop. */
+  public static String sentence(String words) {
+    if (words.isEmpty()) {
+      return words;
+    }
+    String capital = Character.toUpperCase(words.charAt(0)) + words.substring(1);
+    return capital.matches("(?s).*[.?!…]") ? capital : capital + ".";
+  }
+
+  private static String twoUnits(long large, String largeUnit, int small, String smallUnit) {
+    return large + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
+  }
+
+  /** {@code 1 commit}, {@code 1,400 commits}. */
+  public static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** The public spelling of a constant: {@code schema_drift}. */
+  public static String code(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** At most {@code limit} characters, the last an ellipsis if any were cut. */
+  public static String clip(String text, int limit) {
+    if (text.length() <= limit) {
+      return text;
+    }
+    int end = Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1;
+    return text.substring(0, end) + "…";
+  }
+}

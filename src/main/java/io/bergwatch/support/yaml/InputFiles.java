@@ -1,0 +1,88 @@
+package io.bergwatch.support.yaml;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The files and variables that one load reads. It remembers the files, to notice a change. */
+public final class InputFiles {
+  private static final int LARGEST_MEBIBYTES = 16;
+  static final int LARGEST = LARGEST_MEBIBYTES << 20;
+
+  /** A file's text, or why there is none. */
+  record Content(String text, @Nullable String failure) {}
+
+  private final Map<String, String> environment;
+  private final Map<Path, Content> seen = new HashMap<>();
+  private boolean changed;
+
+  public InputFiles(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name));
+  }
+
+  /** Throws {@link IllegalArgumentException} when the file cannot be read. */
+  String text(Path file) {
+    Content content = seen.computeIfAbsent(file, InputFiles::read);
+    if (content.failure() != null) {
+      throw new IllegalArgumentException(file + " " + content.failure());
+    }
+    return content.text();
+  }
+
+  /**
+   * Once true, it stays so. It compares contents: times miss a quick second edit, and a swap of
+   * symbolic links.
+   */
+  public boolean changed() {
+    changed =
+        changed
+            || seen.entrySet().stream()
+                // A pipe, such as a shell's <(...), can be read only once.
+                .filter(file -> !isPipe(file.getKey()))
+                .anyMatch(file -> !read(file.getKey()).equals(file.getValue()));
+    return changed;
+  }
+
+  private static boolean isPipe(Path file) {
+    return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
+  }
+
+  private static Content read(Path file) {
+    if (Files.isDirectory(file)) {
+      return new Content("", "is a directory: name a file");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(LARGEST + 1);
+      return bytes.length > LARGEST
+          ? new Content("", "is larger than " + LARGEST_MEBIBYTES + " MiB: check the path")
+          : new Content(decode(bytes), null);
+    } catch (NoSuchFileException e) {
+      return new Content("", "does not exist: check the path");
+    } catch (AccessDeniedException e) {
+      return new Content("", "may not be read by this user: check its permissions");
+    } catch (IOException e) {
+      return new Content("", "cannot be read: " + e.getMessage());
+    }
+  }
+
+  /** UTF-8, or the UTF-16 that Windows marks as such. */
+  private static String decode(byte[] bytes) {
+    int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF);
+    String text = new String(bytes, mark == 0xFFFE || mark == 0xFEFF ? UTF_16 : UTF_8);
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+  }
+}

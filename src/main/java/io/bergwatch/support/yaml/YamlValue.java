@@ -1,0 +1,238 @@
+package io.bergwatch.support.yaml;
+
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.support.text.Spelling;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/** Something in the file, which knows its key and line, so that every error can name them. */
+public final class YamlValue {
+  private static final Pattern EDGES = Pattern.compile("^[\\s\\h]+|[\\s\\h]+$");
+
+  private final Path file;
+  private final int line;
+  private final String key;
+  private final Node node;
+  private final References references;
+
+  private YamlValue(Path file, int line, String key, Node node, References references) {
+    this.file = file;
+    this.line = line;
+    this.key = key;
+    this.node = node;
+    this.references = references;
+  }
+
+  static YamlValue root(Path file, Node node, References references) {
+    return new YamlValue(file, YamlFile.line(node.getStartMark()), "the file", node, references);
+  }
+
+  /** {@code bergwatch.yaml:12}. */
+  public String place() {
+    return file + ":" + line;
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  public ConfigurationException error(String message) {
+    return new ConfigurationException(place() + ": " + message);
+  }
+
+  public boolean isMap() {
+    return node instanceof MappingNode;
+  }
+
+  /** Whether nothing follows the key. */
+  public boolean isBlank() {
+    return node.getTag().equals(Tag.NULL);
+  }
+
+  /** The text with its references filled in. A number stays as it was typed. */
+  public String text() {
+    String written = written();
+    try {
+      return references.fillIn(written);
+    } catch (IllegalArgumentException e) {
+      throw error(key + ": " + e.getMessage());
+    }
+  }
+
+  /** The text of something that is published, and so must hold no secret. */
+  public String publicText() {
+    if (References.occurIn(written())) {
+      throw error(key + " is published with incidents, so it takes no ${...}: write it out");
+    }
+    if (written().isEmpty()) {
+      throw error(key + " is empty: give it a value, or remove it");
+    }
+    return text();
+  }
+
+  /** A name as it stands, with any space at its ends. */
+  public String exactText() {
+    written();
+    return ((ScalarNode) node).getValue().replace("$${", "${");
+  }
+
+  private String written() {
+    if (!node.getTag().getValue().startsWith(Tag.PREFIX)
+        && !node.getTag().equals(Tag.ENV_TAG)
+        && !node.isResolved()) {
+      throw error(key + " begins with !, which YAML takes for a tag: put quotes around it");
+    }
+    if (!(node instanceof ScalarNode scalar)) {
+      throw error(key + " takes one value, not a " + (isMap() ? "map" : "list"));
+    }
+    if (isBlank()) {
+      throw error(key + " has no value: give it one, in quotes if it begins with # or &");
+    }
+    String text = EDGES.matcher(scalar.getValue()).replaceAll("");
+    if (text.indexOf('\uFFFD') >= 0) {
+      throw error(key + " holds bytes that are not UTF-8: save the file as UTF-8");
+    }
+    if (scalar.isPlain() && text.matches("(?s)[“”„‘’].*")) {
+      throw error(key + " has curly quotes: use straight ones");
+    }
+    return text;
+  }
+
+  /** Parses the text; an {@link IllegalArgumentException} becomes an error at this line. */
+  public <T> T as(Function<String, T> parse) {
+    try {
+      return parse.apply(text());
+    } catch (IllegalArgumentException e) {
+      throw error(key + ": " + e.getMessage());
+    }
+  }
+
+  /** Whether this is the given word, in any letter case. */
+  public boolean is(String word) {
+    return node instanceof ScalarNode scalar && scalar.getValue().strip().equalsIgnoreCase(word);
+  }
+
+  public boolean flag() {
+    return switch (text().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw error(key + ": '" + text() + "' is neither on nor off: write one of those");
+    };
+  }
+
+  public int count(int least) {
+    String digits = text();
+    if (!digits.matches("\\d{1,9}") || Integer.parseInt(digits) < least) {
+      throw error(
+          "%s: '%s' will not do: write a whole number from %d, in digits alone"
+              .formatted(key, digits, least));
+    }
+    return Integer.parseInt(digits);
+  }
+
+  public String oneOf(Collection<String> words) {
+    return as(typed -> Spelling.oneOf(typed, words));
+  }
+
+  public <E extends Enum<E>> E constant(Class<E> type) {
+    return as(typed -> Spelling.constant(typed, type));
+  }
+
+  public List<TablePattern> patterns() {
+    return list(item -> item.as(YamlValue::pattern));
+  }
+
+  private static TablePattern pattern(String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException("the pattern is empty: write \"**\" for every table");
+    }
+    if (!text.contains("`") && text.contains(",")) {
+      throw new IllegalArgumentException(
+          "write several patterns as a list, as in [\"a.*\", \"b.*\"], and back-quote a name that has a comma");
+    }
+    return TablePattern.parse(text);
+  }
+
+  /** The items of a list. A single item needs no brackets. */
+  public <T> List<T> list(Function<YamlValue, T> read) {
+    if (node instanceof SequenceNode sequence) {
+      return sequence.getValue().stream().map(item -> child(item, key, item)).map(read).toList();
+    }
+    return List.of(read.apply(this));
+  }
+
+  /** The entries of a map, in the file's order. Nothing at all counts as an empty map. */
+  public Map<String, YamlValue> entries() {
+    if (isBlank()) {
+      return Map.of();
+    }
+    if (!(node instanceof MappingNode mapping) || node.isRecursive()) {
+      throw error(key + " should hold keys and values, as in 'name: value' with a space");
+    }
+    Map<String, YamlValue> entries = new LinkedHashMap<>();
+    for (NodeTuple entry : mapping.getValue()) {
+      Node keyNode = entry.getKeyNode();
+      String name = child(keyNode, "a key", keyNode).written();
+      YamlValue value = child(keyNode, Spelling.key(name).replace("'", ""), entry.getValueNode());
+      YamlValue first = entries.putIfAbsent(name, value);
+      if (first != null) {
+        throw value.duplicateOf(first);
+      }
+    }
+    return entries;
+  }
+
+  /** The entries of a map that may have only these keys. */
+  public YamlSection section(Collection<String> keys) {
+    Map<String, YamlValue> entries = entries();
+    entries.forEach(
+        (name, value) -> {
+          if (!keys.contains(name)) {
+            throw value.error(Spelling.unknownKey(name, keys));
+          }
+        });
+    return new YamlSection(this, entries);
+  }
+
+  /** The entries of a map and of all maps inside it, with their keys joined by dots. */
+  public Map<String, YamlValue> flattened() {
+    Map<String, YamlValue> flat = new LinkedHashMap<>();
+    flattenInto(flat, "");
+    return flat;
+  }
+
+  private void flattenInto(Map<String, YamlValue> flat, String prefix) {
+    entries()
+        .forEach(
+            (name, value) -> {
+              if (value.isMap()) {
+                value.flattenInto(flat, prefix + name + ".");
+                return;
+              }
+              YamlValue first = flat.putIfAbsent(prefix + name, value);
+              if (first != null) {
+                throw value.duplicateOf(first);
+              }
+            });
+  }
+
+  private ConfigurationException duplicateOf(YamlValue first) {
+    return error(key + " is given twice, first on line " + first.line + ": keep one of them");
+  }
+
+  private YamlValue child(Node start, String name, Node content) {
+    return new YamlValue(file, YamlFile.line(start.getStartMark()), name, content, references);
+  }
+}

@@ -1,2 +1,0 @@
-/** The Kafka Streams topology: a thin shell that keeps state for the rules and publishes it. */
-package io.bergwatch.topology;

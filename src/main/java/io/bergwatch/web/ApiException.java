@@ -1,0 +1,49 @@
+package io.bergwatch.web;
+
+import io.bergwatch.support.json.SchemaName;
+import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.text.Text;
+import java.util.Map;
+
+/** Why a request gets no answer: a status, a stable code, and the cause with its remedy. */
+public final class ApiException extends RuntimeException {
+  /** The body of every error of the API. */
+  @SchemaName("Refusal.ErrorReply")
+  public record ErrorReply(Cause error) {}
+
+  /** The code is stable and in snake case. */
+  @SchemaName("Refusal.Cause")
+  public record Cause(String code, String message) {}
+
+  public static final String CHALLENGE = "Bearer realm=\"bergwatch\"";
+
+  private final int status;
+  private final Cause cause;
+
+  public ApiException(int status, String code, String message) {
+    super(code, null, false, false);
+    this.status = status;
+    this.cause = new Cause(code, Text.clip(Secrets.redact(message), 1_000));
+  }
+
+  public static ApiException badRequest(String message) {
+    return new ApiException(400, "bad_request", message);
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public ErrorReply reply() {
+    return new ErrorReply(cause);
+  }
+
+  /** The headers that HTTP expects beside this status. */
+  public Map<String, String> headers() {
+    return switch (status) {
+      case 401 -> Map.of("WWW-Authenticate", CHALLENGE);
+      case 503 -> Map.of("Retry-After", "2");
+      default -> Map.of();
+    };
+  }
+}

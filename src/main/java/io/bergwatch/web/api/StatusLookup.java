@@ -1,0 +1,96 @@
+package io.bergwatch.web.api;
+
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.OpenIncidents;
+import io.bergwatch.model.status.CatalogStatus;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.query.ReadModel;
+import io.bergwatch.query.RecentIncidents;
+import io.bergwatch.support.text.Text;
+import io.bergwatch.web.ApiException;
+import jakarta.inject.Singleton;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The read model, for as long as it can be trusted, and the ways to find things in it. */
+@Singleton
+public final class StatusLookup {
+  private final ReadModel model;
+  private final RecentIncidents recent;
+
+  StatusLookup(ReadModel model, RecentIncidents recent) {
+    this.model = model;
+    this.recent = recent;
+  }
+
+  /** Refuses while it is being loaded, since half a lake looks like a healthy one. */
+  ReadModel model() {
+    if (!model.caughtUp() || !recent.caughtUp()) {
+      throw new ApiException(
+          503,
+          "catching_up",
+          "bergwatch is still loading the state of the lake from Kafka. That takes seconds; if it"
+              + " goes on, check that Kafka is reachable.");
+    }
+    return model;
+  }
+
+  TableStatus table(String name) {
+    TableName table;
+    try {
+      table = TableName.parse(name);
+    } catch (IllegalArgumentException e) {
+      throw ApiException.badRequest("The name " + e.getMessage());
+    }
+    return model()
+        .table(table)
+        .orElseThrow(
+            () ->
+                new ApiException(
+                    404,
+                    "no_such_table",
+                    "No table named "
+                        + Text.clip(name, 300)
+                        + " is watched. Check the spelling and the letter case. A new table appears"
+                        + " when its catalog is next listed, and a dropped one goes once the drop is"
+                        + " accepted."));
+  }
+
+  /** The open ones, and then those that were resolved lately. */
+  Collection<Incident> incidents() {
+    Map<String, Incident> byId = new LinkedHashMap<>();
+    model().openIncidents().forEach(incident -> byId.put(incident.id(), incident));
+    recent.resolved().forEach(incident -> byId.put(incident.id(), incident));
+    return byId.values();
+  }
+
+  Incident incident(String id) {
+    return incidents().stream()
+        .filter(incident -> incident.id().equals(id))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new ApiException(
+                    404,
+                    "no_such_incident",
+                    "No open or recent incident has that id. One that was resolved long ago is still"
+                        + " listed with its table."));
+  }
+
+  long offsetOf(Incident incident) {
+    return recent.offsetOf(incident);
+  }
+
+  /** The incident as it stands now. Empty in the moment between its end and the news of that. */
+  Optional<Incident> latest(Incident incident) {
+    Optional<OpenIncidents> open =
+        incident.table() == null
+            ? model.catalog(incident.catalog()).map(CatalogStatus::incidents)
+            : model.table(incident.table()).map(TableStatus::incidents);
+    return open.flatMap(all -> all.byId(incident.id()))
+        .or(() -> recent.byId(incident.id()).filter(each -> each.resolvedAt() != null));
+  }
+}

@@ -1,0 +1,97 @@
+package io.bergwatch.web.metrics;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes Prometheus's text format, version 0.0.4. An unknown value leaves no sample, and a family
+ * without samples leaves no header.
+ */
+final class Exposition {
+  /** Writes any number of families about the same items. */
+  @FunctionalInterface
+  interface Subjects<T> {
+    void family(Family family, Function<T, @Nullable Object> value);
+  }
+
+  private static final int LONGEST_NUMBER = 32;
+
+  private final OutputStream out;
+  private final byte[] buffer = new byte[64 << 10];
+  private int length;
+
+  Exposition(OutputStream out) {
+    this.out = out;
+  }
+
+  void single(Family family, Object value) {
+    family(family, List.of(value), only -> Labels.NONE, only -> only);
+  }
+
+  <T> Subjects<T> about(Collection<T> items, Function<T, Labels> labels) {
+    return (family, value) -> family(family, items, labels, value);
+  }
+
+  /** Writes a family with one sample for each item. */
+  <T> void family(
+      Family family,
+      Collection<T> items,
+      Function<T, Labels> labels,
+      Function<T, @Nullable Object> value) {
+    Values values = new Values();
+    items.forEach(item -> values.add(value.apply(item)));
+    family(family, items.stream().map(labels).toList(), values);
+  }
+
+  void family(Family family, List<Labels> labels, Values values) {
+    byte[] name = family.name().getBytes(UTF_8);
+    byte[] lineEnd = new byte[LONGEST_NUMBER + 1];
+    lineEnd[LONGEST_NUMBER] = '\n';
+    boolean announced = false;
+    for (int index = 0; index < labels.size(); index++) {
+      if (values.known(index)) {
+        if (!announced) {
+          text(family.header());
+          announced = true;
+        }
+        append(name, 0);
+        append(labels.get(index).encoded(), 0);
+        append(lineEnd, values.spell(index, lineEnd, LONGEST_NUMBER));
+      }
+    }
+  }
+
+  /** Adds lines that are in the format already. */
+  void text(String lines) {
+    append(lines.getBytes(UTF_8), 0);
+  }
+
+  void flush() {
+    try {
+      out.write(buffer, 0, length);
+      length = 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void append(byte[] bytes, int start) {
+    int next = start;
+    while (next < bytes.length) {
+      if (length == buffer.length) {
+        flush();
+      }
+      int count = Math.min(bytes.length - next, buffer.length - length);
+      System.arraycopy(bytes, next, buffer, length, count);
+      length += count;
+      next += count;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.bergwatch.web.metrics;
+
+import static io.bergwatch.web.metrics.Family.gauge;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.text.Text;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Open incidents, which alert rules follow. No filter or cap applies: it would hide an alarm. */
+final class IncidentSeries {
+  private enum Handling {
+    OPEN,
+    ACKNOWLEDGED,
+    SNOOZED
+  }
+
+  private IncidentSeries() {}
+
+  static void write(Exposition out, List<Incident> incidents, Instant now) {
+    out.family(
+        gauge("incident_open", "1 for each open incident."),
+        incidents,
+        incident -> labels(incident, now),
+        incident -> 1);
+
+    Map<IncidentKind, Long> counts =
+        incidents.stream().collect(groupingBy(Incident::kind, counting()));
+    out.family(
+        gauge("incidents", "Open incidents of the tables and catalogs that this replica exports."),
+        List.of(IncidentKind.values()),
+        kind -> Labels.of("kind", Text.code(kind)),
+        kind -> counts.getOrDefault(kind, 0L));
+  }
+
+  private static Labels labels(Incident incident, Instant now) {
+    TableName table = incident.table();
+    return (table == null ? Labels.of("catalog", incident.catalog()) : Labels.of(table))
+        .and("kind", incident.kind())
+        .and("severity", incident.severity())
+        .and("team", requireNonNullElse(incident.team(), ""))
+        .and("state", handling(incident, now));
+  }
+
+  private static Handling handling(Incident incident, Instant now) {
+    if (incident.snoozedUntil() != null && now.isBefore(incident.snoozedUntil())) {
+      return Handling.SNOOZED;
+    }
+    return incident.acknowledgedAt() == null ? Handling.OPEN : Handling.ACKNOWLEDGED;
+  }
+}

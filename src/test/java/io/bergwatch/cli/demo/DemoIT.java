@@ -1,0 +1,46 @@
+package io.bergwatch.cli.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bergwatch.Product;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DemoIT {
+  @TempDir Path folder;
+
+  @Test
+  void findsEachTroubleAndNothingElse() {
+    try (Product demo = Product.in(folder).demo()) {
+      demo.eventually(
+          () ->
+              assertThat(opened(demo.output()))
+                  .containsExactlyInAnyOrder(
+                      "stale opened: demo.web.clicks",
+                      "schema_drift opened: demo.crm.customers",
+                      "uniform_lag opened: demo.finance.payments",
+                      "stale opened: demo.supply.shipments",
+                      "volume opened: demo.supply.inventory"));
+      assertThat(demo.output())
+          .contains(
+              "Delta log is simulated",
+              "compaction",
+              "expected about once a day; late after 1 d 6 h",
+              "lost 97% of its rows",
+              demo.address() + "/tables/demo.web.clicks")
+          .doesNotContain("could not write", " resolved: ");
+    }
+  }
+
+  private static List<String> opened(String output) {
+    return Pattern.compile("\\w+ opened: \\S+")
+        .matcher(output)
+        .results()
+        .map(MatchResult::group)
+        .toList();
+  }
+}

@@ -1,0 +1,243 @@
+package io.bergwatch.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bergwatch.config.TestConfiguration;
+import io.bergwatch.kafka.Codec;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.event.Snooze;
+import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.Snoozes;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Activity;
+import io.bergwatch.model.table.Column;
+import io.bergwatch.model.table.HistoryEntry;
+import io.bergwatch.model.table.IcebergFacts;
+import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.SchemaVersion;
+import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.model.table.TableSchema;
+import io.bergwatch.model.table.TableSize;
+import io.bergwatch.support.text.Text;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * One table on a fake clock, put through the real rules. Like a poller, it reads when it is asked
+ * to, and again whenever the table's status names a time.
+ */
+public final class Timeline {
+  private static final Codec<StoredState> STORED = Codec.packed(StoredState.class);
+  private static final Codec<Transition> PUBLISHED = Codec.of(Transition.class);
+
+  private final TableName table;
+  private final List<Transition> transitions = new ArrayList<>();
+  private final List<HistoryEntry> unread = new ArrayList<>();
+  private Policy policy;
+  private StoredState state;
+  private Snoozes snoozes = Snoozes.NONE;
+  private Instant now;
+  private Instant lastData;
+  private Instant lastCommit;
+  private Function<Poll, Event> answer = this::readable;
+
+  /** A table with the columns id and total, last loaded at that time and not yet seen. */
+  public Timeline(String table, String rule, String loadedAt) {
+    this.table = TableName.parse(table);
+    policy = TestConfiguration.policy(rule);
+    now = time(loadedAt);
+    lastData = now;
+    lastCommit = now;
+    columns("id", "total");
+  }
+
+  /** {@code 2026-03-02T06:00} in UTC, or just {@code 06:00} on that day. */
+  public static Instant time(String text) {
+    return LocalDateTime.parse(text.contains("T") ? text : "2026-03-02T" + text)
+        .toInstant(ZoneOffset.UTC);
+  }
+
+  /** Moves the clock on, with a read just after each time that the status names on the way. */
+  public Timeline at(String text) {
+    Instant target = time(text);
+    while (state != null && status().recheckAt() != null && status().recheckAt().isBefore(target)) {
+      assertThat(status().recheckAt())
+          .as("a time to look again")
+          .isAfterOrEqualTo(status().polledAt());
+      now = Collections.max(List.of(now, status().recheckAt())).plusMillis(1);
+      read();
+    }
+    now = target;
+    return this;
+  }
+
+  public Timeline read() {
+    long revision = state == null ? 0 : status().revision();
+    return apply(
+        answer.apply(new Poll(table, revision, now, now, policy, snoozes.until(table, now))));
+  }
+
+  public Timeline load() {
+    lastData = now;
+    return commitNothing();
+  }
+
+  Timeline commitNothing() {
+    lastCommit = now;
+    return read();
+  }
+
+  /** Takes a schema in which a column's id is its place in this list; null leaves an id out. */
+  public Timeline columns(String... names) {
+    List<Column> columns =
+        IntStream.range(0, names.length)
+            .filter(index -> names[index] != null)
+            .mapToObj(
+                index ->
+                    new Column(
+                        index + 1, null, names[index], "long", false, false, null, null, null))
+            .toList();
+    unread.add(new SchemaVersion(now, new TableSchema(columns)));
+    return this;
+  }
+
+  Timeline fail(boolean widespread) {
+    answer =
+        poll -> new Event.ReadFailed(poll, new Problem(Reason.TIMEOUT, "no answer"), widespread);
+    return read();
+  }
+
+  Timeline drop() {
+    answer = Event.NotFound::new;
+    return read();
+  }
+
+  Timeline restore() {
+    answer = this::readable;
+    return read();
+  }
+
+  public Timeline rule(String rule) {
+    policy = TestConfiguration.policy(rule);
+    return read();
+  }
+
+  public Timeline acknowledge(String note) {
+    return command(null, new Action(Action.Kind.ACKNOWLEDGE, now, note, null));
+  }
+
+  public Timeline snooze(String until) {
+    return command(null, new Action(Action.Kind.SNOOZE, now, "backfill", time(until)));
+  }
+
+  Timeline accept(Integer sequence) {
+    return command(sequence, new Action(Action.Kind.ACCEPT, now, "planned", null));
+  }
+
+  Timeline snoozePattern(String pattern, String until) {
+    Event event =
+        new Event.PatternSnoozed(new Snooze(TablePattern.parse(pattern), now, time(until), "move"));
+    snoozes =
+        (Snoozes)
+            Monitor.apply(new StoredState(snoozes, null), event).orElseThrow().state().status();
+    return read();
+  }
+
+  Timeline unwatch() {
+    return apply(new Event.Unwatched(table.toString(), now));
+  }
+
+  private Timeline command(Integer sequence, Action action) {
+    return apply(new Event.Command(table.toString(), open().get(0).id(), sequence, action));
+  }
+
+  /** State and transitions go through their codecs, as they would across a restart. */
+  private Timeline apply(Event event) {
+    Monitor.apply(state, event)
+        .ifPresent(
+            outcome -> {
+              state =
+                  outcome.state() == null ? null : STORED.decode(STORED.encode(outcome.state()));
+              outcome
+                  .transitions()
+                  .forEach(each -> transitions.add(PUBLISHED.decode(PUBLISHED.encode(each))));
+            });
+    return this;
+  }
+
+  private Event readable(Poll poll) {
+    Activity activity =
+        new Activity(
+            new LastChange(LastChange.Bound.EXACT, lastData),
+            new LastChange(LastChange.Bound.EXACT, lastCommit),
+            0,
+            0,
+            "Spark 3.5");
+    IcebergFacts iceberg =
+        new IcebergFacts(
+            "s3://lake/v1.metadata.json",
+            lastCommit,
+            "uuid",
+            "s3://lake",
+            2,
+            "1",
+            "",
+            "",
+            "",
+            activity,
+            new TableSize(1, 1, null, null, null, null, null),
+            new IcebergFacts.Ids(0, 0, 0));
+    List<HistoryEntry> history = List.copyOf(unread);
+    unread.clear();
+    return new Event.Read(
+        poll,
+        new Observation(
+            new TableFacts(null, "main", iceberg, null, List.of()), history, null, true),
+        false);
+  }
+
+  private TableStatus status() {
+    return (TableStatus) state.status();
+  }
+
+  public List<Incident> open() {
+    return state == null ? List.of() : status().incidents().open();
+  }
+
+  public List<Transition> transitions() {
+    return List.copyOf(transitions);
+  }
+
+  /**
+   * Each transition as {@code 07:00 opened stale warning}, with its date unless that is 2 March.
+   */
+  List<String> story() {
+    return transitions.stream().map(Timeline::tell).toList();
+  }
+
+  static String tell(Transition transition) {
+    Incident incident = transition.incident();
+    return String.join(
+        " ",
+        transition.at().toString().substring(0, 16).replace("2026-03-02T", ""),
+        Text.code(transition.step()),
+        Text.code(incident.kind()),
+        Text.code(incident.resolution() == null ? incident.severity() : incident.resolution()));
+  }
+}

@@ -1,0 +1,151 @@
+package io.bergwatch.engine;
+
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.config.TestConfiguration;
+import io.bergwatch.kafka.Codec;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.HistoryEntry;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.history.TableReader;
+import io.bergwatch.source.storage.LocalStorage;
+import io.bergwatch.support.text.Text;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A real table on the disk, read by the real reader and judged by the monitor, on a fake clock. */
+final class WatchedTable {
+  static final Instant START = Instant.parse("2026-05-04T00:00:00Z");
+  private static final Codec<StoredState> STORED = Codec.packed(StoredState.class);
+
+  final LocalTable table;
+  private final List<Transition> transitions = new ArrayList<>();
+  private final List<HistoryEntry> madeUp = new ArrayList<>();
+  private Policy policy;
+  private StoredState state;
+  private Instant now = START;
+
+  WatchedTable(Path directory, String rule) {
+    table = LocalTable.create(directory, LocalTable.ORDERS, START);
+    policy = TestConfiguration.policy(rule);
+  }
+
+  /** Moves the clock on, with a read after each time that the status names on the way. */
+  WatchedTable after(Duration span) {
+    Instant target = now.plus(span);
+    while (state != null && status().recheckAt() != null && status().recheckAt().isBefore(target)) {
+      now = status().recheckAt().plusMillis(1);
+      read();
+    }
+    now = target;
+    return this;
+  }
+
+  WatchedTable minutes(long minutes) {
+    return after(Duration.ofMinutes(minutes));
+  }
+
+  WatchedTable days(long days) {
+    return after(Duration.ofDays(days));
+  }
+
+  /** Commits now, and reads. */
+  WatchedTable commit(Consumer<LocalTable> change) {
+    return unseen(change).read();
+  }
+
+  WatchedTable unseen(Consumer<LocalTable> change) {
+    change.accept(table.at(now));
+    return this;
+  }
+
+  /** Reads a commit with counters that Iceberg's own writer would not give. */
+  WatchedTable commit(String operation, Change.Effect effect, Long added, Long total) {
+    madeUp.add(
+        new Change.Commit(now, "1", null, operation, effect, added, null, null, total, null));
+    return read();
+  }
+
+  WatchedTable rule(String rule) {
+    policy = TestConfiguration.policy(rule);
+    return read();
+  }
+
+  WatchedTable read() {
+    TableFacts cursor = state == null ? null : status().facts();
+    Observation observation =
+        TableReader.read(
+                Pointer.to(table.metadataLocation()),
+                cursor,
+                new LocalStorage(),
+                ReadScope.of(policy))
+            .orElse(
+                madeUp.isEmpty() ? null : new Observation(cursor, List.copyOf(madeUp), null, true));
+    madeUp.clear();
+    Poll poll =
+        new Poll(
+            TableName.parse("lake.db.t"),
+            state == null ? 0 : status().revision(),
+            now,
+            now,
+            policy,
+            null);
+    return apply(new Event.Read(poll, observation, false));
+  }
+
+  WatchedTable accept() {
+    Action action = new Action(Action.Kind.ACCEPT, now, "meant", null);
+    return apply(
+        new Event.Command("lake.db.t", status().incidents().open().get(0).id(), null, action));
+  }
+
+  private WatchedTable apply(Event event) {
+    Outcome outcome = Monitor.apply(state, event).orElseThrow();
+    state = STORED.decode(STORED.encode(outcome.state()));
+    transitions.addAll(outcome.transitions());
+    return this;
+  }
+
+  TableStatus status() {
+    return (TableStatus) state.status();
+  }
+
+  TableDetails details() {
+    return state.details();
+  }
+
+  String summary() {
+    return transitions.get(0).incident().summary();
+  }
+
+  /** Each transition as {@code 05-04T00:25 opened volume}, or with how it was resolved. */
+  List<String> story() {
+    return transitions.stream()
+        .map(
+            step ->
+                String.join(
+                    " ",
+                    step.at().toString().substring(5, 16),
+                    Text.code(
+                        step.incident().resolution() == null
+                            ? step.step()
+                            : step.incident().resolution()),
+                    Text.code(step.incident().kind())))
+        .toList();
+  }
+}

@@ -1,0 +1,149 @@
+package io.bergwatch.pipeline.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bergwatch.Golden;
+import io.bergwatch.kafka.Cluster;
+import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.KafkaSettings;
+import io.bergwatch.kafka.Topic;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.poll.OnePoll;
+import io.bergwatch.source.ScriptedCatalog;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.streams.StreamsConfig;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MonitorTopologyTest {
+  @TempDir Path folder;
+
+  private final TestPipeline pipeline = new TestPipeline();
+  private ScriptedCatalog catalog;
+  private TableName orders;
+
+  @BeforeEach
+  void createTable() {
+    catalog = new ScriptedCatalog(folder);
+    orders = catalog.create("orders");
+  }
+
+  @AfterEach
+  void close() {
+    pipeline.close();
+  }
+
+  @Test
+  void keepsItsShape() {
+    Golden.assertMatches(
+        "topology.txt",
+        MonitorTopology.build(pipeline.cluster(), new SimpleMeterRegistry()).describe().toString());
+  }
+
+  @Test
+  void runsExactlyOnceWhateverTheClientSettingsSay() {
+    Map<String, String> client =
+        Map.of("bootstrap.servers", "127.0.0.1:1", "processing.guarantee", "at_least_once");
+    StreamsConfig settings =
+        new StreamsConfig(
+            TopologyRunner.settings(new Cluster(new KafkaSettings(client, "b", "one", 2)), folder));
+
+    assertThat(settings.getString("processing.guarantee")).isEqualTo("exactly_once_v2");
+    assertThat(settings.getMainConsumerConfigs("b.topology", "c", 1))
+        .containsEntry("isolation.level", "read_committed")
+        .containsEntry("group.instance.id", "one-1");
+  }
+
+  @Test
+  void aRepeatAndTheLateWordOfAFormerOwnerChangeNothing() {
+    Event late = look();
+    catalog.change(orders, table -> table.append(5));
+    Event current = look();
+
+    List.of(current, current, late).forEach(pipeline::send);
+
+    assertThat(pipeline.changes()).hasSize(2);
+    assertThat(pipeline.status(orders).revision()).isEqualTo(1);
+    assertThat(pipeline.events("ignored")).isEqualTo(2);
+  }
+
+  @Test
+  void malformedRecordsAreCountedAndPassedOver() {
+    byte[] sound = Codec.packed(Event.class).encode(look());
+    List<String> values =
+        List.of(
+            "",
+            "not json",
+            "[]",
+            "{\"v\":2,\"type\":\"read\"}",
+            "{\"v\":1,\"type\":\"read\"}",
+            "{\"v\":1,\"type\":\"unheard_of\"}",
+            "\u001f?");
+    values.forEach(value -> pipeline.send(orders.toString(), value.getBytes(UTF_8)));
+    pipeline.send(orders.toString(), null);
+    pipeline.send("lake.sales.another", sound);
+    pipeline.send(null, sound);
+
+    pipeline.send(orders.toString(), sound);
+
+    assertThat(pipeline.events("malformed")).isEqualTo(values.size() + 3);
+    assertThat(pipeline.changes()).hasSize(1);
+  }
+
+  @Test
+  void aReadOnWhichTheRulesFailMakesItsTableUnreadable() {
+    pipeline.send(new Event.Read(look().poll(), null, false));
+
+    assertThat(pipeline.events("failed")).isEqualTo(1);
+    assertThat(pipeline.status(orders).failure().problem().code()).isEqualTo(Reason.INTERNAL);
+  }
+
+  @Test
+  void aLostStatusIsPublishedAgain() {
+    pipeline.send(look());
+    TableStatus status = pipeline.status(orders);
+    pipeline.model().put(orders.toString(), null);
+
+    pipeline.send(look());
+
+    assertThat(pipeline.status(orders)).isEqualTo(status);
+    assertThat(pipeline.changes()).hasSize(1);
+  }
+
+  @Test
+  void aTableWhoseStateIsLostStartsAfresh() {
+    pipeline.send(look());
+    pipeline.store().delete(orders.toString());
+    catalog.change(orders, table -> table.append(5));
+
+    pipeline.send(look());
+    pipeline.send(look());
+
+    assertThat(pipeline.details(orders).commits()).hasSize(2);
+  }
+
+  @Test
+  void detailsAreWrittenOnlyWhenTheyChange() {
+    pipeline.send(look());
+    pipeline.send(new Event.RefreshRequested(orders, Instant.now()));
+
+    assertThat(pipeline.records(Topic.STATUS)).hasSize(2);
+    assertThat(pipeline.records(Topic.DETAILS)).hasSize(1);
+  }
+
+  private Event.Polled look() {
+    return OnePoll.of(catalog, orders, Policy.DEFAULT, pipeline.model(), Instant.now())
+        .orElseThrow();
+  }
+}

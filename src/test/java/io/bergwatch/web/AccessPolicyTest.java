@@ -1,0 +1,138 @@
+package io.bergwatch.web;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bergwatch.config.ApiSettings;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AccessPolicyTest {
+  private static final Instant NOW = Instant.parse("2026-03-02T09:00:00Z");
+  private static final String TOKEN = "correct-horse-battery-staple";
+  private static final String SESSION = new Token(TOKEN).openSession(NOW);
+  private static final String WRITE = "/api/v1/snoozes";
+
+  private final AccessPolicy noToken = new AccessPolicy(ApiSettings.DEFAULT, null);
+  private final AccessPolicy forWrites =
+      new AccessPolicy(new ApiSettings(TOKEN, false), "https://ops.test/lake");
+  private final AccessPolicy forAll = new AccessPolicy(new ApiSettings(TOKEN, true), null);
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | host=localhost:8080                                    | admitted
+          true  | host=127.0.0.1:8080                                    | admitted
+          true  | host=[::1]:8080                                        | admitted
+          true  | host=localhost:8080 origin=http://localhost:8080       | admitted
+          true  | host=localhost:8080 sec-fetch-site=same-origin         | admitted
+          false | host=localhost:8080                                    | token_required
+          true  | host=other.test:8080 origin=http://other.test:8080     | token_required
+          true  | host=other.test:8080 sec-fetch-site=same-origin        | token_required
+          true  | host=localhost.other.test                              | token_required
+          true  | host=127.0.0.1.other.test                              | token_required
+          true  | accept=anything                                        | token_required
+          true  | host=localhost:8080 x-forwarded-for=192.0.2.1          | token_required
+          true  | host=localhost:8080 origin=http://other.test           | cross_site
+          true  | host=localhost:8080 origin=http://localhost:3000       | cross_site
+          true  | host=localhost:8080 origin=null                        | cross_site
+          true  | host=localhost:8080 sec-fetch-site=same-site           | cross_site
+          """)
+  void withNoTokenOnlyThisMachineWrites(boolean loopback, String headers, String outcome) {
+    assertThat(
+            outcome(
+                noToken, new AccessRequest("POST", WRITE, loopback, headers(headers), null), NOW))
+        .isEqualTo(outcome);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"POST", "PUT", "PATCH", "DELETE"})
+  void aTokenBindsLoopbackToo(String method) {
+    AccessRequest local = new AccessRequest(method, WRITE, true, headers("host=localhost"), null);
+    assertThat(outcome(forWrites, local, NOW)).isEqualTo("unauthorized");
+  }
+
+  @Test
+  void onlyTheWholeTokenWrites() {
+    assertThat(withAuthorization("Bearer " + TOKEN)).isEqualTo("admitted");
+    assertThat(withAuthorization("bearer  " + TOKEN + " ")).isEqualTo("admitted");
+    assertThat(
+            List.of(
+                "Bearer ", "Bearer correct", "Bearer " + TOKEN + "s", TOKEN, "Bearer " + SESSION))
+        .allSatisfy(offered -> assertThat(withAuthorization(offered)).isEqualTo("unauthorized"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/q/health/live, admitted",
+    "/q/health, admitted",
+    "/assets/page.css, admitted",
+    "/q/healthy, unauthorized",
+    "/metrics, unauthorized",
+    "/api/v1/tables, unauthorized",
+    "/, unauthorized"
+  })
+  void protectedReadsLeaveOnlyHealthAndAssetsOpen(String path, String outcome) {
+    AccessRequest anonymous = new AccessRequest("GET", path, true, Map.of(), null);
+    assertThat(outcome(forAll, anonymous, NOW)).isEqualTo(outcome);
+    assertThat(outcome(forWrites, anonymous, NOW)).isEqualTo("admitted");
+    assertThat(outcome(forAll, new AccessRequest("GET", path, false, Map.of(), SESSION), NOW))
+        .isEqualTo("admitted");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "host=pod:8080 origin=http://pod:8080, admitted",
+    "host=pod:8080 origin=https://ops.test, admitted",
+    "host=pod:8080 origin=https://ops.tes, cross_site",
+    "host=pod:8080 origin=https://other.test, cross_site",
+    "host=pod:8080 sec-fetch-site=cross-site, cross_site"
+  })
+  void aSessionWritesOnlyFromOurOwnPages(String headers, String outcome) {
+    assertThat(
+            outcome(
+                forWrites, new AccessRequest("POST", WRITE, false, headers(headers), SESSION), NOW))
+        .isEqualTo(outcome);
+  }
+
+  @Test
+  void aSessionEndsWithItsTimeOrItsTokenAndCannotBeProlonged() {
+    AccessRequest read = new AccessRequest("GET", "/", false, Map.of(), SESSION);
+    Instant end = NOW.plus(Token.SESSION_LENGTH);
+    assertThat(outcome(forAll, read, end.minusSeconds(1))).isEqualTo("admitted");
+    assertThat(outcome(forAll, read, end)).isEqualTo("unauthorized");
+    assertThat(outcome(new AccessPolicy(new ApiSettings("another", true), null), read, NOW))
+        .isEqualTo("unauthorized");
+    assertThat(outcome(forAll, new AccessRequest("GET", "/", false, Map.of(), "9" + SESSION), NOW))
+        .isEqualTo("unauthorized");
+    assertThat(
+            outcome(forAll, new AccessRequest("POST", "/session", false, Map.of(), SESSION), NOW))
+        .isEqualTo("unauthorized");
+    assertThat(SESSION).doesNotContain(TOKEN);
+  }
+
+  private String withAuthorization(String value) {
+    return outcome(
+        forWrites,
+        new AccessRequest("POST", WRITE, false, Map.of("authorization", value), null),
+        NOW);
+  }
+
+  private static String outcome(AccessPolicy gate, AccessRequest call, Instant now) {
+    return gate.check(call, now).map(refusal -> refusal.reply().error().code()).orElse("admitted");
+  }
+
+  private static Map<String, String> headers(String pairs) {
+    return Stream.of(pairs.split(" ", -1))
+        .map(pair -> pair.split("=", 2))
+        .collect(toMap(pair -> pair[0], pair -> pair[1]));
+  }
+}

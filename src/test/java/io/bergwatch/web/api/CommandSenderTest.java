@@ -1,0 +1,135 @@
+package io.bergwatch.web.api;
+
+import static io.bergwatch.web.api.TestApi.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.model.event.Snooze;
+import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.query.TableState;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.KafkaException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandSenderTest {
+  private TestApi api;
+  private LocalTable orders;
+  private Incident drift;
+
+  @BeforeEach
+  void openTwoIncidents(@TempDir Path folder) throws IOException {
+    api = new TestApi(folder);
+    api.create("sales/late", 120);
+    orders = api.create("sales/orders", 5);
+    api.poll();
+    orders.at(api.now).updateSchema(schema -> schema.deleteColumn("customer"));
+    drift = api.poll().incidentOf("lake.sales.orders");
+  }
+
+  @AfterEach
+  void close() {
+    api.close();
+  }
+
+  @Test
+  void anActionAnswersWithItsEffect() {
+    CommandSender.Result<Incident> result =
+        api.operator.act(drift.id(), 1, action(Action.Kind.ACCEPT));
+
+    assertThat(result.applied()).isTrue();
+    assertThat(result.value().resolution()).isEqualTo(Incident.Resolution.ACCEPTED);
+    assertThat(result.value().actions()).extracting(Action::note).containsExactly("planned");
+    assertThat(api.profile("lake.sales.orders").summary().state()).isEqualTo(TableState.FRESH);
+    assertThat(refusal(() -> api.operator.act(drift.id(), null, action(Action.Kind.ACKNOWLEDGE))))
+        .startsWith("409 resolved");
+  }
+
+  @Test
+  void aSchemaThatChangesWhileTheAcceptIsOnItsWayIsNotAccepted() {
+    api.kafka =
+        command -> {
+          orders.at(api.now).updateSchema(schema -> schema.deleteColumn("amount"));
+          return api.poll().deliver(command);
+        };
+
+    assertThat(refusal(() -> api.operator.act(drift.id(), 1, action(Action.Kind.ACCEPT))))
+        .startsWith("409 moved_on");
+    assertThat(api.profile("lake.sales.orders").unacceptedChanges()).hasSize(2);
+  }
+
+  @Test
+  void stalenessCannotBeAccepted() {
+    String stale = api.incidentOf("lake.sales.late").id();
+
+    assertThat(refusal(() -> api.operator.act(stale, null, action(Action.Kind.ACCEPT))))
+        .startsWith("409 not_acceptable");
+  }
+
+  @Test
+  void anActionThatIsOnlyStoredIsNotCalledDone() {
+    api.kafka = event -> CompletableFuture.completedFuture(null);
+    assertThat(api.operator.act(drift.id(), null, action(Action.Kind.ACCEPT)).applied()).isFalse();
+
+    api.kafka = event -> CompletableFuture.failedFuture(new KafkaException("away"));
+    assertThat(refusal(() -> api.operator.refresh(drift.table())))
+        .startsWith("503 kafka_unavailable");
+  }
+
+  @Test
+  void aPatternsSnoozeTakesItsOpenIncidentsAlongAndBack() {
+    Instant ownEnd = api.now.plusSeconds(9_000);
+    api.operator.act(drift.id(), null, new Action(Action.Kind.SNOOZE, api.now, "", ownEnd));
+
+    snooze("lake.hr.*", 60);
+    assertThat(snoozedUntil("late")).isNull();
+    assertThat(snooze("lake.sales.*", 7_200).applied()).isTrue();
+    assertThat(snoozedUntil("late")).isEqualTo(api.now.plusSeconds(7_200));
+    snooze("lake.sales.*", 600);
+    assertThat(snoozedUntil("late")).isEqualTo(api.now.plusSeconds(600));
+    assertThat(api.operator.endSnooze(TablePattern.parse("lake.sales.*")).applied()).isTrue();
+
+    assertThat(snoozedUntil("late")).isNull();
+    assertThat(snoozedUntil("orders")).isEqualTo(ownEnd);
+    assertThat(api.operator.snoozes())
+        .extracting(each -> each.pattern().toString())
+        .containsExactly("lake.hr.*");
+    assertThat(refusal(() -> api.operator.endSnooze(TablePattern.parse("lake.sales.*"))))
+        .startsWith("404 no_such_snooze");
+  }
+
+  @Test
+  void aSnoozeEndsAtOneTimeThatIsNear() {
+    Instant now = TestApi.START;
+    assertThat(Requests.end(null, "2 hours", now)).isEqualTo("2026-03-02T08:00:00Z");
+    assertThat(Requests.end("2026-03-02T09:00:00+01:00", null, now))
+        .isEqualTo("2026-03-02T08:00:00Z");
+    assertThat(refusal(() -> Requests.end(null, null, now))).contains("needs one end");
+    assertThat(refusal(() -> Requests.end("2026-03-03T00:00:00Z", "1h", now)))
+        .contains("needs one end");
+    assertThat(refusal(() -> Requests.end(null, "4", now))).contains("has no unit");
+    assertThat(refusal(() -> Requests.end(null, "91d", now))).contains("90 days");
+    assertThat(refusal(() -> Requests.end("2026-03-01T00:00:00Z", null, now))).contains("90 days");
+    assertThat(refusal(() -> Requests.end("2026-03-03T00:00", null, now))).contains("with a zone");
+  }
+
+  private CommandSender.Result<Snooze> snooze(String pattern, int seconds) {
+    return api.operator.snooze(
+        new Snooze(TablePattern.parse(pattern), api.now, api.now.plusSeconds(seconds), ""));
+  }
+
+  private Instant snoozedUntil(String table) {
+    return api.incidentOf("lake.sales." + table).snoozedUntil();
+  }
+
+  private Action action(Action.Kind kind) {
+    return new Action(kind, api.now, "planned", null);
+  }
+}
