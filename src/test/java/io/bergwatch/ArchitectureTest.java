@@ -2,14 +2,20 @@ package io.bergwatch;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.bergwatch.source.catalog.Catalog;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +24,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the directions that docs/architecture.md describes. */
 class ArchitectureTest {
-  private static final String[] RULES = packages("model signal engine");
+  /** Each top-level package, and those that it may use. */
+  private static final Map<String, String> LAYOUT =
+      Map.ofEntries(
+          entry("support", ""),
+          entry("model", "support"),
+          entry("signal", "support model"),
+          entry("engine", "support model signal"),
+          entry("source", "support model"),
+          entry("config", "support model signal source"),
+          entry("kafka", "support model signal"),
+          entry("query", "support model signal source kafka"),
+          entry("pipeline", "support model signal engine source config kafka query"),
+          entry("web", "support model signal source config kafka query pipeline"),
+          entry("app", "support model source config kafka query pipeline web"),
+          entry("cli", "support model signal engine source config kafka query pipeline app"));
+
+  private static final String[] PURE = packages("model signal engine");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -26,15 +48,15 @@ class ArchitectureTest {
           .that(describe("are not tests", type -> inMainSource(type.getName())));
 
   @Test
-  void theRulesDoNoInputOrOutput() {
-    forbid(RULES, "org.apache.kafka..", "java.nio.file..", "java.net.http..", "java.sql..");
+  void theEngineAndTheSignalsDoNoInputOrOutput() {
+    forbid(PURE, "org.apache.kafka..", "java.nio.file..", "java.net.http..", "java.sql..");
   }
 
   @Test
-  void theRulesAreToldTheTime() {
+  void theEngineAndTheSignalsReadNoClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(RULES)
+        .resideInAnyPackage(PURE)
         .should()
         .callMethodWhere(
             describe(
@@ -57,6 +79,47 @@ class ArchitectureTest {
   @Test
   void theTopologyNeverReadsTheConfigurationOrATable() {
     forbid(packages("pipeline.topology"), packages("config source"));
+  }
+
+  @Test
+  void eachPackageUsesOnlyThoseThatItMay() {
+    assertThat(new File("src/main/java/io/bergwatch").list())
+        .containsExactlyInAnyOrderElementsOf(LAYOUT.keySet());
+    LAYOUT.forEach(
+        (name, allowed) -> forbid(packages(name), allBut(packages(name + " " + allowed))));
+  }
+
+  @Test
+  void theSignalsFormNoCycle() {
+    slices().matching("io.bergwatch.signal.(*)..").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void onlyItsRegistrationUsesASignalThatHasNoViewOfItsOwn() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..signal.volume")
+        .and()
+        .doNotHaveSimpleName("Signals")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..signal.volume")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheTablePollerReadsATable() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..bergwatch.source..")
+        .should()
+        .dependOnClassesThat()
+        .haveSimpleName("TableReader")
+        .orShould()
+        .callMethod(Catalog.class, "locate", List.class, Map.class)
+        .orShould()
+        .callMethod(Catalog.class, "list")
+        .check(CLASSES);
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.bergwatch.kafka.ShardLease;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.poll.PollerContext;
 import io.bergwatch.pipeline.poll.Pollers;
+import io.bergwatch.pipeline.poll.Uptime;
 import io.bergwatch.pipeline.topology.TopologyRunner;
 import io.bergwatch.query.DetailsReader;
 import io.bergwatch.query.ReadModel;
@@ -101,7 +102,9 @@ final class Wiring {
       MeterRegistry meters,
       Clock clock) {
     return new Pollers(
-        new PollerContext(cluster, model, sender::send, meters, clock), lease, Catalogs::open);
+        new PollerContext(cluster, model, sender::send, meters, clock, new Uptime()),
+        lease,
+        Catalogs::open);
   }
 
   @Produces

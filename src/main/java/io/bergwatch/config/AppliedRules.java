@@ -1,165 +1,67 @@
 package io.bergwatch.config;
 
+import io.bergwatch.model.Key;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Policy;
-import io.bergwatch.model.policy.Schedule;
-import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.signal.AgeLimit;
-import io.bergwatch.signal.Calendars;
 import io.bergwatch.signal.Setting;
-import io.bergwatch.signal.freshness.Expectation;
-import io.bergwatch.signal.freshness.FreshnessClock;
-import io.bergwatch.signal.freshness.FreshnessRule;
-import io.bergwatch.signal.schema.DriftRule;
-import io.bergwatch.signal.uniform.UniformRule;
-import io.bergwatch.signal.volume.VolumeRule;
+import io.bergwatch.signal.SettingValues;
+import io.bergwatch.signal.Signal;
+import io.bergwatch.signal.Signals;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that match one table, laid over each other: for each setting, the last to set it. */
-public final class AppliedRules {
-  private static final Policy DEFAULT = Policy.DEFAULT;
-
-  private final Map<Setting<?>, Rule> winners = new HashMap<>();
-  private final Map<SchemaChange.Kind, Boolean> breaking = new EnumMap<>(SchemaChange.Kind.class);
+/** The rules that match one table, applied in order: each setting has the last value given. */
+final class AppliedRules {
+  private final SettingValues values = new SettingValues();
+  private final Map<Setting<?>, String> origins = new HashMap<>();
   private final List<String> alwaysNotified;
 
   AppliedRules(List<Rule> rules, List<String> alwaysNotified) {
     this.alwaysNotified = alwaysNotified;
-    rules.forEach(this::apply);
+    for (Rule rule : rules) {
+      Signals.ALL.forEach(signal -> signal.settings().override(values, rule.values()));
+      for (Setting<?> setting : GeneralSettings.WITH_SIGNALS) {
+        if (rule.values().has(setting)) {
+          values.copy(rule.values(), setting);
+          origins.put(setting, rule.origin());
+        }
+      }
+    }
   }
 
-  private void apply(Rule rule) {
-    if (rule.get(Setting.MAX_AGE).isPresent() || rule.get(Setting.DUE).isPresent()) {
-      Stream.of(Setting.MAX_AGE, Setting.DUE, Setting.FRESHNESS).forEach(winners::remove);
-    }
-
-    if (rule.get(Setting.MAX_LAG).isPresent() || rule.get(Setting.MAX_VERSIONS).isPresent()) {
-      winners.remove(Setting.UNIFORM);
-    }
-    if (rule.get(Setting.MAX_AGE).map(AgeLimit::criticalAfter).isPresent()) {
-      winners.remove(Setting.STALE_CRITICAL_AFTER);
-    }
-    if (rule.get(Setting.MAX_LAG).map(AgeLimit::criticalAfter).isPresent()) {
-      winners.remove(Setting.LAG_CRITICAL_AFTER);
-    }
-    rule.get(Setting.BREAKING).ifPresent(kinds -> classify(kinds, true));
-    rule.get(Setting.HARMLESS).ifPresent(kinds -> classify(kinds, false));
-    rule.values().keySet().forEach(setting -> winners.put(setting, rule));
-  }
-
-  /** Replaces one of the two lists, and takes its kinds out of the other. */
-  private void classify(List<SchemaChange.Kind> kinds, boolean asBreaking) {
-    breaking.values().removeIf(was -> was == asBreaking);
-    kinds.forEach(kind -> breaking.put(kind, asBreaking));
+  SettingValues values() {
+    return values;
   }
 
   /** Where a setting got its value; empty when it has its default. */
   Optional<String> originOf(Setting<?> setting) {
-    return Optional.ofNullable(winners.get(setting)).map(Rule::origin);
-  }
-
-  <T> Optional<T> get(Setting<T> setting) {
-    return Optional.ofNullable(winners.get(setting)).flatMap(rule -> rule.get(setting));
+    return values.get(setting).map(value -> origins.get(setting));
   }
 
   Policy policy() {
-    return new Policy(
-        get(Setting.POLL_INTERVAL).orElse(DEFAULT.pollInterval()),
-        get(Setting.UNREADABLE_AFTER).orElse(DEFAULT.unreadableAfter()),
-        get(Setting.BRANCH).orElse(DEFAULT.branch()),
-        alerting(),
-        freshness().orElse(null),
-        drift(),
-        uniform(),
-        get(Setting.VOLUME).orElse(false) ? volume() : null);
-  }
-
-  private Alerting alerting() {
     Set<String> receivers = new TreeSet<>(alwaysNotified);
-    get(Setting.NOTIFY).ifPresent(receivers::addAll);
-    return new Alerting(
-        get(Setting.TEAM).orElse(null),
-        get(Setting.SEVERITY).orElse(DEFAULT.alerting().severity()),
-        get(Setting.RUNBOOK).orElse(null),
-        List.copyOf(receivers),
-        get(Setting.HOLD_DOWN).orElse(DEFAULT.alerting().holdDown()),
-        get(Setting.MAINTENANCE).orElse(List.of()));
-  }
-
-  private Optional<FreshnessRule> freshness() {
-    return get(Setting.MAX_AGE)
-        .map(this::maxAge)
-        .or(() -> get(Setting.DUE).map(this::due))
-        .filter(expectation -> get(Setting.FRESHNESS).orElse(true))
-        .map(
-            expectation ->
-                new FreshnessRule(
-                    expectation,
-                    get(Setting.CLOCK).orElse(FreshnessClock.DATA),
-                    criticalAfter(Setting.STALE_CRITICAL_AFTER, Setting.MAX_AGE)));
-  }
-
-  private Expectation maxAge(AgeLimit limit) {
-    if (limit.span() != null) {
-      return new Expectation.MaxAge(limit.span());
-    }
-    return new Expectation.Auto(
-        get(Setting.ZONE).orElse(null),
-        get(Setting.SKIP).orElse(List.of()),
-        get(Setting.FALLBACK).flatMap(span -> span).orElse(null));
-  }
-
-  private Expectation due(String cron) {
-    Schedule schedule =
-        new Schedule(
-            cron, get(Setting.ZONE).orElse(Calendars.UTC), get(Setting.SKIP).orElse(List.of()));
-    return new Expectation.Due(schedule, get(Setting.WITHIN).orElseGet(schedule::shortestGap));
-  }
-
-  private DriftRule drift() {
-    return new DriftRule(
-        get(Setting.DRIFT).orElse(true),
-        kinds(true),
-        kinds(false),
-        get(Setting.IGNORE).orElse(List.of()));
-  }
-
-  private List<SchemaChange.Kind> kinds(boolean areBreaking) {
-    return breaking.entrySet().stream()
-        .filter(kind -> kind.getValue() == areBreaking)
-        .map(Map.Entry::getKey)
-        .toList();
-  }
-
-  private UniformRule uniform() {
-    return new UniformRule(
-        get(Setting.UNIFORM).orElse(true),
-        get(Setting.MAX_LAG).map(AgeLimit::span).orElse(DEFAULT.uniform().maxLag()),
-        get(Setting.MAX_VERSIONS).flatMap(limit -> limit).orElse(null),
-        criticalAfter(Setting.LAG_CRITICAL_AFTER, Setting.MAX_LAG),
-        get(Setting.DELTA_LOG).orElse(null));
-  }
-
-  private VolumeRule volume() {
-    VolumeRule usual = VolumeRule.DEFAULT;
-    return new VolumeRule(
-        get(Setting.MAX_DROP).orElse(Optional.ofNullable(usual.maxDropPercent())).orElse(null),
-        get(Setting.LOAD_FACTOR).orElse(Optional.ofNullable(usual.loadFactor())).orElse(null),
-        get(Setting.PERIOD).orElse(usual.period()),
-        get(Setting.SETTLE).orElse(usual.settle()));
-  }
-
-  private @Nullable Duration criticalAfter(
-      Setting<Optional<Duration>> explicit, Setting<AgeLimit> limit) {
-    return get(explicit).orElseGet(() -> get(limit).map(AgeLimit::criticalAfter)).orElse(null);
+    values.get(GeneralSettings.NOTIFY).ifPresent(receivers::addAll);
+    Map<String, @Nullable Object> rules = new HashMap<>();
+    Signals.ALL.stream()
+        .map(Signal::settings)
+        .forEach(settings -> rules.put(settings.key().name(), settings.build(values)));
+    return new Policy(
+        values.get(GeneralSettings.POLL_INTERVAL).orElse(Policy.DEFAULT_POLL_INTERVAL),
+        values.get(GeneralSettings.UNREADABLE_AFTER).orElse(Duration.ofMinutes(5)),
+        values.get(GeneralSettings.BRANCH).orElse("main"),
+        new Alerting(
+            values.get(GeneralSettings.TEAM).orElse(null),
+            values.get(GeneralSettings.SEVERITY).orElse(Alerting.DEFAULT.severity()),
+            values.get(GeneralSettings.RUNBOOK).orElse(null),
+            List.copyOf(receivers),
+            values.get(GeneralSettings.HOLD_DOWN).orElse(Alerting.DEFAULT.holdDown()),
+            values.get(GeneralSettings.MAINTENANCE).orElse(List.of())),
+        Key.copyOf(rules));
   }
 }

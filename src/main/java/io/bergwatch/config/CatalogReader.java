@@ -85,7 +85,7 @@ final class CatalogReader {
 
   /** A pattern without the catalog's name would quietly leave every table unwatched. */
   private static List<TablePattern> patterns(YamlSection own, String key, String catalog) {
-    List<TablePattern> patterns = own.patterns(key);
+    List<TablePattern> patterns = TablePatterns.read(own, key);
     for (TablePattern pattern : patterns) {
       if (!pattern.mayMatchBelow(List.of(catalog))) {
         throw own.required(key, "")

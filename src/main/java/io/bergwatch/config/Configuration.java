@@ -2,7 +2,6 @@ package io.bergwatch.config;
 
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.signal.Setting;
 import io.bergwatch.source.catalog.CatalogSettings;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -74,7 +73,8 @@ public final class Configuration {
   /** The same for those rules alone that pin a contract. */
   public List<String> unmatchedContracts(Collection<TableName> tables) {
     return rules.unmatched(
-        tables, rule -> rule.get(Setting.CONTRACT).flatMap(path -> path).isPresent());
+        tables,
+        rule -> rule.values().get(GeneralSettings.CONTRACT).flatMap(path -> path).isPresent());
   }
 
   /** The file that pins the table's schema, which need not exist yet. */

@@ -2,13 +2,16 @@ package io.bergwatch.config;
 
 import io.bergwatch.signal.AgeLimit;
 import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.SettingValues;
+import io.bergwatch.signal.freshness.FreshnessSettings;
+import io.bergwatch.signal.uniform.UniformSettings;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.yaml.ConfigurationException;
 import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,9 +107,9 @@ final class ConfigurationReader {
             .mapToObj(index -> reader.read(entries.get(index), index + 1))
             .toList();
     // Otherwise a forgotten schedule would leave its tables under an earlier rule, or under none.
-    if (rules.stream().allMatch(rule -> rule.get(Setting.DUE).isEmpty())) {
+    if (rules.stream().allMatch(rule -> !rule.values().has(FreshnessSettings.DUE))) {
       for (int index = 0; index < rules.size(); index++) {
-        if (rules.get(index).get(Setting.WITHIN).isPresent()) {
+        if (rules.get(index).values().has(FreshnessSettings.WITHIN)) {
           throw entries
               .get(index)
               .error("within belongs to a schedule, and no rule has one: add due, or use max-age");
@@ -117,34 +120,35 @@ final class ConfigurationReader {
   }
 
   private static Rule topLevelRule(Map<String, YamlValue> file) {
-    Map<Setting<?>, Object> values = new HashMap<>();
-    for (Setting<?> setting : List.of(Setting.POLL_INTERVAL, Setting.UNREADABLE_AFTER)) {
+    SettingValues values = new SettingValues();
+    for (Setting<Duration> setting :
+        List.of(GeneralSettings.POLL_INTERVAL, GeneralSettings.UNREADABLE_AFTER)) {
       YamlValue value = file.get(setting.key());
       if (value != null) {
-        values.put(setting, setting.read(value));
+        values.put(setting, setting.reader().apply(value));
       }
     }
     return Rule.forEveryTable("top of the file", values);
   }
 
   private Rule commandLineRule() {
-    Map<Setting<?>, Object> values = new HashMap<>();
+    SettingValues values = new SettingValues();
     if (flags.pollInterval() != null) {
       if (flags.pollInterval().isZero()) {
         throw new ConfigurationException("--poll-interval is no time at all: give at least 1ms");
       }
-      values.put(Setting.POLL_INTERVAL, flags.pollInterval());
+      values.put(GeneralSettings.POLL_INTERVAL, flags.pollInterval());
     }
     if (flags.maxAge() != null) {
       try {
-        values.put(Setting.MAX_AGE, AgeLimit.parseOrAuto(flags.maxAge()));
+        values.put(FreshnessSettings.MAX_AGE, AgeLimit.parseOrAuto(flags.maxAge()));
       } catch (IllegalArgumentException e) {
         throw new ConfigurationException("--max-age: " + e.getMessage());
       }
     }
     if (flags.maxUniformLag() != null) {
-      values.put(Setting.UNIFORM, true);
-      values.put(Setting.MAX_LAG, new AgeLimit(flags.maxUniformLag(), null));
+
+      values.put(UniformSettings.MAX_LAG, new AgeLimit(flags.maxUniformLag(), null));
     }
     return Rule.forEveryTable("command line", values);
   }
@@ -171,8 +175,8 @@ final class ConfigurationReader {
   private static MetricsSettings metrics(YamlValue value) {
     YamlSection metrics = value.section(List.of("include", "exclude", "max-tables"));
     return new MetricsSettings(
-        metrics.patterns("include"),
-        metrics.patterns("exclude"),
+        TablePatterns.read(metrics, "include"),
+        TablePatterns.read(metrics, "exclude"),
         metrics
             .optional("max-tables")
             .map(most -> most.count(0))

@@ -1,21 +1,22 @@
 package io.bergwatch.config;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.MaintenanceWindow;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.policy.Schedule;
 import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.signal.Setting;
-import io.bergwatch.signal.freshness.Expectation;
-import io.bergwatch.signal.freshness.FreshnessRule;
-import io.bergwatch.signal.volume.VolumeRule;
+import io.bergwatch.signal.SettingValues;
+import io.bergwatch.signal.Signal;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -36,85 +37,39 @@ public record Explanation(List<Match> rules, List<Entry> settings) {
   @SchemaName("Explanation.Entry")
   public record Entry(String key, String value, String origin) {}
 
+  /** Takes the values from the policy, so that what is shown is what is used. */
   static Explanation of(List<Rule> rules, AppliedRules applied, List<String> alwaysNotified) {
-    Map<Setting<?>, @Nullable Object> inForce = inForce(applied);
+    Policy policy = applied.policy();
+    Alerting alerting = policy.alerting();
+    SettingValues inForce =
+        new SettingValues()
+            .put(GeneralSettings.TEAM, requireNonNullElse(alerting.team(), "none"))
+            .put(GeneralSettings.SEVERITY, alerting.severity())
+            .put(GeneralSettings.RUNBOOK, requireNonNullElse(alerting.runbook(), "none"))
+            .put(GeneralSettings.NOTIFY, alerting.receivers())
+            .put(GeneralSettings.HOLD_DOWN, alerting.holdDown())
+            .put(GeneralSettings.MAINTENANCE, alerting.maintenance())
+            .put(GeneralSettings.POLL_INTERVAL, policy.pollInterval())
+            .put(GeneralSettings.UNREADABLE_AFTER, policy.unreadableAfter())
+            .put(GeneralSettings.BRANCH, policy.branch())
+            .copy(applied.values(), GeneralSettings.CONTRACT);
+    for (Signal<?, ?> signal : Signals.ALL) {
+      SettingValues own = signal.settings().inForce(applied.values());
+      signal.settings().all().forEach(setting -> inForce.copy(own, setting));
+    }
     List<Entry> entries = new ArrayList<>();
-    for (Setting<?> setting : Setting.all()) {
-      if (inForce.containsKey(setting)) {
-        String origin = applied.originOf(setting).orElse("default");
-        if (setting == Setting.NOTIFY && !alwaysNotified.isEmpty()) {
-          origin = applied.originOf(setting).map(rule -> rule + " and ").orElse("") + "--webhook";
-        }
-        entries.add(new Entry(setting.path(), print(inForce.get(setting)), origin));
-      }
+    for (Setting<?> setting : GeneralSettings.WITH_SIGNALS) {
+      Optional<String> origin = applied.originOf(setting);
+      String setBy =
+          setting.equals(GeneralSettings.NOTIFY) && !alwaysNotified.isEmpty()
+              ? origin.map(rule -> rule + " and ").orElse("") + "--webhook"
+              : origin.orElse("default");
+      inForce
+          .get(setting)
+          .ifPresent(value -> entries.add(new Entry(setting.path(), print(value), setBy)));
     }
     return new Explanation(
         rules.stream().map(rule -> new Match(rule.origin(), rule.match())).toList(), entries);
-  }
-
-  /** Takes the values from the policy, so that what is shown is what is used. */
-  private static Map<Setting<?>, @Nullable Object> inForce(AppliedRules applied) {
-    Policy policy = applied.policy();
-    Map<Setting<?>, @Nullable Object> values = new HashMap<>();
-    values.put(Setting.TEAM, policy.alerting().team());
-    values.put(Setting.SEVERITY, policy.alerting().severity());
-    values.put(Setting.RUNBOOK, policy.alerting().runbook());
-    values.put(Setting.NOTIFY, policy.alerting().receivers());
-    values.put(Setting.HOLD_DOWN, policy.alerting().holdDown());
-    values.put(Setting.MAINTENANCE, policy.alerting().maintenance());
-    values.put(Setting.POLL_INTERVAL, policy.pollInterval());
-    values.put(Setting.UNREADABLE_AFTER, policy.unreadableAfter());
-    values.put(Setting.BRANCH, policy.branch());
-
-    putIfSet(values, applied, Setting.CONTRACT);
-    FreshnessRule freshness = policy.freshness();
-    if (freshness == null) {
-      values.put(Setting.FRESHNESS, false);
-    } else {
-      if (freshness.expectation() instanceof Expectation.Due due) {
-        values.put(Setting.DUE, due.schedule().cron());
-        values.put(Setting.WITHIN, due.within());
-        values.put(Setting.ZONE, due.schedule().zone());
-        values.put(Setting.SKIP, due.schedule().skip());
-      }
-      if (freshness.expectation() instanceof Expectation.Auto auto) {
-        values.put(Setting.FALLBACK, auto.fallback());
-        putIfSet(values, applied, Setting.ZONE, Setting.SKIP);
-      }
-      values.put(Setting.CLOCK, freshness.clock());
-      putIfSet(values, applied, Setting.MAX_AGE, Setting.STALE_CRITICAL_AFTER);
-    }
-
-    values.put(Setting.DRIFT, policy.drift().enabled());
-    if (policy.drift().enabled()) {
-      values.put(Setting.BREAKING, policy.drift().breaking());
-      values.put(Setting.HARMLESS, policy.drift().harmless());
-      values.put(Setting.IGNORE, policy.drift().ignore());
-    }
-
-    values.put(Setting.UNIFORM, policy.uniform().enabled());
-    if (policy.uniform().enabled()) {
-      values.put(Setting.MAX_LAG, policy.uniform().maxLag());
-      values.put(Setting.MAX_VERSIONS, policy.uniform().maxVersions());
-      putIfSet(values, applied, Setting.MAX_LAG, Setting.LAG_CRITICAL_AFTER, Setting.DELTA_LOG);
-    }
-    VolumeRule volume = policy.volume();
-    values.put(Setting.VOLUME, volume != null);
-    if (volume != null) {
-      values.put(
-          Setting.MAX_DROP, volume.maxDropPercent() == null ? null : volume.maxDropPercent() + "%");
-      values.put(Setting.LOAD_FACTOR, volume.loadFactor());
-      values.put(Setting.PERIOD, volume.period());
-      values.put(Setting.SETTLE, volume.settle());
-    }
-    return values;
-  }
-
-  private static void putIfSet(
-      Map<Setting<?>, @Nullable Object> values, AppliedRules applied, Setting<?>... settings) {
-    for (Setting<?> setting : settings) {
-      applied.get(setting).ifPresent(value -> values.put(setting, value));
-    }
   }
 
   private static String print(@Nullable Object value) {

@@ -2,10 +2,8 @@ package io.bergwatch.config;
 
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
-import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.SettingValues;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /**
  * Values for the tables that some patterns select.
@@ -13,14 +11,11 @@ import java.util.Optional;
  * @param origin where it was written, for people
  */
 record Rule(
-    String origin,
-    List<TablePattern> match,
-    List<TablePattern> exclude,
-    Map<Setting<?>, Object> values) {
+    String origin, List<TablePattern> match, List<TablePattern> exclude, SettingValues values) {
 
   private static final List<TablePattern> EVERY_TABLE = List.of(TablePattern.parse("**"));
 
-  static Rule forEveryTable(String origin, Map<Setting<?>, Object> values) {
+  static Rule forEveryTable(String origin, SettingValues values) {
     return new Rule(origin, EVERY_TABLE, List.of(), values);
   }
 
@@ -30,10 +25,5 @@ record Rule(
 
   boolean mayMatchBelow(List<String> leadingParts) {
     return match.stream().anyMatch(pattern -> pattern.mayMatchBelow(leadingParts));
-  }
-
-  @SuppressWarnings("unchecked") // A value is only ever stored under the setting that read it.
-  <T> Optional<T> get(Setting<T> setting) {
-    return Optional.ofNullable((T) values.get(setting));
   }
 }

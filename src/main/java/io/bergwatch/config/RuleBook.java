@@ -3,7 +3,6 @@ package io.bergwatch.config;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
-import io.bergwatch.signal.Setting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -46,7 +45,8 @@ final class RuleBook {
 
   Optional<Path> contractOf(TableName table) {
     return applied(matching(table))
-        .get(Setting.CONTRACT)
+        .values()
+        .get(GeneralSettings.CONTRACT)
         .flatMap(path -> path)
         .map(path -> path.of(table));
   }
@@ -61,7 +61,7 @@ final class RuleBook {
     Set<String> receivers = new TreeSet<>(alwaysNotified);
     written.stream()
         .filter(relevant)
-        .forEach(rule -> rule.get(Setting.NOTIFY).ifPresent(receivers::addAll));
+        .forEach(rule -> rule.values().get(GeneralSettings.NOTIFY).ifPresent(receivers::addAll));
     return List.copyOf(receivers);
   }
 

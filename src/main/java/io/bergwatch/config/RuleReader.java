@@ -1,28 +1,22 @@
 package io.bergwatch.config;
 
-import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.signal.AgeLimit;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.SettingValues;
+import io.bergwatch.signal.Signal;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.support.text.Spelling;
-import io.bergwatch.support.text.Text;
 import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads one entry under {@code rules}. */
 final class RuleReader {
-  private static final Map<String, List<Setting<?>>> SECTIONS =
-      Setting.all().stream()
-          .collect(
-              Collectors.groupingBy(Setting::section, LinkedHashMap::new, Collectors.toList()));
-
   private final Set<String> receivers;
 
   RuleReader(Set<String> receivers) {
@@ -31,76 +25,63 @@ final class RuleReader {
 
   Rule read(YamlValue entry, int number) {
     entry.entries().forEach(RuleReader::refuseMisplaced);
-    YamlSection written = entry.section(ruleKeys());
-    Map<Setting<?>, Object> values = new HashMap<>();
-    SECTIONS.forEach(
-        (name, settings) -> {
-          if (name.isEmpty()) {
-            readKeys(written, settings, values);
-          } else {
-            written.optional(name).ifPresent(part -> readSection(part, settings, values));
-          }
-        });
-    // Volume is off by default, and whoever tunes it means to have it.
-    written.optional("volume").ifPresent(section -> values.putIfAbsent(Setting.VOLUME, true));
+    Set<String> keys = new HashSet<>(List.of("match", "exclude"));
+    GeneralSettings.ALL.forEach(setting -> keys.add(setting.key()));
+    Signals.ALL.forEach(signal -> keys.add(signal.settings().key().name()));
+    YamlSection written = entry.section(keys);
+    SettingValues values = new SettingValues();
+    GeneralSettings.ALL.forEach(setting -> read(written, setting, values));
+    for (Signal<?, ?> signal : Signals.ALL) {
+      RuleSettings<?> settings = signal.settings();
+      YamlValue value = written.optional(settings.key().name()).orElse(null);
+      if (value != null) {
+        YamlSection section = section(value, settings);
+        settings.checkKeys(section);
+        settings.all().forEach(setting -> read(section, setting, values));
+        settings.complete(values, entry);
+      }
+    }
     written.optional("notify").ifPresent(names -> names.list(this::knownReceiver));
     YamlValue match = written.required("match", "\"lake.**\"");
-    if (match.patterns().isEmpty()) {
+    List<TablePattern> patterns = TablePatterns.read(match);
+    if (patterns.isEmpty()) {
       throw match.error("match is empty: give a pattern, as in \"lake.**\"");
     }
     String origin = "rule " + number + " (" + entry.place() + ")";
-    Rule rule = new Rule(origin, match.patterns(), written.patterns("exclude"), values);
-    refuseContradictions(rule, entry);
-    return rule;
+    return new Rule(origin, patterns, TablePatterns.read(written, "exclude"), values);
+  }
+
+  private static <T> void read(YamlSection section, Setting<T> setting, SettingValues values) {
+    section
+        .optional(setting.key())
+        .map(setting.reader())
+        .ifPresent(value -> values.put(setting, value));
+  }
+
+  /** {@code drift: off} is short for {@code drift: {enabled: off}}. */
+  private static YamlSection section(YamlValue value, RuleSettings<?> settings) {
+    List<String> keys = settings.all().stream().map(Setting::key).toList();
+    if (value.isMap()) {
+      return value.section(keys);
+    }
+    if (Stream.of("on", "off", "true", "false", "yes", "no").anyMatch(value::is)) {
+      return new YamlSection(value, Map.of("enabled", value));
+    }
+    throw value.error(
+        "%s takes off, or keys with values, indented below it: %s"
+            .formatted(settings.key().name(), String.join(", ", keys)));
   }
 
   /** A line that is indented too little leaves its section. */
   private static void refuseMisplaced(String key, YamlValue value) {
-    List<String> homes =
-        Setting.all().stream()
+    List<String> sections =
+        GeneralSettings.WITH_SIGNALS.stream()
             .filter(setting -> setting.key().equals(key))
             .map(Setting::section)
             .toList();
-    if (!homes.isEmpty() && !homes.contains("")) {
+    if (!sections.isEmpty() && !sections.contains("")) {
       throw value.error(
-          key + " is not a key of the rule itself: put it under " + String.join(" or ", homes));
-    }
-  }
-
-  private static Set<String> ruleKeys() {
-    Set<String> keys = new HashSet<>(List.of("match", "exclude"));
-    for (Setting<?> setting : Setting.all()) {
-      keys.add(setting.section().isEmpty() ? setting.key() : setting.section());
-    }
-    return keys;
-  }
-
-  /** {@code drift: off} is short for {@code drift: {enabled: off}}. */
-  private static void readSection(
-      YamlValue value, List<Setting<?>> settings, Map<Setting<?>, Object> values) {
-    List<String> keys = settings.stream().map(Setting::key).toList();
-    if (value.isMap()) {
-      YamlSection section = value.section(keys);
-      section.atMostOneOf("max-age", "due");
-      section.atMostOneOf("max-age", "within");
-      section.atMostOneOf("due", "fallback");
-      if (section.optional("max-age").filter(limit -> limit.is("auto")).isEmpty()) {
-        Stream.of("zone", "skip", "fallback").forEach(key -> section.atMostOneOf("max-age", key));
-      }
-      readKeys(section, settings, values);
-    } else if (Stream.of("on", "off", "true", "false", "yes", "no").anyMatch(value::is)) {
-      readKeys(new YamlSection(value, Map.of("enabled", value)), settings, values);
-    } else {
-      throw value.error(
-          "%s takes off, or keys with values, indented below it: %s"
-              .formatted(settings.get(0).section(), String.join(", ", keys)));
-    }
-  }
-
-  private static void readKeys(
-      YamlSection section, List<Setting<?>> settings, Map<Setting<?>, Object> values) {
-    for (Setting<?> setting : settings) {
-      section.optional(setting.key()).ifPresent(value -> values.put(setting, setting.read(value)));
+          key + " is not a key of the rule itself: put it under " + String.join(" or ", sections));
     }
   }
 
@@ -112,21 +93,5 @@ final class RuleReader {
       throw value.error("notify: no receiver is named " + Spelling.key(name) + ": " + advice);
     }
     return name;
-  }
-
-  private static void refuseContradictions(Rule rule, YamlValue entry) {
-    for (SchemaChange.Kind kind : rule.get(Setting.BREAKING).orElse(List.of())) {
-      if (rule.get(Setting.HARMLESS).orElse(List.of()).contains(kind)) {
-        throw entry.error(Text.code(kind) + " is both breaking and harmless: keep one of them");
-      }
-    }
-    if (saysCriticalTwice(rule, Setting.MAX_AGE, Setting.STALE_CRITICAL_AFTER)
-        || saysCriticalTwice(rule, Setting.MAX_LAG, Setting.LAG_CRITICAL_AFTER)) {
-      throw entry.error("critical and critical-after exclude each other: keep one of them");
-    }
-  }
-
-  private static boolean saysCriticalTwice(Rule rule, Setting<AgeLimit> limit, Setting<?> after) {
-    return rule.get(limit).map(AgeLimit::criticalAfter).isPresent() && rule.get(after).isPresent();
   }
 }

@@ -15,20 +15,22 @@ import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.CatalogStatus.Shard;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.table.Problem;
+import io.bergwatch.signal.Assessment;
+import io.bergwatch.signal.Deadlines;
 import io.bergwatch.support.text.Text;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Applies an event to a catalog, whose trouble is one incident however many tables it has. */
+/** Applies an event to a catalog, whose outage is one incident however many tables it has. */
 final class CatalogMonitor {
   private CatalogMonitor() {}
 
-  static Outcome hear(@Nullable CatalogStatus before, Event.Heartbeat heartbeat) {
+  static Outcome heartbeat(@Nullable CatalogStatus before, Event.Heartbeat heartbeat) {
     Instant now = heartbeat.at();
     OpenIncidents incidents = before == null ? OpenIncidents.NONE : before.incidents();
     List<Shard> shards = merge(before == null ? List.of() : before.shards(), heartbeat);
@@ -49,16 +51,24 @@ final class CatalogMonitor {
             overdueSince,
             incidents);
 
-    Findings findings = new Findings(now);
-    findOutage(status, heartbeat.grace(), findings);
+    Map<IncidentKind, Assessment> assessments = new HashMap<>();
+    if (!down) {
+      assessments.put(IncidentKind.CATALOG_UNREACHABLE, Assessment.HEALTHY);
+    } else if (shards.stream()
+        .map(Shard::outage)
+        .anyMatch(
+            outage -> outage != null && outage.observedFor().compareTo(heartbeat.grace()) >= 0)) {
+      assessments.put(IncidentKind.CATALOG_UNREACHABLE, unreachable(status));
+    }
     if (!overdue) {
-      findings.put(IncidentKind.UNOBSERVED, Finding.RECOVERED);
-    } else if (overdueSince != null && findings.passed(overdueSince.plus(heartbeat.grace()))) {
-      findings.put(IncidentKind.UNOBSERVED, unobserved(status.overdueTables(now), overdueSince));
+      assessments.put(IncidentKind.UNOBSERVED, Assessment.HEALTHY);
+    } else if (overdueSince != null && now.isAfter(overdueSince.plus(heartbeat.grace()))) {
+      assessments.put(IncidentKind.UNOBSERVED, unobserved(status.overdueTables(now), overdueSince));
     }
     IncidentSubject subject =
         new IncidentSubject(null, heartbeat.catalog(), heartbeat.alerting(), null, false, null);
-    return keep(status, IncidentLifeCycle.apply(incidents, subject, findings));
+    return keep(
+        status, IncidentLifeCycle.apply(incidents, subject, assessments, new Deadlines(now)));
   }
 
   static Optional<Outcome> apply(CatalogStatus status, Event event) {
@@ -72,15 +82,18 @@ final class CatalogMonitor {
     }
     IncidentSubject subject =
         new IncidentSubject(null, status.catalog(), Alerting.DEFAULT, null, false, null);
-    Findings findings = Findings.all(((Event.Unwatched) event).at(), Finding.UNWATCHED);
-    return Optional.of(
-        new Outcome(
-            null,
-            List.of(),
-            IncidentLifeCycle.apply(status.incidents(), subject, findings).transitions()));
+    Map<IncidentKind, Assessment> endings = new HashMap<>();
+    status.incidents().open().forEach(each -> endings.put(each.kind(), Assessment.NOT_WATCHED));
+    Deadlines deadlines = new Deadlines(((Event.Unwatched) event).at());
+    IncidentLifeCycle.Result result =
+        IncidentLifeCycle.apply(status.incidents(), subject, endings, deadlines);
+    return Optional.of(new Outcome(null, List.of(), result.transitions()));
   }
 
-  /** A shard's progress never goes back, and its outage keeps its start when it changes hands. */
+  /**
+   * A shard's progress never goes back, and its outage keeps its start when it moves to another
+   * replica.
+   */
   private static List<Shard> merge(List<Shard> known, Event.Heartbeat heartbeat) {
     Map<Integer, Shard> shards = new TreeMap<>();
     known.forEach(shard -> shards.put(shard.number(), shard));
@@ -93,49 +106,43 @@ final class CatalogMonitor {
       Outage earlier = was == null ? null : was.outage();
       Outage outage = heartbeat.outage();
       if (outage != null && earlier != null && earlier.since().isBefore(outage.since())) {
-        outage = new Outage(outage.problem(), earlier.since());
+        outage =
+            new Outage(outage.problem(), earlier.since(), outage.observedFor(), outage.total());
       }
       shards.put(progress.shard(), new Shard(progress.shard(), progress.tables(), through, outage));
     }
     return List.copyOf(shards.values());
   }
 
-  private static void findOutage(CatalogStatus status, Duration grace, Findings findings) {
-    Outage outage = status.outage().orElse(null);
-    if (outage == null) {
-      findings.put(IncidentKind.CATALOG_UNREACHABLE, Finding.RECOVERED);
-    } else if (findings.passed(outage.since().plus(grace))) {
-      Problem problem = outage.problem();
-      int tables =
-          status.shards().stream()
-              .filter(shard -> shard.outage() != null)
-              .mapToInt(Shard::tables)
-              .sum();
-      findings.put(
-          IncidentKind.CATALOG_UNREACHABLE,
-          new Finding.Present(
-              Severity.CRITICAL,
-              "the catalog, with "
-                  + Text.count(tables, "table")
-                  + ", has been failing since "
-                  + Text.time(outage.since())
-                  + ": "
-                  + problem.message(),
-              new Evidence.FailedReads(problem.code(), problem.message(), tables),
-              outage.since()));
-    }
+  private static Assessment unreachable(CatalogStatus status) {
+    Outage outage = status.outage().orElseThrow();
+    Problem problem = outage.problem();
+    int tables =
+        status.shards().stream()
+            .filter(shard -> shard.outage() != null)
+            .mapToInt(Shard::tables)
+            .sum();
+    return critical(
+        IncidentKind.CATALOG_UNREACHABLE,
+        "the catalog, with %s, has been failing since %s: %s"
+            .formatted(Text.count(tables, "table"), Text.time(outage.since()), problem.message()),
+        new Evidence.FailedReads(problem.code(), problem.message(), tables),
+        outage.since());
   }
 
-  private static Finding unobserved(int tables, Instant since) {
-    return new Finding.Present(
-        Severity.CRITICAL,
-        "polls of up to "
-            + Text.count(tables, "table")
-            + " have been overdue since "
-            + Text.time(since)
-            + ". Check that every replica runs, and that requests-per-second and concurrency allow for the poll interval",
+  private static Assessment unobserved(int tables, Instant since) {
+    return critical(
+        IncidentKind.UNOBSERVED,
+        "polls of up to %s have been overdue since %s. Check that every replica runs, and that requests-per-second and concurrency allow for the poll interval"
+            .formatted(Text.count(tables, "table"), Text.time(since)),
         new Evidence.OverduePolls(tables),
         since);
+  }
+
+  private static Assessment critical(
+      IncidentKind kind, String summary, Evidence evidence, Instant since) {
+    return new Assessment.Unhealthy(
+        new Finding(kind, Severity.CRITICAL, summary, null, evidence, since));
   }
 
   private static Outcome keep(CatalogStatus status, IncidentLifeCycle.Result result) {

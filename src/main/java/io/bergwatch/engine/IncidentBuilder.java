@@ -6,7 +6,6 @@ import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
-import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Severity;
@@ -14,13 +13,15 @@ import io.bergwatch.support.text.Digest;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An incident while it is being changed. */
 final class IncidentBuilder {
-  private static final int MOST_ACTIONS = 20;
+  private static final int MAX_ACTIONS = 20;
 
   private final Incident original;
   private final List<Action> actions;
@@ -49,17 +50,13 @@ final class IncidentBuilder {
   }
 
   /** The id depends on nothing but the events, so a replay after a crash gives the same one. */
-  static Incident open(
-      IncidentSubject subject, IncidentKind kind, Finding.Present finding, Instant at) {
+  static Incident open(IncidentSubject subject, Finding finding, Instant at) {
+    Object name = requireNonNullElse(subject.table(), subject.catalog());
+    String kind = finding.kind().code().toUpperCase(Locale.ROOT);
     Alerting alerting = subject.alerting();
     return new Incident(
-        Digest.of(
-            requireNonNullElse(subject.table(), subject.catalog())
-                + "\n"
-                + kind
-                + "\n"
-                + at.toEpochMilli()),
-        kind,
+        Digest.of(name + "\n" + kind + "\n" + at.toEpochMilli()),
+        finding.kind(),
         subject.table(),
         subject.catalog(),
         finding.severity(),
@@ -77,16 +74,17 @@ final class IncidentBuilder {
         null,
         List.of(),
         null,
-        null);
+        null,
+        Map.of());
   }
 
-  IncidentBuilder describe(Finding.Present finding) {
+  IncidentBuilder describe(Finding finding) {
     summary = finding.summary();
     evidence = finding.evidence();
     return this;
   }
 
-  /** Whoever heard of the opening stays a receiver, so as to hear of the end. */
+  /** A receiver that got the opening stays on the list, so that it also gets the end. */
   IncidentBuilder route(Severity severity, Alerting alerting) {
     this.severity = severity;
     team = alerting.team();
@@ -97,7 +95,7 @@ final class IncidentBuilder {
   }
 
   IncidentBuilder record(Action action) {
-    if (actions.size() == MOST_ACTIONS) {
+    if (actions.size() == MAX_ACTIONS) {
       actions.remove(0);
     }
     actions.add(action);
@@ -112,7 +110,7 @@ final class IncidentBuilder {
     return this;
   }
 
-  IncidentBuilder wake() {
+  IncidentBuilder endSnooze() {
     snoozedUntil = null;
     return this;
   }
@@ -153,6 +151,7 @@ final class IncidentBuilder {
         snoozedUntil,
         List.copyOf(actions),
         resolvedAt,
-        resolution);
+        resolution,
+        original.unknownFields());
   }
 }

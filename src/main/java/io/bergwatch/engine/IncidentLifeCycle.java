@@ -8,22 +8,28 @@ import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.incident.Transition.Step;
 import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.policy.Severity;
+import io.bergwatch.signal.Assessment;
+import io.bergwatch.signal.Deadlines;
+import io.bergwatch.signal.IncidentKinds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Opens, updates and resolves the incidents of one table or catalog. Time is an argument. */
-public final class IncidentLifeCycle {
+final class IncidentLifeCycle {
 
   /** The incidents that are open afterwards, and the steps that led there. */
-  public record Result(OpenIncidents incidents, List<Transition> transitions) {}
+  record Result(OpenIncidents incidents, List<Transition> transitions) {}
 
-  private final Map<IncidentKind, Incident> open = new EnumMap<>(IncidentKind.class);
-  private final Map<IncidentKind, Instant> goneSince = new EnumMap<>(IncidentKind.class);
+  private final Map<IncidentKind, Incident> open = new TreeMap<>(IncidentKinds.ORDER);
+  private final Map<IncidentKind, Instant> goneSince = new TreeMap<>(IncidentKinds.ORDER);
   private final List<Transition> transitions = new ArrayList<>();
   private boolean withheld;
 
@@ -32,17 +38,22 @@ public final class IncidentLifeCycle {
     goneSince.putAll(before.goneSince());
   }
 
-  /** Applies a look. The times at which something here falls due are added to the findings. */
-  public static Result apply(OpenIncidents before, IncidentSubject subject, Findings findings) {
+  /** Applies what a read found. The times at which an incident falls due go to the deadlines. */
+  static Result apply(
+      OpenIncidents before,
+      IncidentSubject subject,
+      Map<IncidentKind, Assessment> assessments,
+      Deadlines deadlines) {
     IncidentLifeCycle cycle = new IncidentLifeCycle(before);
-    for (IncidentKind kind : IncidentKind.values()) {
-      cycle.apply(kind, subject, findings);
-    }
+    Set<IncidentKind> kinds = new TreeSet<>(IncidentKinds.ORDER);
+    kinds.addAll(assessments.keySet());
+    kinds.addAll(cycle.open.keySet());
+    kinds.forEach(kind -> cycle.apply(kind, assessments.get(kind), subject, deadlines));
     return cycle.result();
   }
 
   /** Applies what an operator did to one of the open incidents. */
-  public static Result act(OpenIncidents before, Incident incident, Action action) {
+  static Result act(OpenIncidents before, Incident incident, Action action) {
     IncidentLifeCycle cycle = new IncidentLifeCycle(before);
     cycle.withheld = before.withheld();
     Step step =
@@ -55,77 +66,74 @@ public final class IncidentLifeCycle {
     return cycle.result();
   }
 
-  private void apply(IncidentKind kind, IncidentSubject subject, Findings findings) {
+  private void apply(
+      IncidentKind kind,
+      @Nullable Assessment assessment,
+      IncidentSubject subject,
+      Deadlines deadlines) {
     Incident incident = open.get(kind);
-    Finding finding = findings.get(kind);
-    if (finding instanceof Finding.Absent absent) {
+    if (assessment instanceof Assessment.Absent absent) {
       if (incident != null) {
-        resolve(incident, absent.resolution(), subject.alerting().holdDown(), findings);
+        resolve(incident, absent.resolution(), subject.alerting().holdDown(), deadlines);
       }
       return;
     }
     goneSince.remove(kind);
+    Finding finding = assessment instanceof Assessment.Unhealthy found ? found.finding() : null;
     if (incident == null && finding == null) {
       return;
     }
-    if (subject.quietUntil(findings.now()).filter(end -> !findings.passed(end)).isPresent()) {
+    Instant now = deadlines.now();
+    if (subject.quietUntil(now).filter(end -> !deadlines.passed(end)).isPresent()) {
       withheld = true;
-      if (incident != null && finding instanceof Finding.Present present) {
-        keepAcceptanceHonest(
-            incident, new IncidentBuilder(incident).describe(present), findings.now());
+      if (incident != null && finding != null) {
+        recordNewEvidence(incident, new IncidentBuilder(incident).describe(finding), now);
       }
     } else if (incident != null) {
-      update(incident, (Finding.Present) finding, subject.alerting(), findings);
-    } else if (finding instanceof Finding.Present present) {
-      take(
-          Transition.opening(
-              findings.now(), IncidentBuilder.open(subject, kind, present, findings.now())));
+      update(incident, finding, subject.alerting(), deadlines);
+    } else if (finding != null) {
+      take(Transition.opening(now, IncidentBuilder.open(subject, finding, now)));
     }
   }
 
   private void resolve(
-      Incident incident, Incident.Resolution why, Duration holdDown, Findings findings) {
-    Instant gone = goneSince.computeIfAbsent(incident.kind(), kind -> findings.now());
-    if (why != Incident.Resolution.RECOVERED
+      Incident incident, Incident.Resolution why, Duration holdDown, Deadlines deadlines) {
+    Instant now = deadlines.now();
+    Instant gone = goneSince.computeIfAbsent(incident.kind(), kind -> now);
+    if (!why.equals(Incident.Resolution.RECOVERED)
         || holdDown.isZero()
-        || findings.passed(gone.plus(holdDown))) {
-      take(
-          new IncidentBuilder(incident)
-              .resolve(why, findings.now())
-              .announce(Step.RESOLVED, findings.now()));
+        || deadlines.passed(gone.plus(holdDown))) {
+      take(new IncidentBuilder(incident).resolve(why, now).announce(Step.RESOLVED, now));
     }
   }
 
   private void update(
-      Incident incident, Finding.@Nullable Present finding, Alerting alerting, Findings findings) {
-    IncidentBuilder draft =
-        finding == null
-            ? new IncidentBuilder(incident)
-            : new IncidentBuilder(incident).describe(finding);
-    if (incident.snoozedUntil() != null && !findings.passed(incident.snoozedUntil())) {
-      open.put(incident.kind(), draft.quietly());
-      keepAcceptanceHonest(incident, draft, findings.now());
+      Incident incident, @Nullable Finding finding, Alerting alerting, Deadlines deadlines) {
+    IncidentBuilder next = new IncidentBuilder(incident);
+    if (finding != null) {
+      next.describe(finding);
+    }
+    if (incident.snoozedUntil() != null && !deadlines.passed(incident.snoozedUntil())) {
+      open.put(incident.kind(), next.quietly());
+      recordNewEvidence(incident, next, deadlines.now());
       return;
     }
-    Incident updated =
-        draft
-            .wake()
-            .route(finding == null ? incident.severity() : finding.severity(), alerting)
-            .quietly();
-    if (isNews(incident, updated)) {
-      take(draft.announce(Step.UPDATED, findings.now()));
+    Severity severity = finding == null ? incident.severity() : finding.severity();
+    Incident updated = next.endSnooze().route(severity, alerting).quietly();
+    if (!incident.routing().equals(updated.routing()) || hasNewEvidence(incident, updated)) {
+      take(next.announce(Step.UPDATED, deadlines.now()));
     } else {
       open.put(incident.kind(), updated);
     }
   }
 
   /**
-   * Even in a quiet time, one more broken column moves the sequence on, or an operator could accept
-   * it unseen. The end of a snooze will tell receivers; the end of a maintenance window will not.
+   * New evidence raises the sequence even in a quiet time, so that nobody accepts it unseen. In a
+   * snooze it is not sent, since the end of the snooze will be; the end of a window is not.
    */
-  private void keepAcceptanceHonest(Incident incident, IncidentBuilder draft, Instant now) {
-    if (breaksMore(incident, draft.quietly())) {
-      Transition step = draft.announce(Step.UPDATED, now);
+  private void recordNewEvidence(Incident incident, IncidentBuilder next, Instant now) {
+    if (hasNewEvidence(incident, next.quietly())) {
+      Transition step = next.announce(Step.UPDATED, now);
       if (incident.snoozedUntil() == null) {
         take(step);
       } else {
@@ -134,14 +142,8 @@ public final class IncidentLifeCycle {
     }
   }
 
-  private static boolean breaksMore(Incident before, Incident after) {
-    return before.kind() == IncidentKind.SCHEMA_DRIFT
-        && !before.evidence().equals(after.evidence());
-  }
-
-  /** A lag that only grows is no news; one more broken column is. */
-  private static boolean isNews(Incident before, Incident after) {
-    return !before.routing().equals(after.routing()) || breaksMore(before, after);
+  private static boolean hasNewEvidence(Incident before, Incident after) {
+    return after.evidence().changeIsNews() && !before.evidence().equals(after.evidence());
   }
 
   private void take(Transition transition) {

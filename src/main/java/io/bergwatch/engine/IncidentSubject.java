@@ -9,13 +9,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What incidents are about, and the circumstances of one look at it.
+ * What incidents are about, and the circumstances of one read.
  *
  * @param table null for a whole catalog
- * @param firstSight whether this is the first look, so that all trouble was there before
+ * @param firstSight whether this is the first read, so that every problem was there before
  * @param snoozedUntil the end of an operator's snooze of a pattern that matches
  */
-public record IncidentSubject(
+record IncidentSubject(
     @Nullable TableName table,
     String catalog,
     Alerting alerting,

@@ -11,11 +11,15 @@ import io.bergwatch.model.status.Snoozes;
 import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.signal.IncidentKinds;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The one implementation of the rules. The topology and the commands all call it. */
+/**
+ * The engine: one pure function from state and event to state and output. The topology and the
+ * commands all call it.
+ */
 public final class Monitor {
   private Monitor() {}
 
@@ -23,10 +27,11 @@ public final class Monitor {
   public static Optional<Outcome> apply(@Nullable StoredState state, Event event) {
     Status status = state == null ? null : state.status();
     if (event instanceof Event.Polled polled) {
-      return TableMonitor.apply(TableStateBuilder.of(state, polled.poll()), polled);
+      return TableMonitor.apply(
+          state == null ? TableStateBuilder.first(polled.poll()) : table(state), polled);
     }
     if (event instanceof Event.Heartbeat heartbeat) {
-      return Optional.of(CatalogMonitor.hear((CatalogStatus) status, heartbeat));
+      return Optional.of(CatalogMonitor.heartbeat((CatalogStatus) status, heartbeat));
     }
     if (event instanceof Event.PatternSnoozed snoozed) {
       Snoozes snoozes = status == null ? Snoozes.NONE : (Snoozes) status;
@@ -36,10 +41,13 @@ public final class Monitor {
     if (status instanceof CatalogStatus catalog) {
       return CatalogMonitor.apply(catalog, event);
     }
-    return status instanceof TableStatus table
-        ? TableMonitor.apply(
-            new TableStateBuilder(table, requireNonNull(requireNonNull(state).details())), event)
+    return state != null && status instanceof TableStatus
+        ? TableMonitor.apply(table(state), event)
         : Optional.empty();
+  }
+
+  private static TableStateBuilder table(StoredState state) {
+    return new TableStateBuilder((TableStatus) state.status(), requireNonNull(state.details()));
   }
 
   /** The open incident that a command is about, unless it has ended or moved on since. */
@@ -49,6 +57,7 @@ public final class Monitor {
         .filter(incident -> command.sequence() == null || command.sequence() == incident.sequence())
         .filter(
             incident ->
-                command.action().kind() != Action.Kind.ACCEPT || incident.kind().acceptable());
+                command.action().kind() != Action.Kind.ACCEPT
+                    || IncidentKinds.describe(incident.kind()).acceptance() != null);
   }
 }

@@ -10,131 +10,147 @@ import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.Failure;
-import io.bergwatch.model.status.Signals;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.VisibleActivity;
-import io.bergwatch.signal.schema.Schemas;
-import io.bergwatch.signal.uniform.UniformLag;
+import io.bergwatch.signal.Assessment;
+import io.bergwatch.signal.Deadlines;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.support.text.Text;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Applies an event to a table. */
 final class TableMonitor {
   private final TableStateBuilder table;
+  private final Deadlines deadlines;
 
-  private TableMonitor(TableStateBuilder table) {
+  /** A kind that this event says nothing about has none, and its finding and incident stay. */
+  private final Map<IncidentKind, Assessment> assessments = new HashMap<>();
+
+  private TableMonitor(TableStateBuilder table, Instant now) {
     this.table = table;
+    this.deadlines = new Deadlines(now);
   }
 
   static Optional<Outcome> apply(TableStateBuilder table, Event event) {
-    TableMonitor monitor = new TableMonitor(table);
     if (event instanceof Event.Polled polled) {
       return polled.poll().revision() == table.revision
-          ? Optional.of(monitor.polled(polled))
+          ? Optional.of(new TableMonitor(table, polled.poll().startedAt()).polled(polled))
           : Optional.empty();
     }
     if (event instanceof Event.Command command) {
       return Monitor.target(table.incidents, command)
-          .map(incident -> monitor.act(incident, command.action()));
+          .map(
+              incident ->
+                  new TableMonitor(table, command.action().at()).act(incident, command.action()));
     }
     if (event instanceof Event.RefreshRequested refresh) {
       table.refreshRequestedAt = refresh.at();
       return Optional.of(table.keep());
     }
-    monitor.settle(Findings.all(((Event.Unwatched) event).at(), Finding.UNWATCHED), false);
-    return Optional.of(table.forget());
+    return Optional.of(
+        new TableMonitor(table, ((Event.Unwatched) event).at()).forget(Assessment.NOT_WATCHED));
   }
 
   private Outcome polled(Event.Polled event) {
     Poll poll = event.poll();
-    boolean firstSight = table.facts == null;
     table.revision++;
     table.polledAt = poll.startedAt();
-    Learning.adopt(table, poll.policy(), poll.finishedAt());
     table.snoozedUntil = poll.snoozedUntil();
-    Findings findings;
-    if (event instanceof Event.Read read) {
-      findings = read(read);
-    } else if (event instanceof Event.ReadFailed failed) {
-      findings = new Findings(poll.startedAt());
-      fail(failed.problem(), failed.widespread(), false, findings);
-    } else if (firstSight) {
-      // It was listed, and was gone before it could be read.
-      settle(Findings.all(poll.startedAt(), Finding.SUPERSEDED), false);
-      return table.forget();
-    } else {
-      findings = dropped(poll.startedAt());
+    Policy before = table.policy;
+    table.policy = poll.policy();
+    if (table.facts != null && !before.equals(table.policy)) {
+      SignalRunner signals = new SignalRunner(table, deadlines, poll.finishedAt());
+      Signals.ALL.forEach(signal -> signals.changePolicy(signal, before));
     }
-    settle(findings, firstSight);
+    if (event instanceof Event.Read read) {
+      read(read);
+    } else if (event instanceof Event.ReadFailed failed) {
+      fail(poll, failed.problem(), failed.widespread(), false);
+    } else if (table.facts == null) {
+      // It was listed, and was gone before it could be read.
+      return forget(Assessment.SUPERSEDED);
+    } else {
+      dropped();
+    }
+    applyAssessments();
     return table.keep();
   }
 
-  private Findings read(Event.Read read) {
-    Findings findings = new Findings(read.poll().startedAt());
+  private void read(Event.Read read) {
     Observation observation = read.observation();
     if (observation != null) {
-      boolean backfill = table.facts == null;
       ChangeRecorder.record(table, observation);
-      Learning.learn(table, observation, backfill, read.poll().finishedAt());
     }
-    table.droppedAt = null;
-    findings.put(IncidentKind.DROPPED, Finding.RECOVERED);
     TableFacts facts = requireNonNull(table.facts, "a first read without an observation");
-    Problem deltaProblem = UniformLag.problem(facts, table.policy.uniform());
-    if (deltaProblem != null) {
-      fail(deltaProblem, read.widespread(), facts.iceberg() != null, findings);
-    } else {
-      table.failure = null;
-      findings.put(IncidentKind.UNREADABLE, Finding.RECOVERED);
+    SignalRunner signals = new SignalRunner(table, deadlines, read.poll().finishedAt());
+    if (observation != null) {
+      Signals.ALL.forEach(signal -> signals.update(signal, observation));
     }
     if (observation == null || observation.complete()) {
-      table.signals = new Assessment(table, facts, read.poll(), findings).signals();
+      assessments.putAll(signals.evaluate());
     }
-    return findings;
+    table.droppedAt = null;
+    assessments.put(IncidentKind.DROPPED, Assessment.HEALTHY);
+    Problem deltaProblem = facts.deltaProblem(Signals.scopeOf(table.policy));
+    if (deltaProblem != null) {
+      fail(read.poll(), deltaProblem, read.widespread(), facts.iceberg() != null);
+    } else {
+      table.failure = null;
+      assessments.put(IncidentKind.UNREADABLE, Assessment.HEALTHY);
+    }
   }
 
-  /** A failure says nothing about the signals, so their incidents stay as they are. */
-  private void fail(Problem problem, boolean widespread, boolean partial, Findings findings) {
+  private void fail(Poll poll, Problem problem, boolean widespread, boolean partial) {
     Failure before = table.failure;
     // When its catalog comes back, a table gets a grace period of its own.
     boolean continues = before != null && (widespread || !before.widespread());
-    Instant since = continues ? requireNonNull(before).since() : findings.now();
+    Instant since = continues ? requireNonNull(before).since() : deadlines.now();
     table.failure = new Failure(problem, since, widespread, partial);
-    if (!widespread && findings.passed(since.plus(table.policy.unreadableAfter()))) {
-      findings.put(
+    // Time in which the poller was stopped or suspended does not count.
+    Instant observedSince =
+        Collections.max(List.of(since, requireNonNullElse(poll.runningSince(), since)));
+    if (!widespread && deadlines.passed(observedSince.plus(table.policy.unreadableAfter()))) {
+      found(
           IncidentKind.UNREADABLE,
-          new Finding.Present(
-              table.policy.alerting().severity(),
-              "unreadable since " + Text.time(since) + ": " + problem.message(),
-              new Evidence.FailedReads(problem.code(), problem.message(), 1),
-              since));
+          "unreadable since " + Text.time(since) + ": " + problem.message(),
+          new Evidence.FailedReads(problem.code(), problem.message(), 1),
+          since);
     }
   }
 
-  private Findings dropped(Instant now) {
-    Instant since = requireNonNullElse(table.droppedAt, now);
+  private void dropped() {
+    Instant since = requireNonNullElse(table.droppedAt, deadlines.now());
     table.droppedAt = since;
     table.failure = null;
-    IcebergFacts last = requireNonNull(table.facts).iceberg();
-    Findings findings = Findings.all(now, Finding.SUPERSEDED);
-    findings.put(
+    endAll(Assessment.SUPERSEDED);
+    IcebergFacts last = table.before.iceberg();
+    found(
         IncidentKind.DROPPED,
-        new Finding.Present(
-            table.policy.alerting().severity(),
-            "the table is gone: its readers now fail. If that was intended, accept the drop",
-            new Evidence.LastSeen(last == null ? null : last.metadataLocation()),
-            since));
-    return findings;
+        "the table is gone: its readers now fail. If that was intended, accept the drop",
+        new Evidence.LastSeen(last == null ? null : last.metadataLocation()),
+        since);
+  }
+
+  private void found(IncidentKind kind, String summary, Evidence evidence, Instant since) {
+    Finding finding =
+        new Finding(kind, table.policy.alerting().severity(), summary, null, evidence, since);
+    assessments.put(kind, new Assessment.Unhealthy(finding));
   }
 
   private Outcome act(Incident incident, Action action) {
-    table.take(IncidentLifeCycle.act(table.incidents, incident, action));
+    table.apply(IncidentLifeCycle.act(table.incidents, incident, action));
     Instant until = action.until();
     if (until != null && (table.recheckAt == null || until.isBefore(table.recheckAt))) {
       table.recheckAt = until;
@@ -142,35 +158,50 @@ final class TableMonitor {
     if (action.kind() != Action.Kind.ACCEPT) {
       return table.keep();
     }
-    if (incident.kind() == IncidentKind.DROPPED) {
-      settle(Findings.all(action.at(), Finding.SUPERSEDED), false);
-      return table.forget();
+    if (incident.kind().equals(IncidentKind.DROPPED)) {
+      return forget(Assessment.SUPERSEDED);
     }
-    if (incident.kind() == IncidentKind.VOLUME) {
-      Learning.accept(table, incident.evidence(), action.at());
-      return table.keep();
-    }
-    Signals signals = requireNonNull(table.signals);
-    table.schemas = Schemas.accepting(requireNonNull(table.schemas).current());
-    table.signals = new Signals(signals.freshness(), signals.uniform(), 0);
+    new SignalRunner(table, new Deadlines(table.polledAt), table.polledAt)
+        .accept(Signals.of(incident.kind()).orElseThrow(), incident.evidence(), action.at());
+    table.findings.remove(incident.kind());
+    // The accepted problem may have hidden another.
+    table.recheckAt = action.at();
     return table.keep();
   }
 
-  private void settle(Findings findings, boolean firstSight) {
+  private Outcome forget(Assessment ending) {
+    endAll(ending);
+    applyAssessments();
+    return table.forget();
+  }
+
+  private void endAll(Assessment ending) {
+    table.findings.keySet().forEach(kind -> assessments.put(kind, ending));
+    table.incidents.open().forEach(incident -> assessments.put(incident.kind(), ending));
+  }
+
+  private void applyAssessments() {
+    assessments.forEach(
+        (kind, each) ->
+            table.findings.compute(
+                kind,
+                (same, old) ->
+                    each instanceof Assessment.Unhealthy unhealthy ? unhealthy.finding() : null));
     String engine =
         Optional.ofNullable(table.facts)
-            .flatMap(facts -> VisibleActivity.of(facts, table.policy.uniform()))
+            .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(table.policy)))
             .map(Activity::engine)
             .orElse(null);
+    TableName name = table.before.table();
     IncidentSubject subject =
         new IncidentSubject(
-            table.table,
-            table.table.catalog(),
+            name,
+            name.catalog(),
             table.policy.alerting(),
             engine,
-            firstSight,
+            table.before.facts() == null,
             table.snoozedUntil);
-    table.take(IncidentLifeCycle.apply(table.incidents, subject, findings));
-    table.recheckAt = findings.recheckAt();
+    table.apply(IncidentLifeCycle.apply(table.incidents, subject, assessments, deadlines));
+    table.recheckAt = deadlines.next();
   }
 }

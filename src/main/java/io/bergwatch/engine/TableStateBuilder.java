@@ -1,39 +1,46 @@
 package io.bergwatch.engine;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.model.Key;
 import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.FeedEntry;
-import io.bergwatch.model.status.Habits;
-import io.bergwatch.model.status.Signals;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableFacts;
-import io.bergwatch.model.table.TableName;
-import io.bergwatch.signal.schema.Schemas;
+import io.bergwatch.signal.IncidentKinds;
+import io.bergwatch.signal.freshness.FreshnessSignal;
+import io.bergwatch.signal.freshness.rhythm.Arrivals;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A table's state while one event is applied to it. */
+/** A table's stored state while one event is applied to it. */
 final class TableStateBuilder {
-  private static final int MOST_COMMITS = 200;
-  private static final int MOST_OTHER_CHANGES = 100;
-  private static final int MOST_RESOLVED = 20;
+  private static final int MAX_COMMITS = 200;
+  private static final int MAX_OTHER_CHANGES = 100;
+  private static final int MAX_RESOLVED = 20;
 
-  final TableName table;
+  final TableStatus before;
   final Map<SchemaChange.Kind, Long> schemaChanges = new EnumMap<>(SchemaChange.Kind.class);
+  final Map<IncidentKind, Finding> findings = new TreeMap<>(IncidentKinds.ORDER);
+  final List<Change> commits;
+  final List<Change> otherChanges;
   long revision;
   Instant polledAt;
   Policy policy;
@@ -41,46 +48,45 @@ final class TableStateBuilder {
   @Nullable Instant snoozedUntil;
   @Nullable Instant refreshRequestedAt;
   @Nullable TableFacts facts;
-  @Nullable Signals signals;
+  @Nullable String unknownBecause;
   @Nullable Failure failure;
   @Nullable Instant droppedAt;
-  @Nullable Schemas schemas;
   List<SchemaChange> pendingSchemaChanges;
   OpenIncidents incidents;
-  Habits habits;
 
-  private final List<Change> commits;
-  private final List<Change> otherChanges;
+  private @Nullable Map<String, Object> measurements;
+  private final Map<String, Object> states;
+  private final Map<String, Object> otherFields;
   private final List<Incident> resolved;
   private final List<FeedEntry> feed = new ArrayList<>();
   private final List<Transition> transitions = new ArrayList<>();
 
   TableStateBuilder(TableStatus status, TableDetails details) {
-    table = status.table();
+    before = status;
     revision = status.revision();
     polledAt = status.polledAt();
     recheckAt = status.recheckAt();
     snoozedUntil = status.snoozedUntil();
     refreshRequestedAt = status.refreshRequestedAt();
     facts = status.facts();
-    signals = status.signals();
+    measurements = status.measurements();
+    status.findings().forEach(finding -> findings.put(finding.kind(), finding));
+    unknownBecause = status.unknownBecause();
     schemaChanges.putAll(status.schemaChanges());
     failure = status.failure();
     droppedAt = status.droppedAt();
     incidents = status.incidents();
     policy = details.policy();
-    habits = details.habits();
-    schemas = details.schemas();
+    states = new HashMap<>(details.states());
+    otherFields = new HashMap<>(details.otherFields());
     pendingSchemaChanges = details.pendingSchemaChanges();
     commits = new ArrayList<>(details.commits());
     otherChanges = new ArrayList<>(details.otherChanges());
     resolved = new ArrayList<>(details.resolvedIncidents());
   }
 
-  static TableStateBuilder of(@Nullable StoredState state, Poll poll) {
-    if (state != null) {
-      return new TableStateBuilder((TableStatus) state.status(), requireNonNull(state.details()));
-    }
+  /** For a table that has no state yet. Format version 1 cannot be read without the arrivals. */
+  static TableStateBuilder first(Poll poll) {
     return new TableStateBuilder(
         new TableStatus(
             poll.table(),
@@ -93,25 +99,44 @@ final class TableStateBuilder {
             null,
             null,
             null,
+            List.of(),
+            null,
             Map.of(),
             null,
             null,
-            OpenIncidents.NONE),
+            OpenIncidents.NONE,
+            Map.of()),
         new TableDetails(
-            poll.policy(), null, List.of(), List.of(), List.of(), List.of(), Habits.NONE));
+            poll.policy(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            Map.of(FreshnessSignal.ARRIVALS.name(), Arrivals.NONE),
+            Map.of()));
   }
 
-  void publish(Change change, boolean backfill) {
-    feed.add(new FeedEntry(table, backfill, change));
+  <S> @Nullable S state(Key<S> key) {
+    return key.in(TableDetails.isAmongStates(key) ? states : otherFields);
+  }
+
+  <S> void setState(Key<S> key, @Nullable S state) {
+    (TableDetails.isAmongStates(key) ? states : otherFields)
+        .compute(key.name(), (name, old) -> state);
+  }
+
+  <M> void setMeasurement(Key<M> key, @Nullable M measurement) {
+    measurements = new HashMap<>(requireNonNullElse(measurements, Map.of()));
+    measurements.compute(key.name(), (name, old) -> measurement);
+  }
+
+  void publish(Change change) {
+    feed.add(new FeedEntry(before.table(), before.facts() == null, change));
     boolean commit = change instanceof Change.Commit || change instanceof Change.DeltaCommit;
     (commit ? commits : otherChanges).add(change);
   }
 
-  List<Change> commits() {
-    return commits;
-  }
-
-  void take(IncidentLifeCycle.Result result) {
+  void apply(IncidentLifeCycle.Result result) {
     incidents = result.incidents();
     transitions.addAll(result.transitions());
     result.transitions().stream()
@@ -122,29 +147,32 @@ final class TableStateBuilder {
   Outcome keep() {
     TableStatus status =
         new TableStatus(
-            table,
+            before.table(),
             revision,
             polledAt,
-            TableStatus.digest(policy),
+            policy.digest(),
             policy.alerting().team(),
             recheckAt,
             snoozedUntil,
             refreshRequestedAt,
             facts,
-            signals,
+            measurements,
+            List.copyOf(findings.values()),
+            unknownBecause,
             schemaChanges,
             failure,
             droppedAt,
-            incidents);
+            incidents,
+            before.unknownFields());
     TableDetails details =
         new TableDetails(
             policy,
-            schemas,
             pendingSchemaChanges,
-            last(MOST_COMMITS, commits),
-            last(MOST_OTHER_CHANGES, otherChanges),
-            last(MOST_RESOLVED, resolved),
-            habits);
+            last(MAX_COMMITS, commits),
+            last(MAX_OTHER_CHANGES, otherChanges),
+            last(MAX_RESOLVED, resolved),
+            states,
+            otherFields);
     return new Outcome(new StoredState(status, details), feed, transitions);
   }
 
@@ -152,7 +180,7 @@ final class TableStateBuilder {
     return new Outcome(null, feed, transitions);
   }
 
-  private static <T> List<T> last(int most, List<T> items) {
-    return List.copyOf(items.subList(Math.max(0, items.size() - most), items.size()));
+  private static <T> List<T> last(int count, List<T> items) {
+    return List.copyOf(items.subList(Math.max(0, items.size() - count), items.size()));
   }
 }

@@ -2,52 +2,66 @@ package io.bergwatch.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import io.bergwatch.support.json.Json;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.DateTimeException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Values on Kafka: a JSON object whose first field, {@code v}, is the format version. */
+/**
+ * Values on Kafka: a JSON object that starts with its format versions. {@code v} is the version
+ * that a reader must know. {@code w}, where it is greater, is the version that wrote the value: the
+ * versions in between only added fields.
+ */
 public final class Codec<T> {
-  private static final int VERSION = 1;
-  private static final byte[] OPENING = ("{\"v\":" + VERSION + ",").getBytes(UTF_8);
+  /**
+   * Takes a value from one format version to the next. An earlier release may have kept the new
+   * fields while it rewrote the value, so a migration must expect them to be there and out of date.
+   *
+   * @param compatible whether readers of the version before can read values of the new one
+   */
+  record Migration(boolean compatible, Consumer<ObjectNode> change) {}
+
   private static final int GZIP_ABOVE = 256 << 10;
   private static final int MAX_INFLATED = 128 << 20;
-  private static final ObjectMapper TERSE =
-      Json.MAPPER.copy().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
 
   private final ObjectReader reader;
   private final ObjectWriter writer;
-  private final boolean packed;
+  private final boolean compressed;
+  private final List<Migration> migrations;
+  private final int version;
+  private final byte[] opening;
 
-  private Codec(ObjectMapper mapper, Class<T> type, boolean packed) {
+  /** The first migration leads from version 1 to version 2, and so on. */
+  Codec(ObjectMapper mapper, Class<T> type, boolean compressed, Migration... migrations) {
     this.reader = mapper.readerFor(type);
     this.writer = mapper.writerFor(type);
-    this.packed = packed;
-  }
-
-  /** For topics that other programs read: always plain JSON, with every field. */
-  public static <T> Codec<T> of(Class<T> type) {
-    return new Codec<>(Json.MAPPER, type, false);
-  }
-
-  /** For bergwatch's own topics: nulls are left out, and a large value is gzipped. */
-  public static <T> Codec<T> packed(Class<T> type) {
-    return new Codec<>(TERSE, type, true);
+    this.compressed = compressed;
+    this.migrations = List.of(migrations);
+    this.version = 1 + migrations.length;
+    int required = version;
+    while (required > 1 && migrations[required - 2].compatible()) {
+      required--;
+    }
+    this.opening =
+        ("{\"v\":" + required + (required == version ? "," : ",\"w\":" + version + ","))
+            .getBytes(UTF_8);
   }
 
   /**
@@ -59,9 +73,9 @@ public final class Codec<T> {
   public byte[] encode(T value) {
     try {
       byte[] json = writer.writeValueAsBytes(value);
-      byte[] versioned = Arrays.copyOf(OPENING, OPENING.length + json.length - 1);
-      System.arraycopy(json, 1, versioned, OPENING.length, json.length - 1);
-      byte[] encoded = packed && versioned.length > GZIP_ABOVE ? gzip(versioned) : versioned;
+      byte[] versioned = Arrays.copyOf(opening, opening.length + json.length - 1);
+      System.arraycopy(json, 1, versioned, opening.length, json.length - 1);
+      byte[] encoded = compressed && versioned.length > GZIP_ABOVE ? gzip(versioned) : versioned;
       if (encoded.length > Topic.MAX_RECORD_BYTES - (64 << 10)) {
         throw new IllegalArgumentException(
             "A value of " + encoded.length + " bytes does not fit in a Kafka record");
@@ -72,42 +86,65 @@ public final class Codec<T> {
     }
   }
 
-  /** Throws {@link MalformedRecordException}, which never quotes the record, for anything else. */
+  /**
+   * Decodes a value of this or any earlier version. No exception quotes the record.
+   *
+   * @throws LaterFormatException when only a later release can read it
+   * @throws MalformedRecordException when no release can
+   */
   public T decode(byte @Nullable [] value) {
     if (value == null) {
       throw new MalformedRecordException("the record has no value");
     }
-    try {
-      byte[] json = value.length > 1 && value[0] == 0x1f ? gunzip(value) : value;
-      requireKnownVersion(json);
-      return reader.readValue(json);
-    } catch (JsonProcessingException e) {
+    int written = version;
+    try (JsonParser parser =
+        reader.createParser(value.length > 1 && value[0] == 0x1f ? gunzip(value) : value)) {
+      written = readVersions(parser);
+      if (written >= version) {
+        return reader.readValue(parser);
+      }
+      ObjectNode tree = reader.readTree(parser);
+      migrations
+          .subList(written - 1, migrations.size())
+          .forEach(step -> step.change().accept(tree));
+      return reader.readValue(tree);
+    } catch (IOException | IllegalArgumentException | DateTimeException e) {
+      if (written > version || hasUnknownName(e)) {
+        throw new LaterFormatException("with a type or a constant that this release does not know");
+      }
+      String type = reader.getValueType().getRawClass().getSimpleName();
       throw new MalformedRecordException(
-          "the value is not a valid "
-              + reader.getValueType().getRawClass().getSimpleName()
-              + " ("
-              + e.getClass().getSimpleName()
-              + ")");
-    } catch (IOException e) {
-      throw new MalformedRecordException("the value is neither JSON nor gzipped JSON");
+          "the value is not a valid " + type + " (" + e.getClass().getSimpleName() + ")");
     }
   }
 
-  private void requireKnownVersion(byte[] json) throws IOException {
-    try (JsonParser parser = reader.createParser(json)) {
-      if (parser.nextToken() != JsonToken.START_OBJECT || !"v".equals(parser.nextFieldName())) {
-        throw new MalformedRecordException("the value does not start with a format version");
-      }
-      int version = parser.nextIntValue(-1);
-      if (version != VERSION) {
-        throw new MalformedRecordException(
-            "the value has format version "
-                + version
-                + " and this release reads "
-                + VERSION
-                + ": run the release that wrote it, or a later one");
-      }
+  /** Returns the version that wrote the value, and leaves the parser on the field after it. */
+  private int readVersions(JsonParser parser) throws IOException {
+    boolean versioned =
+        parser.nextToken() == JsonToken.START_OBJECT && "v".equals(parser.nextFieldName());
+    int required = versioned ? parser.nextIntValue(0) : 0;
+    if (required < 1) {
+      throw new MalformedRecordException("the value does not start with a format version");
     }
+    if (required > version) {
+      throw new LaterFormatException(
+          "of format version " + required + " and this release reads " + version);
+    }
+    int written = required;
+    if ("w".equals(parser.nextFieldName())) {
+      written = Math.max(required, parser.nextIntValue(0));
+      parser.nextToken();
+    }
+    if (!parser.hasToken(JsonToken.FIELD_NAME)) {
+      throw new MalformedRecordException("the value has nothing but a format version");
+    }
+    return written;
+  }
+
+  private static boolean hasUnknownName(Exception failure) {
+    return (failure instanceof InvalidTypeIdException type && type.getTypeId() != null)
+        || (failure instanceof InvalidFormatException constant
+            && constant.getTargetType().isEnum());
   }
 
   private static byte[] gzip(byte[] plain) throws IOException {

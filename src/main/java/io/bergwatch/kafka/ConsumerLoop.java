@@ -1,5 +1,6 @@
 package io.bergwatch.kafka;
 
+import io.bergwatch.support.Backoff;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A thread that works one consumer until it is closed, and replaces a consumer that fails. */
 public final class ConsumerLoop implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(ConsumerLoop.class);
-  private static final Duration PAUSE = Duration.ofSeconds(2);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
   /** Longer than any call of a consumer blocks while Kafka is away. */
   private static final Duration STALL = Duration.ofMinutes(5);
@@ -58,6 +59,7 @@ public final class ConsumerLoop implements AutoCloseable {
   }
 
   private void run() {
+    int failures = 0;
     do {
       KafkaConsumer<String, byte[]> consumer = null;
       try {
@@ -67,6 +69,7 @@ public final class ConsumerLoop implements AutoCloseable {
         begin.accept(consumer);
         while (closed.getCount() > 0) {
           turn.accept(consumer);
+          failures = 0;
           turnedAt = System.nanoTime();
         }
       } catch (WakeupException closing) {
@@ -74,6 +77,8 @@ public final class ConsumerLoop implements AutoCloseable {
       } catch (FencedInstanceIdException e) {
         LOG.error(
             "Kafka says that another replica has this member id. If that goes on, give each its own --member-id.");
+      } catch (LaterFormatException e) {
+        LOG.errorf("The %s has stopped: %s", thread.getName(), e.getMessage());
       } catch (RuntimeException e) {
         LOG.warnf("The %s starts again after a failure: %s", thread.getName(), e);
       } finally {
@@ -81,7 +86,7 @@ public final class ConsumerLoop implements AutoCloseable {
           consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
       }
-    } while (!closesWithin(PAUSE));
+    } while (!closesWithin(Backoff.DEFAULT.after(++failures)));
   }
 
   private boolean closesWithin(Duration wait) {
@@ -100,7 +105,7 @@ public final class ConsumerLoop implements AutoCloseable {
       consumer.wakeup();
     }
     try {
-      thread.join(PAUSE.toMillis());
+      thread.join(CLOSE_TIMEOUT.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts events on the events topic. It connects on first use, and is safe for concurrent use. */
 public final class EventSender implements AutoCloseable {
-  private static final Codec<Event> CODEC = Codec.packed(Event.class);
 
   private final Cluster cluster;
   private @Nullable KafkaProducer<String, byte[]> producer;
@@ -26,7 +25,8 @@ public final class EventSender implements AutoCloseable {
    */
   public CompletableFuture<Void> send(Event event) {
     ProducerRecord<String, byte[]> record =
-        new ProducerRecord<>(cluster.topic(Topic.EVENTS), event.key(), CODEC.encode(event));
+        new ProducerRecord<>(
+            cluster.topic(Topic.EVENTS), event.key(), StoredFormats.EVENT.encode(event));
     CompletableFuture<Void> stored = new CompletableFuture<>();
     try {
       var unused =

@@ -101,11 +101,13 @@ public final class TopicFollower implements AutoCloseable {
     ConsumerRecords<String, byte[]> records =
         consumer.poll(Duration.ofMillis(catchingUp ? 50 : 5_000));
     for (ConsumerRecord<String, byte[]> record : records) {
+      // If the handler throws, the next consumer starts at this record.
+      positions.put(new TopicPartition(topic, record.partition()), record.offset());
       try {
         handler.accept(record);
       } catch (MalformedRecordException e) {
         LOG.warnf(
-            "Passed over offset %d of %s-%d: %s",
+            "Skipped malformed record at offset %d of %s-%d: %s",
             record.offset(), topic, record.partition(), e.getMessage());
       }
     }

@@ -1,7 +1,7 @@
 package io.bergwatch.query;
 
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.kafka.TopicFollower;
 import io.bergwatch.model.status.TableDetails;
@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class DetailsReader implements AutoCloseable {
   private record Place(int partition, long offset) {}
 
-  private static final Codec<TableDetails> CODEC = Codec.packed(TableDetails.class);
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final Cluster cluster;
@@ -52,7 +51,9 @@ public final class DetailsReader implements AutoCloseable {
     Place place = follower.caughtUp().isDone() ? places.get(table.toString()) : null;
     // Waiting for the fetcher counts too, or callers would pile up while Kafka is away.
     long giveUpAt = System.nanoTime() + PATIENCE.toNanos();
-    return place == null ? Optional.empty() : fetch(place, giveUpAt).map(CODEC::decode);
+    return place == null
+        ? Optional.empty()
+        : fetch(place, giveUpAt).map(StoredFormats.DETAILS::decode);
   }
 
   private void note(ConsumerRecord<String, byte[]> record) {

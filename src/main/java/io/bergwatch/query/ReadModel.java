@@ -3,8 +3,8 @@ package io.bergwatch.query;
 import static java.util.Comparator.comparing;
 
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.kafka.Codec;
 import io.bergwatch.kafka.MalformedRecordException;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.kafka.TopicFollower;
 import io.bergwatch.model.event.Keys;
@@ -38,8 +38,6 @@ public final class ReadModel implements AutoCloseable {
   public interface Listener {
     void changed(TableName table, @Nullable TableStatus status);
   }
-
-  private static final Codec<Status> CODEC = Codec.packed(Status.class);
 
   private final Cluster cluster;
   private final TopicFollower follower;
@@ -127,14 +125,14 @@ public final class ReadModel implements AutoCloseable {
   }
 
   public StatusView viewAt(Instant now) {
-    return new StatusView(Map.copyOf(catalogs), cluster, now);
+    return new StatusView(Map.copyOf(catalogs), cluster.shards(), cluster::shardOf, now);
   }
 
   private void take(ConsumerRecord<String, byte[]> record) {
     if (record.key() == null) {
       throw new MalformedRecordException("the record has no key");
     }
-    put(record.key(), record.value() == null ? null : CODEC.decode(record.value()));
+    put(record.key(), record.value() == null ? null : StoredFormats.STATUS.decode(record.value()));
   }
 
   /** Takes in one record of the status topic; a null status removes what its key stood for. */

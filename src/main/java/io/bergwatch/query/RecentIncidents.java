@@ -1,7 +1,7 @@
 package io.bergwatch.query;
 
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.kafka.TopicFollower;
 import io.bergwatch.model.incident.Incident;
@@ -20,7 +20,6 @@ public final class RecentIncidents implements AutoCloseable {
   private record Entry(Incident incident, long offset) {}
 
   static final int MOST = 5_000;
-  private static final Codec<Transition> CODEC = Codec.of(Transition.class);
   private static final Duration ON_ITS_WAY = Duration.ofMinutes(5);
 
   private final Clock clock;
@@ -36,7 +35,7 @@ public final class RecentIncidents implements AutoCloseable {
             cluster,
             Topic.INCIDENTS,
             4L * MOST,
-            record -> put(CODEC.decode(record.value()), record.offset()));
+            record -> put(StoredFormats.TRANSITION.decode(record.value()), record.offset()));
   }
 
   public void start() {

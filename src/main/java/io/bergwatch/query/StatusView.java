@@ -1,109 +1,134 @@
 package io.bergwatch.query;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
-import io.bergwatch.kafka.Cluster;
-import io.bergwatch.model.incident.IncidentKind;
-import io.bergwatch.model.incident.OpenIncidents;
+import io.bergwatch.model.event.Outage;
+import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.incident.Finding;
+import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.status.CatalogStatus;
-import io.bergwatch.model.status.Signals;
+import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.Verdict;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What may be claimed of tables at one moment. A status alone cannot say: it may be out of date.
+ * The state of tables at one moment, as {@code check}, the API, the pages and the metrics show it.
+ * A status alone cannot give it, since the status may be out of date.
  */
 public final class StatusView {
   private final Map<String, CatalogStatus> catalogs;
-  private final Cluster cluster;
+  private final ToIntFunction<String> shardOf;
   private final Instant now;
-  private final Set<String> whollyObserved;
+  private final Set<String> healthyCatalogs;
 
-  StatusView(Map<String, CatalogStatus> catalogs, Cluster cluster, Instant now) {
+  StatusView(
+      Map<String, CatalogStatus> catalogs, int shards, ToIntFunction<String> shardOf, Instant now) {
     this.catalogs = catalogs;
-    this.cluster = cluster;
+    this.shardOf = shardOf;
     this.now = now;
-    this.whollyObserved =
+    this.healthyCatalogs =
         catalogs.values().stream()
             .filter(
                 catalog ->
-                    catalog.shards().stream().filter(shard -> !shard.overdueAt(now)).count()
-                        == cluster.shards())
+                    catalog.shards().stream()
+                            .filter(shard -> !shard.overdueAt(now) && shard.outage() == null)
+                            .count()
+                        == shards)
             .map(CatalogStatus::catalog)
             .collect(toSet());
+  }
+
+  /** For a command that has just read the table itself. */
+  public static StatusView after(Poll poll) {
+    return new StatusView(Map.of(), 1, key -> 0, poll.startedAt());
   }
 
   public Instant now() {
     return now;
   }
 
-  /** Whether some replica is polling the table on time, and its word gets through. */
-  public boolean observed(TableStatus table) {
-    // The usual case is settled without working out the shard.
-    if (whollyObserved.contains(table.table().catalog())
-        || !now.isAfter(table.polledAt().plus(CatalogStatus.SLACK))) {
-      return true;
-    }
-    CatalogStatus catalog = catalogs.get(table.table().catalog());
-    return catalog != null
-        && catalog
-            .shard(cluster.shardOf(table.table().toString()))
-            .filter(shard -> !shard.overdueAt(now))
-            .isPresent();
-  }
-
-  /** The last verdict, but no longer {@code FRESH} once its deadline is well past. */
-  public @Nullable Verdict verdict(TableStatus table) {
-    Freshness freshness = table.signals() == null ? null : table.signals().freshness();
-    if (freshness == null) {
-      return null;
-    }
-    Instant deadline = freshness.deadline();
-    boolean lapsed = deadline != null && now.isAfter(deadline.plus(CatalogStatus.SLACK));
-    return freshness.verdict() == Verdict.FRESH && lapsed ? Verdict.UNKNOWN : freshness.verdict();
-  }
-
-  public TableState condition(TableStatus table) {
+  public TableState state(TableStatus table) {
     if (table.droppedAt() != null) {
       return TableState.DROPPED;
     }
     if (!observed(table)) {
       return TableState.UNOBSERVED;
     }
-    if (table.failure() != null) {
+    if (failure(table) != null) {
       return TableState.UNREADABLE;
     }
-    Signals signals = table.signals();
-    return signals == null ? TableState.UNKNOWN : judge(signals, verdict(table), table.incidents());
-  }
-
-  /** A snooze or a maintenance window keeps an incident back, and must not turn its table green. */
-  private static TableState judge(
-      Signals signals, @Nullable Verdict verdict, OpenIncidents incidents) {
-    boolean readersAffected =
-        signals.uniform() != null && signals.uniform().affectedSince() != null;
-    boolean lagging =
-        incidents.has(IncidentKind.UNIFORM_LAG) || (incidents.withheld() && readersAffected);
-    if (incidents.has(IncidentKind.STALE) || (verdict == Verdict.STALE && !lagging)) {
-      return TableState.STALE;
+    List<TableState> problems = problems(table);
+    if (!problems.isEmpty()) {
+      return problems.get(0);
     }
-    if (signals.breakingChanges() > 0) {
-      return TableState.SCHEMA_DRIFT;
-    }
-    if (lagging) {
-      return TableState.UNIFORM_LAG;
-    }
-    if (incidents.has(IncidentKind.VOLUME)) {
-      return TableState.VOLUME;
-    }
-    if (verdict == Verdict.UNKNOWN || signals.freshness() == null || incidents.withheld()) {
+    Freshness freshness = table.measurement(Freshness.KEY);
+    if (freshness == null || table.unknownBecause() != null) {
       return TableState.UNKNOWN;
     }
-    return verdict == null ? TableState.MEASURED : TableState.FRESH;
+    Verdict verdict = freshness.verdictAt(now);
+    if (verdict == null) {
+      return TableState.MEASURED;
+    }
+    return verdict == Verdict.FRESH ? TableState.FRESH : TableState.UNKNOWN;
+  }
+
+  /**
+   * What the signals found, worst first. A table counts under each, whatever its {@link #state}. A
+   * finding counts even if a snooze holds its incident back, and an incident while it is open.
+   */
+  public static List<TableState> problems(TableStatus table) {
+    if (table.findings().isEmpty() && table.incidents().open().isEmpty()) {
+      return List.of();
+    }
+    return Stream.concat(
+            table.findings().stream().map(Finding::kind),
+            table.incidents().open().stream().map(Incident::kind))
+        .map(TableState::of)
+        .filter(state -> !state.equals(TableState.DROPPED) && !state.equals(TableState.UNREADABLE))
+        .distinct()
+        .sorted(comparingInt(TableState::rank))
+        .toList();
+  }
+
+  /** Whether some replica is polling the table on time, or is known to be failing at that. */
+  public boolean observed(TableStatus table) {
+    return healthyCatalogs.contains(table.table().catalog())
+        || !now.isAfter(table.polledAt().plus(CatalogStatus.SLACK))
+        || shard(table).filter(shard -> !shard.overdueAt(now)).isPresent()
+        || totalOutage(table).isPresent();
+  }
+
+  /**
+   * Why the table cannot be read. While no table can, that holds before its own poll has failed.
+   */
+  public @Nullable Failure failure(TableStatus table) {
+    if (table.failure() != null || healthyCatalogs.contains(table.table().catalog())) {
+      return table.failure();
+    }
+    return totalOutage(table)
+        .map(outage -> new Failure(outage.problem(), outage.since(), true, false))
+        .orElse(null);
+  }
+
+  private Optional<Outage> totalOutage(TableStatus table) {
+    CatalogStatus catalog = catalogs.get(table.table().catalog());
+    return catalog == null || catalog.silentAt(now)
+        ? Optional.empty()
+        : shard(table).map(CatalogStatus.Shard::outage).filter(Outage::total);
+  }
+
+  private Optional<CatalogStatus.Shard> shard(TableStatus table) {
+    return Optional.ofNullable(catalogs.get(table.table().catalog()))
+        .flatMap(catalog -> catalog.shard(shardOf.applyAsInt(table.table().toString())));
   }
 }

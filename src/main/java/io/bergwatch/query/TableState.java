@@ -1,22 +1,55 @@
 package io.bergwatch.query;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.support.json.SchemaName;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** One word for where a table stands, worst first. Only the last two are good news. */
+/** One word for a table. Besides these, each kind of finding is a state with the same code. */
 @SchemaName("Condition")
-public enum TableState {
-  DROPPED,
-  STALE,
-  SCHEMA_DRIFT,
-  UNIFORM_LAG,
-  VOLUME,
+public record TableState(@JsonValue String code) {
+  public static final TableState DROPPED = new TableState("dropped");
+
   /** Its last read failed. */
-  UNREADABLE,
+  public static final TableState UNREADABLE = new TableState("unreadable");
+
   /** Nobody is reading it. */
-  UNOBSERVED,
+  public static final TableState UNOBSERVED = new TableState("unobserved");
+
   /** It was read, and that proves neither good nor bad. */
-  UNKNOWN,
-  FRESH,
+  public static final TableState UNKNOWN = new TableState("unknown");
+
+  public static final TableState FRESH = new TableState("fresh");
+
   /** Nothing is wrong, but no freshness rule applies. */
-  MEASURED
+  public static final TableState MEASURED = new TableState("measured");
+
+  /** Worst first. Only the last two are good news. */
+  public static final List<TableState> ALL =
+      Stream.of(
+              Stream.of(DROPPED),
+              Signals.ALL.stream().map(signal -> of(signal.description().kind())),
+              Stream.of(UNREADABLE, UNOBSERVED, UNKNOWN, FRESH, MEASURED))
+          .flatMap(states -> states)
+          .toList();
+
+  public static TableState of(IncidentKind kind) {
+    return new TableState(kind.code());
+  }
+
+  public IncidentKind kind() {
+    return new IncidentKind(code);
+  }
+
+  /** Lower is worse. The state of a later release's finding ranks with the worst signal's. */
+  public int rank() {
+    return Math.abs(ALL.indexOf(this));
+  }
+
+  @Override
+  public String toString() {
+    return code;
+  }
 }

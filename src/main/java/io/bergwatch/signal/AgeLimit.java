@@ -5,6 +5,7 @@ import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ public record AgeLimit(@Nullable Duration span, @Nullable Duration criticalAfter
   private static final String AUTO = "auto";
 
   /** A limit, or the word that has it learned. */
-  static AgeLimit readOrAuto(YamlValue value) {
+  public static AgeLimit readOrAuto(YamlValue value) {
     return value.isMap() ? read(value) : value.as(AgeLimit::parseOrAuto);
   }
 
@@ -25,7 +26,7 @@ public record AgeLimit(@Nullable Duration span, @Nullable Duration criticalAfter
     return new AgeLimit(text.strip().equalsIgnoreCase(AUTO) ? null : Durations.parse(text), null);
   }
 
-  static AgeLimit read(YamlValue value) {
+  public static AgeLimit read(YamlValue value) {
     if (!value.isMap()) {
       return new AgeLimit(value.as(Durations::parse), null);
     }
@@ -37,6 +38,23 @@ public record AgeLimit(@Nullable Duration span, @Nullable Duration criticalAfter
       throw critical.error("critical must be longer than warning: raise it, or swap the two");
     }
     return new AgeLimit(warning, further);
+  }
+
+  /** The time from the warning to critical, from either of the two ways to set it. */
+  public static @Nullable Duration criticalAfter(
+      SettingValues values, Setting<AgeLimit> limit, Setting<Optional<Duration>> explicit) {
+    return values
+        .get(explicit)
+        .orElseGet(() -> values.get(limit).map(AgeLimit::criticalAfter))
+        .orElse(null);
+  }
+
+  /** Refuses a rule that sets that time in both ways. */
+  public static void checkCritical(
+      SettingValues values, Setting<AgeLimit> limit, Setting<?> explicit, YamlValue rule) {
+    if (values.get(limit).map(AgeLimit::criticalAfter).isPresent() && values.has(explicit)) {
+      throw rule.error("critical and critical-after exclude each other: keep one of them");
+    }
   }
 
   @Override

@@ -25,7 +25,7 @@ public final class Calendars {
 
   private Calendars() {}
 
-  static ZoneId zone(YamlValue value) {
+  public static ZoneId zone(YamlValue value) {
     String typed = value.text();
     Set<String> names = ZoneId.getAvailableZoneIds();
     String name = names.stream().filter(typed::equalsIgnoreCase).findFirst().orElse(typed);
@@ -40,11 +40,11 @@ public final class Calendars {
     }
   }
 
-  static String cron(YamlValue value) {
+  public static String cron(YamlValue value) {
     return value.as(Schedule::normalize);
   }
 
-  static List<LocalDate> dates(YamlValue value) {
+  public static List<LocalDate> dates(YamlValue value) {
     return List.copyOf(new TreeSet<>(value.list(item -> item.as(Calendars::date))));
   }
 
@@ -56,7 +56,7 @@ public final class Calendars {
     }
   }
 
-  static MaintenanceWindow window(YamlValue value) {
+  public static MaintenanceWindow window(YamlValue value) {
     YamlSection window =
         value.section(List.of("from", "until", "cron", "duration", "skip", "zone"));
     ZoneId zone = window.optional("zone").map(Calendars::zone).orElse(UTC);

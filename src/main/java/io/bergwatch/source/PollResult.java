@@ -1,25 +1,40 @@
 package io.bergwatch.source;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.Problem;
-import io.bergwatch.model.table.ReadException;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** What one poll of one table came to. */
-public sealed interface PollResult {
-  PollResult UNCHANGED = new Read(null);
+/**
+ * How one poll of one table ended.
+ *
+ * @param observation null when the table is as its cursor says, or was not read
+ * @param problem why it was not read; or, for one that was, why its Delta log was not
+ * @param widespread whether that problem is part of an outage of the catalog
+ * @param failures how many times in a row the table has now failed, or been throttled
+ */
+public record PollResult(
+    Outcome outcome,
+    @Nullable Observation observation,
+    @Nullable Problem problem,
+    boolean widespread,
+    int failures) {
+  /** Only {@code THROTTLED} says nothing about the table. Its poll is made again. */
+  public enum Outcome {
+    READ,
+    MISSING,
+    FAILED,
+    THROTTLED
+  }
 
-  /** With no observation, the table is as its status says. */
-  record Read(@Nullable Observation observation) implements PollResult {}
-
-  record Missing() implements PollResult {}
-
-  record Failed(Problem problem, Duration retryAfter) implements PollResult {
-    public static Failed of(Throwable failure) {
-      return new Failed(
-          Problem.of(failure),
-          failure instanceof ReadException read ? read.retryAfter() : Duration.ZERO);
-    }
+  public Event.Polled toEvent(Poll poll) {
+    return switch (outcome) {
+      case READ -> new Event.Read(poll, observation, widespread);
+      case MISSING -> new Event.NotFound(poll);
+      case FAILED, THROTTLED -> new Event.ReadFailed(poll, requireNonNull(problem), widespread);
+    };
   }
 }

@@ -4,49 +4,41 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.RateLimiter;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Slows a catalog down when it throttles. A table that is turned away again and again while others
- * are served is not being throttled but is broken, and must not slow the others for ever.
+ * Slows a catalog down when it throttles. A table that is throttled again and again while other
+ * tables succeed is broken, and must not slow the others for ever.
  */
-public final class Throttling {
-  private static final int MOST_TRIES = 5;
+final class Throttling {
+  static final int MAX_ATTEMPTS = 6;
 
-  private record Tries(int count, long servedBefore) {}
+  private record Attempts(int count, long successesBefore) {}
 
-  private final RateLimiter pacer;
-  private final Map<TableName, Tries> tries = new ConcurrentHashMap<>();
-  private final LongAdder served = new LongAdder();
+  private final RateLimiter limiter;
+  private final Map<TableName, Attempts> attempts = new ConcurrentHashMap<>();
+  private final LongAdder successes = new LongAdder();
 
-  public Throttling(RateLimiter pacer) {
-    this.pacer = pacer;
+  Throttling(RateLimiter limiter) {
+    this.limiter = limiter;
   }
 
-  public void served(TableName table) {
-    served.increment();
-    tries.remove(table);
+  void succeeded(TableName table) {
+    successes.increment();
+    attempts.remove(table);
   }
 
-  /** Returns how long to wait before the next try; empty when the table is to count as failing. */
-  public Optional<Duration> turnedAway(TableName table, Duration retryAfter) {
-    long servedNow = served.sum();
-    int count =
-        tries
-            .merge(
-                table,
-                new Tries(1, servedNow),
-                (before, first) ->
-                    before.servedBefore() == servedNow
-                        ? before
-                        : new Tries(Math.min(before.count(), MOST_TRIES) + 1, servedNow))
-            .count();
-    if (count > MOST_TRIES) {
-      return Optional.empty();
+  /** Returns how often the table has been throttled with other tables succeeding in between. */
+  int throttled(TableName table, Duration retryAfter) {
+    long total = successes.sum();
+    Attempts before = attempts.getOrDefault(table, new Attempts(0, -1));
+    boolean othersSucceeded = before.successesBefore() != total;
+    int count = Math.min(before.count() + (othersSucceeded ? 1 : 0), MAX_ATTEMPTS);
+    attempts.put(table, new Attempts(count, total));
+    if (count < MAX_ATTEMPTS || !othersSucceeded) {
+      limiter.throttled(retryAfter);
     }
-    pacer.throttled(retryAfter);
-    return Optional.of(Duration.ofMillis(250L << count));
+    return count;
   }
 }

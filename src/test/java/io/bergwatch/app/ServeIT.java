@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Product;
 import io.bergwatch.cli.demo.LocalTable;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
-import io.bergwatch.model.status.FeedEntry;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.pipeline.notify.Inbox;
 import java.io.IOException;
@@ -110,7 +109,7 @@ class ServeIT {
 
   private static List<String> commits(Product product) {
     return TestBroker.records(product.cluster(), Topic.CHANGES).stream()
-        .map(record -> Codec.of(FeedEntry.class).decode(record.value()).change())
+        .map(record -> StoredFormats.CHANGE.decode(record.value()).change())
         .filter(Change.Commit.class::isInstance)
         .map(change -> ((Change.Commit) change).snapshotId())
         .toList();

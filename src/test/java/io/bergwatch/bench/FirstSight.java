@@ -1,17 +1,18 @@
 package io.bergwatch.bench;
 
+import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.engine.Monitor;
 import io.bergwatch.engine.Outcome;
 import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
-import io.bergwatch.model.policy.Policy;
-import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.ReadException;
-import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.schema.Schemas;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.directory.DirectoryCatalog;
@@ -83,21 +84,28 @@ record FirstSight(String outcome, long filesOpened, double cpuSeconds) {
     }
     Observation observation =
         TableReader.read(
-                ((Lookup.Found) lookup).pointer(), null, storage, ReadScope.of(Policy.DEFAULT))
+                ((Lookup.Found) lookup).pointer(),
+                null,
+                storage,
+                Signals.scopeOf(TestConfiguration.DEFAULT_POLICY))
             .orElseThrow();
-    Codec<Event> codec = Codec.packed(Event.class);
+    Codec<Event> codec = StoredFormats.EVENT;
     Instant now = Instant.now();
     byte[] event =
         codec.encode(
-            new Event.Read(new Poll(table, 0, now, now, Policy.DEFAULT, null), observation, false));
+            new Event.Read(
+                new Poll(table, 0, now, now, TestConfiguration.DEFAULT_POLICY, null, null),
+                observation,
+                false));
     Outcome outcome = Monitor.apply(null, codec.decode(event)).orElseThrow();
-    Codec.packed(StoredState.class).encode(outcome.state());
+    StoredFormats.STATE.encode(outcome.state());
     IcebergFacts facts = observation.facts().iceberg();
     return "read %s: %s, %s, a record of %,d kB"
         .formatted(
             Locations.name(facts.metadataLocation()),
             Text.count(facts.footprint().snapshots(), "snapshot"),
-            Text.count(outcome.state().details().schemas().current().columns().size(), "column"),
+            Text.count(
+                outcome.state().details().state(Schemas.KEY).current().columns().size(), "column"),
             event.length / 1_000);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.incident.Incident;
@@ -14,7 +15,7 @@ import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.status.FeedEntry;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.support.text.Text;
+import io.bergwatch.signal.IncidentKinds;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,11 +33,11 @@ final class Audit {
   Audit(Stage stage) {
     writer = stage.writer;
     changes =
-        read(stage.cluster(), Topic.CHANGES, FeedEntry.class).stream()
+        read(stage.cluster(), Topic.CHANGES, StoredFormats.CHANGE).stream()
             .collect(
                 groupingBy(
                     FeedEntry::table, Collectors.mapping(FeedEntry::change, Collectors.toList())));
-    transitions = read(stage.cluster(), Topic.INCIDENTS, Transition.class);
+    transitions = read(stage.cluster(), Topic.INCIDENTS, StoredFormats.TRANSITION);
     delivered =
         stage.receiver.accepted().stream().map(each -> each.json().get("id").asText()).toList();
   }
@@ -93,8 +94,8 @@ final class Audit {
             writer.ledgers.stream().mapToInt(ledger -> ledger.commits().size()).sum(),
             writer.ledgers.stream().mapToInt(ledger -> ledger.schemaChanges().size()).sum(),
             due(IncidentKind.STALE) + due(IncidentKind.SCHEMA_DRIFT),
-            Stream.of(IncidentKind.values())
-                .map(kind -> opened(kind).count() + " " + Text.code(kind))
+            IncidentKinds.ALL.stream()
+                .map(kind -> opened(kind).count() + " " + kind)
                 .collect(joining(", ")),
             transitions.size(),
             delivered.size() - transitions.size());
@@ -111,11 +112,10 @@ final class Audit {
     return transitions.stream()
         .filter(transition -> transition.step() == Transition.Step.OPENED)
         .map(Transition::incident)
-        .filter(incident -> incident.kind() == kind);
+        .filter(incident -> incident.kind().equals(kind));
   }
 
-  private static <T> List<T> read(Cluster cluster, Topic topic, Class<T> type) {
-    Codec<T> codec = Codec.of(type);
+  private static <T> List<T> read(Cluster cluster, Topic topic, Codec<T> codec) {
     return TestBroker.records(cluster, topic).stream()
         .map(each -> codec.decode(each.value()))
         .toList();

@@ -4,7 +4,6 @@ import io.bergwatch.bench.SyntheticTable;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.pipeline.notify.Inbox;
-import io.bergwatch.support.text.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -90,7 +89,7 @@ final class Writer {
     victims.forEach(this::torment);
     for (Ledger ledger : ledgers) {
       Victim victim = victims.stream().filter(each -> each.ledger == ledger).findAny().orElse(null);
-      if (victim == null || victim.kind != IncidentKind.STALE || !victim.broken) {
+      if (victim == null || !victim.kind.equals(IncidentKind.STALE) || !victim.broken) {
         ledger.append();
       }
       if (victim == null && evolving && random.nextInt(30) == 0) {
@@ -100,7 +99,7 @@ final class Writer {
   }
 
   private void torment(Victim victim) {
-    boolean drifts = victim.kind == IncidentKind.SCHEMA_DRIFT;
+    boolean drifts = victim.kind.equals(IncidentKind.SCHEMA_DRIFT);
     if (!victim.broken && evolving && quiet(victim)) {
       victim.timesBroken.incrementAndGet();
       victim.broken = true;
@@ -127,7 +126,7 @@ final class Writer {
         .filter(request -> request.body().contains(table))
         .filter(request -> request.body().contains("\"bergwatch.incident." + step + "\""))
         .map(Inbox.Request::json)
-        .filter(event -> event.at("/data/kind").asText().equals(Text.code(victim.kind)))
+        .filter(event -> event.at("/data/kind").asText().equals(victim.kind.code()))
         .map(event -> event.get("id"))
         .distinct()
         .count();

@@ -9,6 +9,7 @@ import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.source.history.RealTable;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.support.text.Text;
+import io.bergwatch.upgrade.ReleasedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +55,33 @@ class CheckCommandTest {
                     () ->
                         table.assertMatches(
                             reports.get("tables." + table.toString().replace('/', '.')))));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"behind-3, uniform_lag, uniform_lag", "shrunk, incident, volume"})
+  void aMaintenanceWindowHidesNoFinding(String name, String state, String kind, @TempDir Path lake)
+      throws IOException {
+    ReleasedData.copy(
+        Path.of("src/test/resources/tables/uniform/behind-3"), lake.resolve("behind-3"));
+    LocalTable.create(lake.resolve("shrunk")).append(1_000).overwrite(1);
+    Path file =
+        Files.writeString(
+            lake.resolve("rules.yaml"),
+            """
+        rules:
+          - match: "**"
+            uniform: {max-versions: 0}
+            volume: {settle: 0s}
+            maintenance: [{from: 2000-01-01T00:00, until: 2999-01-01T00:00}]
+        """);
+
+    Run run = Run.of("check", lake.resolve(name).toString(), "--config", file.toString(), "--json");
+
+    JsonNode table = Json.MAPPER.readTree(run.out()).at("/tables/0");
+    assertThat(run.exitStatus()).isEqualTo(1);
+    assertThat(table.get("state").asText()).isEqualTo(state);
+    assertThat(table.at("/findings/0/kind").asText()).isEqualTo(kind);
+    assertThat(table.get("incidents")).isEmpty();
   }
 
   @Test

@@ -9,6 +9,8 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.freshness.Expectation;
 import io.bergwatch.signal.freshness.FreshnessClock;
 import io.bergwatch.signal.freshness.FreshnessRule;
+import io.bergwatch.signal.schema.DriftRule;
+import io.bergwatch.signal.uniform.UniformRule;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -26,7 +28,8 @@ class RuleBookTest {
 
   @Test
   void anEmptyFileGivesTheDefaults() {
-    assertThat(TestConfiguration.of("# nothing yet").policyFor(LEDGER)).isEqualTo(Policy.DEFAULT);
+    assertThat(TestConfiguration.of("# nothing yet").policyFor(LEDGER))
+        .isEqualTo(TestConfiguration.DEFAULT_POLICY);
   }
 
   @Test
@@ -37,7 +40,7 @@ class RuleBookTest {
             "team: b, freshness: {max-age: 2h}");
 
     assertThat(List.of(policy.alerting().team(), policy.branch())).containsExactly("b", "audit");
-    assertThat(policy.freshness())
+    assertThat(policy.rule(FreshnessRule.KEY))
         .isEqualTo(
             new FreshnessRule(
                 new Expectation.MaxAge(Duration.ofHours(2)), FreshnessClock.COMMIT, null));
@@ -48,10 +51,11 @@ class RuleBookTest {
     String due = "freshness: {due: '@daily'}";
     String maxAge = "freshness: {max-age: {warning: 1h, critical: 2h}}";
 
-    assertThat(layered(due, maxAge).freshness().expectation())
+    assertThat(layered(due, maxAge).rule(FreshnessRule.KEY).expectation())
         .isInstanceOf(Expectation.MaxAge.class);
-    assertThat(layered(maxAge, due).freshness().expectation()).isInstanceOf(Expectation.Due.class);
-    assertThat(layered(maxAge, due).freshness().criticalAfter()).isNull();
+    assertThat(layered(maxAge, due).rule(FreshnessRule.KEY).expectation())
+        .isInstanceOf(Expectation.Due.class);
+    assertThat(layered(maxAge, due).rule(FreshnessRule.KEY).criticalAfter()).isNull();
   }
 
   @Test
@@ -61,7 +65,7 @@ class RuleBookTest {
             "freshness: {due: '@daily', within: 6h, zone: Asia/Tokyo}",
             "freshness: {due: '0 7 * * *'}");
 
-    assertThat(policy.freshness().expectation())
+    assertThat(policy.rule(FreshnessRule.KEY).expectation())
         .isEqualTo(
             new Expectation.Due(
                 new Schedule("0 7 * * *", ZoneId.of("Asia/Tokyo"), List.of()),
@@ -70,15 +74,21 @@ class RuleBookTest {
 
   @Test
   void aLaterRuleCanTakeBackWhatAnEarlierOneSet() {
-    assertThat(layered("freshness: {max-age: 1h}", "freshness: off").freshness()).isNull();
-    assertThat(layered("freshness: off", "freshness: {max-age: 1h}").freshness()).isNotNull();
-    assertThat(layered("uniform: off", "uniform: {max-lag: 1h}").uniform().enabled()).isTrue();
+    assertThat(layered("freshness: {max-age: 1h}", "freshness: off").rule(FreshnessRule.KEY))
+        .isNull();
+    assertThat(layered("freshness: off", "freshness: {max-age: 1h}").rule(FreshnessRule.KEY))
+        .isNotNull();
+    assertThat(layered("uniform: off", "uniform: {max-lag: 1h}").rule(UniformRule.KEY).enabled())
+        .isTrue();
     assertThat(
             layered("uniform: {max-versions: 5}", "uniform: {max-versions: none}")
-                .uniform()
+                .rule(UniformRule.KEY)
                 .maxVersions())
         .isNull();
-    assertThat(layered("drift: {breaking: added}", "drift: {harmless: added}").drift().breaking())
+    assertThat(
+            layered("drift: {breaking: added}", "drift: {harmless: added}")
+                .rule(DriftRule.KEY)
+                .breaking())
         .isEmpty();
   }
 
@@ -103,9 +113,9 @@ class RuleBookTest {
             .policyFor(LEDGER);
 
     assertThat(policy.pollInterval()).hasSeconds(1);
-    assertThat(policy.freshness().expectation())
+    assertThat(policy.rule(FreshnessRule.KEY).expectation())
         .isEqualTo(new Expectation.MaxAge(Duration.ofMinutes(5)));
-    assertThat(policy.uniform().maxLag()).hasMinutes(2);
+    assertThat(policy.rule(UniformRule.KEY).maxLag()).hasMinutes(2);
     assertThat(policy.alerting().receivers()).containsExactly("chat", "pager", "webhook");
   }
 

@@ -124,6 +124,7 @@ class SchemaTest {
   @Test
   void theKeysOfARuleArePinned() {
     Golden.assertMatches(
-        "rule-keys.txt", Setting.all().stream().map(Setting::path).sorted().collect(joining("\n")));
+        "rule-keys.txt",
+        GeneralSettings.WITH_SIGNALS.stream().map(Setting::path).sorted().collect(joining("\n")));
   }
 }

@@ -26,6 +26,9 @@ public final class TestConfiguration {
 
   private static final Map<String, Policy> POLICIES = new ConcurrentHashMap<>();
 
+  /** What holds for a table that no rule matches. */
+  public static final Policy DEFAULT_POLICY = policy("");
+
   private TestConfiguration() {}
 
   public static Configuration of(String yaml) {

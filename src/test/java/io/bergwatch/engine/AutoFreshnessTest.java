@@ -3,6 +3,8 @@ package io.bergwatch.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.signal.freshness.Freshness;
+import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.signal.freshness.Verdict;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -33,8 +35,9 @@ class AutoFreshnessTest {
   void isUnknownWhileItLearns() {
     WatchedTable watched = daily(AUTO, 3).days(30).read();
 
-    assertThat(watched.status().signals().freshness().verdict()).isEqualTo(Verdict.UNKNOWN);
-    assertThat(watched.details().rhythm().describe()).startsWith("not enough history");
+    assertThat(watched.status().measurement(Freshness.KEY).verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThat(FreshnessSignal.rhythmOf(watched.details()).describe())
+        .startsWith("not enough history");
     assertThat(watched.story()).isEmpty();
   }
 
@@ -67,10 +70,12 @@ class AutoFreshnessTest {
       watched.days(1).commit(LocalTable::commitNothing);
     }
 
-    assertThat(watched.details().rhythm().describe())
+    assertThat(FreshnessSignal.rhythmOf(watched.details()).describe())
         .isEqualTo("not enough history: 1 load, and it takes 5");
     assertThat(
-            watched.rule("freshness: {max-age: auto, clock: commit}").details().rhythm().describe())
+            FreshnessSignal.rhythmOf(
+                    watched.rule("freshness: {max-age: auto, clock: commit}").details())
+                .describe())
         .startsWith("about once a day; late after 1 d 6 h");
   }
 

@@ -24,7 +24,11 @@ class CatalogOutageTest {
     Outage outage =
         downSince == null
             ? null
-            : new Outage(new Problem(Reason.UNREACHABLE, "refused"), Timeline.time(downSince));
+            : new Outage(
+                new Problem(Reason.UNREACHABLE, "refused"),
+                Timeline.time(downSince),
+                Duration.between(Timeline.time(downSince), Timeline.time(at)),
+                false);
     Progress progress = new Progress(shard, 250, Timeline.time(onTimeThrough));
     Event event =
         new Event.Heartbeat(

@@ -3,13 +3,13 @@ package io.bergwatch.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.model.incident.Action;
-import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.signal.freshness.FreshnessClock;
+import io.bergwatch.signal.freshness.FreshnessSignal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -54,7 +54,7 @@ class IncidentLifeCycleTest {
 
     assertThat(incident.evidence())
         .isEqualTo(
-            new Evidence.MissedDeadline(
+            new FreshnessSignal.MissedDeadline(
                 FreshnessClock.DATA,
                 LastChange.Bound.EXACT,
                 Timeline.time("06:00"),

@@ -3,7 +3,7 @@ package io.bergwatch.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.config.TestConfiguration;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.event.Snooze;
@@ -43,8 +43,6 @@ import java.util.stream.IntStream;
  * to, and again whenever the table's status names a time.
  */
 public final class Timeline {
-  private static final Codec<StoredState> STORED = Codec.packed(StoredState.class);
-  private static final Codec<Transition> PUBLISHED = Codec.of(Transition.class);
 
   private final TableName table;
   private final List<Transition> transitions = new ArrayList<>();
@@ -90,7 +88,7 @@ public final class Timeline {
   public Timeline read() {
     long revision = state == null ? 0 : status().revision();
     return apply(
-        answer.apply(new Poll(table, revision, now, now, policy, snoozes.until(table, now))));
+        answer.apply(new Poll(table, revision, now, now, policy, snoozes.until(table, now), null)));
   }
 
   public Timeline load() {
@@ -173,10 +171,16 @@ public final class Timeline {
         .ifPresent(
             outcome -> {
               state =
-                  outcome.state() == null ? null : STORED.decode(STORED.encode(outcome.state()));
+                  outcome.state() == null
+                      ? null
+                      : StoredFormats.STATE.decode(StoredFormats.STATE.encode(outcome.state()));
               outcome
                   .transitions()
-                  .forEach(each -> transitions.add(PUBLISHED.decode(PUBLISHED.encode(each))));
+                  .forEach(
+                      each ->
+                          transitions.add(
+                              StoredFormats.TRANSITION.decode(
+                                  StoredFormats.TRANSITION.encode(each))));
             });
     return this;
   }
@@ -237,7 +241,9 @@ public final class Timeline {
         " ",
         transition.at().toString().substring(0, 16).replace("2026-03-02T", ""),
         Text.code(transition.step()),
-        Text.code(incident.kind()),
-        Text.code(incident.resolution() == null ? incident.severity() : incident.resolution()));
+        incident.kind().code(),
+        incident.resolution() == null
+            ? Text.code(incident.severity())
+            : incident.resolution().code());
   }
 }

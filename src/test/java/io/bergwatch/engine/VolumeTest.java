@@ -9,6 +9,7 @@ import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.table.Change.Effect;
 import io.bergwatch.support.json.Json;
 import java.nio.file.Path;
+import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -196,7 +197,9 @@ class VolumeTest {
 
     Golden.assertMatches(
         "learning.txt",
-        Stream.of(load, loss, watched.details().habits()).map(Json::write).collect(joining("\n")));
+        Stream.of(load, loss, new TreeMap<>(watched.details().states()))
+            .map(Json::write)
+            .collect(joining("\n")));
   }
 
   private WatchedTable full(String rule) {

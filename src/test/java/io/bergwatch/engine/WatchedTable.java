@@ -2,7 +2,7 @@ package io.bergwatch.engine;
 
 import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.config.TestConfiguration;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.incident.Action;
@@ -14,9 +14,9 @@ import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.Observation;
-import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.history.TableReader;
 import io.bergwatch.source.storage.LocalStorage;
@@ -31,7 +31,6 @@ import java.util.function.Consumer;
 /** A real table on the disk, read by the real reader and judged by the monitor, on a fake clock. */
 final class WatchedTable {
   static final Instant START = Instant.parse("2026-05-04T00:00:00Z");
-  private static final Codec<StoredState> STORED = Codec.packed(StoredState.class);
 
   final LocalTable table;
   private final List<Transition> transitions = new ArrayList<>();
@@ -93,7 +92,7 @@ final class WatchedTable {
                 Pointer.to(table.metadataLocation()),
                 cursor,
                 new LocalStorage(),
-                ReadScope.of(policy))
+                Signals.scopeOf(policy))
             .orElse(
                 madeUp.isEmpty() ? null : new Observation(cursor, List.copyOf(madeUp), null, true));
     madeUp.clear();
@@ -104,6 +103,7 @@ final class WatchedTable {
             now,
             now,
             policy,
+            null,
             null);
     return apply(new Event.Read(poll, observation, false));
   }
@@ -116,7 +116,7 @@ final class WatchedTable {
 
   private WatchedTable apply(Event event) {
     Outcome outcome = Monitor.apply(state, event).orElseThrow();
-    state = STORED.decode(STORED.encode(outcome.state()));
+    state = StoredFormats.STATE.decode(StoredFormats.STATE.encode(outcome.state()));
     transitions.addAll(outcome.transitions());
     return this;
   }
@@ -141,11 +141,10 @@ final class WatchedTable {
                 String.join(
                     " ",
                     step.at().toString().substring(5, 16),
-                    Text.code(
-                        step.incident().resolution() == null
-                            ? step.step()
-                            : step.incident().resolution()),
-                    Text.code(step.incident().kind())))
+                    step.incident().resolution() == null
+                        ? Text.code(step.step())
+                        : step.incident().resolution().code(),
+                    step.incident().kind().code()))
         .toList();
   }
 }

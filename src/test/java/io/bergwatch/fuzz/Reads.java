@@ -2,19 +2,19 @@ package io.bergwatch.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.engine.Monitor;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
-import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.ReadException;
-import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.directory.DirectoryCatalog;
 import io.bergwatch.source.history.Pointer;
@@ -30,8 +30,6 @@ import java.util.function.Supplier;
 final class Reads {
   private static final TableName TABLE = TableName.parse("fuzz.table");
   private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
-  private static final Codec<Event> EVENTS = Codec.packed(Event.class);
-  private static final Codec<StoredState> STATES = Codec.packed(StoredState.class);
 
   final Map<String, byte[]> files = new HashMap<>();
   private StoredState state;
@@ -69,16 +67,23 @@ final class Reads {
   private Optional<Observation> read(Pointer pointer) {
     TableFacts cursor = state == null ? null : ((TableStatus) state.status()).facts();
     return TableReader.read(
-        pointer, cursor, new MemoryStorage(files), ReadScope.of(Policy.DEFAULT));
+        pointer,
+        cursor,
+        new MemoryStorage(files),
+        Signals.scopeOf(TestConfiguration.DEFAULT_POLICY));
   }
 
   private void apply(Observation observation) {
     long revision = state == null ? 0 : ((TableStatus) state.status()).revision();
     Event event =
         new Event.Read(
-            new Poll(TABLE, revision, NOW, NOW, Policy.DEFAULT, null), observation, false);
+            new Poll(TABLE, revision, NOW, NOW, TestConfiguration.DEFAULT_POLICY, null, null),
+            observation,
+            false);
     StoredState next =
-        Monitor.apply(state, EVENTS.decode(EVENTS.encode(event))).orElseThrow().state();
-    state = STATES.decode(STATES.encode(next));
+        Monitor.apply(state, StoredFormats.EVENT.decode(StoredFormats.EVENT.encode(event)))
+            .orElseThrow()
+            .state();
+    state = StoredFormats.STATE.decode(StoredFormats.STATE.encode(next));
   }
 }

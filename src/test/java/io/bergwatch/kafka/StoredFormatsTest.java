@@ -2,9 +2,9 @@ package io.bergwatch.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.Golden;
 import io.bergwatch.engine.Monitor;
 import io.bergwatch.engine.Outcome;
@@ -18,6 +18,8 @@ import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.query.StatusView;
+import io.bergwatch.query.TableState;
 import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,6 +47,21 @@ class StoredFormatsTest {
           "details", TableDetails.class,
           "state", StoredState.class);
 
+  private static final Map<String, Codec<?>> CODECS =
+      Map.of(
+          "events",
+          StoredFormats.EVENT,
+          "changes",
+          StoredFormats.CHANGE,
+          "incidents",
+          StoredFormats.TRANSITION,
+          "status",
+          StoredFormats.STATUS,
+          "details",
+          StoredFormats.DETAILS,
+          "state",
+          StoredFormats.STATE);
+
   @Test
   void everyStoredNameIsPinned() {
     Map<String, Class<?>> roots = new TreeMap<>(TYPES);
@@ -58,8 +75,13 @@ class StoredFormatsTest {
   void recordsOfVersion1OpenWhole(String name) throws IOException {
     assertThat(stored(name)).isNotEmpty();
     for (String record : stored(name)) {
-      JsonNode written = again(TYPES.get(name), record);
-      assertHolds(written, Json.MAPPER.readTree(record));
+      JsonNode written = again(CODECS.get(name), record);
+      JsonNode released = Json.MAPPER.readTree(record);
+      // The migration brings the next evaluation forward.
+      released
+          .findParents("recheckAt")
+          .forEach(status -> ((ObjectNode) status).remove("recheckAt"));
+      assertHolds(written, released);
       Version1Reader.assertReads(name, written);
     }
   }
@@ -68,11 +90,12 @@ class StoredFormatsTest {
   void aStateOfVersion1KeepsItsIncidentsWhenTheNextEventComes() throws IOException {
     List<Incident> checked = new ArrayList<>();
     for (String record : stored("state")) {
-      StoredState state = Codec.packed(StoredState.class).decode(record.getBytes(UTF_8));
+      StoredState state = StoredFormats.STATE.decode(record.getBytes(UTF_8));
       if (state.status() instanceof TableStatus table) {
         Instant next = table.polledAt().plusSeconds(1);
         Poll poll =
-            new Poll(table.table(), table.revision(), next, next, state.details().policy(), null);
+            new Poll(
+                table.table(), table.revision(), next, next, state.details().policy(), null, null);
 
         Outcome outcome = Monitor.apply(state, new Event.Read(poll, null, false)).orElseThrow();
 
@@ -89,13 +112,88 @@ class StoredFormatsTest {
   }
 
   @Test
-  void aLaterVersionIsRefusedByName() {
-    assertThatThrownBy(() -> Codec.packed(StoredState.class).decode("{\"v\":2}".getBytes(UTF_8)))
-        .hasMessageContaining("format version 2 and this release reads 1");
+  void aPolicyHasTheDigestThatVersion1GaveIt() throws IOException {
+    List<StoredState> tables =
+        stored("state").stream()
+            .map(record -> StoredFormats.STATE.decode(record.getBytes(UTF_8)))
+            .filter(state -> state.details() != null)
+            .toList();
+
+    assertThat(tables)
+        .isNotEmpty()
+        .allSatisfy(
+            state ->
+                assertThat(state.details().policy().digest())
+                    .isEqualTo(((TableStatus) state.status()).policyDigest()));
   }
 
-  private static <T> JsonNode again(Class<T> type, String record) throws IOException {
-    Codec<T> codec = Codec.of(type);
+  @Test
+  void aTableOfVersion1WhoseIncidentIsHeldBackIsUnknownUntilItsNextPoll() throws IOException {
+    ObjectNode record = firstTable("status");
+    record
+        .putObject("incidents")
+        .put("withheld", true)
+        .<ObjectNode>set("goneSince", record.objectNode())
+        .putArray("open");
+
+    TableStatus table = (TableStatus) StoredFormats.STATUS.decode(bytes(record));
+
+    assertThat(table.unknownBecause()).contains("holding an incident back");
+    assertThat(table.recheckAt()).isEqualTo(table.polledAt());
+  }
+
+  @Test
+  void whatALaterReleaseAddedToAStateOutlastsAnEvent() throws IOException {
+    ObjectNode later = firstTable("state");
+    JsonNode added = Json.MAPPER.readTree("{\"type\": \"late_rows\", \"days\": [1, 2]}");
+    List<String> objects =
+        List.of(
+            "/status",
+            "/status/signals",
+            "/status/incidents/open/0",
+            "/details",
+            "/details/habits");
+    objects.forEach(path -> later.withObject(path).set("added", added));
+    later.withObject("/status/incidents/open/0").put("kind", "late_data").set("evidence", added);
+    StoredState state = StoredFormats.STATE.decode(bytes(later));
+    TableStatus table = (TableStatus) state.status();
+    Poll poll =
+        new Poll(
+            table.table(),
+            table.revision(),
+            table.polledAt(),
+            table.polledAt(),
+            state.details().policy(),
+            null,
+            null);
+
+    StoredState next =
+        Monitor.apply(state, new Event.Read(poll, null, false)).orElseThrow().state();
+
+    JsonNode written = Json.MAPPER.readTree(StoredFormats.STATE.encode(next));
+    assertThat(objects)
+        .allSatisfy(path -> assertThat(written.at(path + "/added")).isEqualTo(added));
+    assertThat(written.at("/status/incidents/open/0"))
+        .isEqualTo(later.at("/status/incidents/open/0"));
+    assertThat(StatusView.problems((TableStatus) next.status()))
+        .contains(new TableState("late_data"));
+  }
+
+  /** The first record of a table that has an open incident. */
+  private static ObjectNode firstTable(String name) throws IOException {
+    return (ObjectNode)
+        Json.MAPPER.readTree(
+            stored(name).stream()
+                .filter(record -> record.contains("table_status") && record.contains("openedAt"))
+                .findFirst()
+                .orElseThrow());
+  }
+
+  private static byte[] bytes(JsonNode record) {
+    return record.toString().getBytes(UTF_8);
+  }
+
+  private static <T> JsonNode again(Codec<T> codec, String record) throws IOException {
     return Json.MAPPER.readTree(codec.encode(codec.decode(record.getBytes(UTF_8))));
   }
 

@@ -2,9 +2,18 @@ package io.bergwatch.kafka;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import io.bergwatch.model.Key;
+import io.bergwatch.model.incident.Evidence;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.IncidentKinds;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.support.text.Text;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -36,7 +45,13 @@ final class WireNames {
       return;
     }
     Class<?> plain = (Class<?>) type;
-    if (plain.isEnum()) {
+    if (plain == IncidentKind.class) {
+      addChoice(path, IncidentKinds.ALL.stream().map(IncidentKind::code));
+    } else if (plain == Incident.Resolution.class) {
+      addChoice(path, Incident.Resolution.ALL.stream().map(Incident.Resolution::code));
+    } else if (plain == Evidence.class) {
+      Signals.EVIDENCE_TYPES.forEach(member -> addMember(path, member));
+    } else if (plain.isEnum()) {
       addChoice(path, Stream.of(plain.getEnumConstants()).map(each -> Text.code((Enum<?>) each)));
     } else if (plain.isInterface()) {
       Stream.of(plain.getPermittedSubclasses()).forEach(member -> addMember(path, member));
@@ -64,7 +79,18 @@ final class WireNames {
 
   private void addField(String path, RecordComponent field) {
     JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
-    add(path + "." + (renamed == null ? field.getName() : renamed.value()), field.getGenericType());
+    String name = path + "." + (renamed == null ? field.getName() : renamed.value());
+    boolean inline = field.getAccessor().isAnnotationPresent(JsonAnyGetter.class);
+    if (field.getAccessor().isAnnotationPresent(JsonDeserialize.class)) {
+      for (Key<?> key : Signals.KEYS.get(field.getDeclaringRecord())) {
+        if (field.getDeclaringRecord() != TableDetails.class
+            || TableDetails.isAmongStates(key) != inline) {
+          add((inline ? path : name) + "." + key.name(), key.type());
+        }
+      }
+    } else if (!inline) {
+      add(name, field.getGenericType());
+    }
   }
 
   private static String scalar(Class<?> type) {

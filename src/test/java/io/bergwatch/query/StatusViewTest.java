@@ -8,6 +8,7 @@ import io.bergwatch.config.TypeValidators;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Progress;
 import io.bergwatch.model.event.Snooze;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
@@ -66,7 +67,7 @@ class StatusViewTest {
     assertThat(conditionAt(62)).isEqualTo(TableState.UNKNOWN);
 
     poll(62);
-    assertThat(conditionAt(62)).isEqualTo(TableState.STALE);
+    assertThat(conditionAt(62)).isEqualTo(TableState.of(IncidentKind.STALE));
   }
 
   @Test
@@ -77,7 +78,7 @@ class StatusViewTest {
     poll(62);
 
     assertThat(pipeline.transitions()).isEmpty();
-    assertThat(conditionAt(62)).isEqualTo(TableState.STALE);
+    assertThat(conditionAt(62)).isEqualTo(TableState.of(IncidentKind.STALE));
   }
 
   private void poll(int minute) {
@@ -106,7 +107,7 @@ class StatusViewTest {
   }
 
   private TableState conditionAt(int minute) {
-    return pipeline.model().viewAt(at(minute)).condition(pipeline.status(orders));
+    return pipeline.model().viewAt(at(minute)).state(pipeline.status(orders));
   }
 
   private Instant at(int minute) {

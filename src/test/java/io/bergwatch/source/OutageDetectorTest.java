@@ -38,7 +38,7 @@ class OutageDetectorTest {
       detector.failed(table(i % failing), problem(reason), START);
     }
 
-    assertThat(detector.explains(problem(reason), START)).isEqualTo(outage);
+    assertThat(detector.explaining(problem(reason), START) != null).isEqualTo(outage);
   }
 
   @Test
@@ -46,40 +46,70 @@ class OutageDetectorTest {
     watch(3);
     detector.failed(table(0), problem(Reason.DENIED), START);
     detector.failed(table(1), problem(Reason.NOT_FOUND), START);
-    assertThat(detector.outage(START)).isNull();
+    assertThat(detector.outage(START, START)).isNull();
 
     detector.failed(table(2), problem(Reason.CORRUPT), START);
-    assertThat(detector.outage(START)).isNotNull();
+    assertThat(detector.outage(START, START)).isNotNull();
   }
 
   @Test
   void aCatalogThatServesNothingIsAnOutageFromItsFirstRefusal() {
     watch(5_000);
-    detector.refused(problem(Reason.THROTTLED), START);
+    detector.throttled(problem(Reason.THROTTLED), START);
     detector.failed(table(0), problem(Reason.TIMEOUT), START.plusSeconds(20));
 
-    assertThat(detector.outage(START.plusSeconds(29))).isNull();
-    assertThat(detector.outage(START.plusSeconds(30)).since()).isEqualTo(START);
-    detector.succeeded(table(1));
-    assertThat(detector.outage(START.plusSeconds(31))).isNull();
+    assertThat(detector.outage(START.plusSeconds(29), START)).isNull();
+    assertThat(detector.outage(START.plusSeconds(30), START).since()).isEqualTo(START);
+    detector.loaded(table(1));
+    assertThat(detector.outage(START.plusSeconds(31), START)).isNull();
   }
 
   @Test
-  void anOutageThatWasReportedBeforeARestartStandsUntilSomethingSucceeds() {
-    Outage reported = new Outage(problem(Reason.UNREACHABLE), START);
+  void anOutageThatWasReportedBeforeARestartStandsUntilALoadSucceeds() {
+    Outage reported = new Outage(problem(Reason.UNREACHABLE), START, Duration.ofHours(1), true);
     OutageDetector restarted = new OutageDetector(reported);
-    restarted.watch(Set.of(), Duration.ofDays(1));
+    restarted.watch(Set.of(table(0)), true, Duration.ofSeconds(30));
 
-    assertThat(restarted.outage(START.plusSeconds(5))).isEqualTo(reported);
-    restarted.answered();
-    assertThat(restarted.outage(START.plusSeconds(6))).isNull();
+    restarted.listed();
+    assertThat(restarted.outage(START.plusSeconds(5), START))
+        .isEqualTo(new Outage(reported.problem(), START, Duration.ZERO, true));
+
+    restarted.loaded(table(0));
+    assertThat(restarted.outage(START.plusSeconds(6), START)).isNull();
+  }
+
+  @Test
+  void onlyTheTimeBetweenFailuresWithNoPauseCounts() {
+    watch(1);
+    Instant anHourLater = START.plusSeconds(3_600);
+    detector.failed(table(0), problem(Reason.TIMEOUT), START);
+    detector.outage(START, START);
+    detector.failed(table(0), problem(Reason.TIMEOUT), START.plusSeconds(5));
+    assertThat(detector.outage(anHourLater, START).observedFor()).hasSeconds(5);
+
+    detector.failed(table(0), problem(Reason.TIMEOUT), anHourLater.plusSeconds(2));
+    assertThat(detector.outage(anHourLater.plusSeconds(3), anHourLater).observedFor())
+        .hasSeconds(2);
+  }
+
+  @Test
+  void oneGoodLoadDoesNotEndAnOutageWhileManyTablesFail() {
+    watch(1_000);
+    IntStream.range(0, 20)
+        .forEach(number -> detector.failed(table(number), problem(Reason.THROTTLED), START));
+    assertThat(detector.outage(START.plusSeconds(30), START).total()).isTrue();
+
+    detector.loaded(table(999));
+
+    assertThat(detector.outage(START.plusSeconds(31), START).total()).isFalse();
   }
 
   private void watch(int tables) {
     detector.watch(
         IntStream.range(0, tables).mapToObj(OutageDetectorTest::table).collect(toSet()),
+        true,
         Duration.ofSeconds(30));
-    detector.answered();
+    detector.listed();
   }
 
   private static TableName table(int number) {

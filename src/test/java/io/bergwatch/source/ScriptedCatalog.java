@@ -27,10 +27,12 @@ public final class ScriptedCatalog implements Catalog {
   private final Map<TableName, LocalTable> tables = new ConcurrentHashMap<>();
   private final Map<TableName, String> pointers = new ConcurrentHashMap<>();
   private final Map<TableName, AtomicInteger> lookups = new ConcurrentHashMap<>();
+  public final AtomicInteger listings = new AtomicInteger();
   public volatile boolean batched;
   public volatile RequestGate gate = () -> {};
   public volatile Function<TableName, Reason> failure = table -> null;
   public volatile Reason listingFailure;
+  public volatile Reason storeFailure;
   public volatile Predicate<TableName> listed = table -> true;
   public volatile Consumer<TableName> beforeStorage = table -> {};
 
@@ -51,6 +53,11 @@ public final class ScriptedCatalog implements Catalog {
     pointers.put(table, tables.get(table).metadataLocation());
   }
 
+  /** Points a table, which need not exist yet, at any metadata file. */
+  public void point(TableName table, String metadataLocation) {
+    pointers.put(table, metadataLocation);
+  }
+
   public void drop(TableName table) {
     pointers.remove(table);
   }
@@ -62,6 +69,7 @@ public final class ScriptedCatalog implements Catalog {
   @Override
   public Listing list() {
     gate.pass();
+    listings.incrementAndGet();
     Reason reason = listingFailure;
     if (reason != null) {
       throw new ReadException(reason, "The listing failed.");
@@ -98,6 +106,10 @@ public final class ScriptedCatalog implements Catalog {
   @Override
   public Storage storage(TableName table) {
     beforeStorage.accept(table);
+    Reason reason = storeFailure;
+    if (reason != null) {
+      throw new ReadException(reason, "The store failed.");
+    }
     return new LocalStorage();
   }
 

@@ -16,19 +16,19 @@ class ThrottlingTest {
   @Test
   void noTableFailsWhileNoneIsServed() {
     for (int i = 0; i < 50; i++) {
-      assertThat(throttling.turnedAway(BROKEN, Duration.ZERO)).isPresent();
+      assertThat(throttling.throttled(BROKEN, Duration.ZERO)).isLessThan(Throttling.MAX_ATTEMPTS);
     }
   }
 
   @Test
   void aTableThatAloneIsAlwaysTurnedAwayComesToCountAsFailing() {
     for (int i = 0; i < 5; i++) {
-      assertThat(throttling.turnedAway(BROKEN, Duration.ZERO)).isPresent();
-      throttling.served(SOUND);
+      assertThat(throttling.throttled(BROKEN, Duration.ZERO)).isLessThan(Throttling.MAX_ATTEMPTS);
+      throttling.succeeded(SOUND);
     }
 
-    assertThat(throttling.turnedAway(BROKEN, Duration.ZERO)).isEmpty();
-    throttling.served(BROKEN);
-    assertThat(throttling.turnedAway(BROKEN, Duration.ZERO)).isPresent();
+    assertThat(throttling.throttled(BROKEN, Duration.ZERO)).isEqualTo(Throttling.MAX_ATTEMPTS);
+    throttling.succeeded(BROKEN);
+    assertThat(throttling.throttled(BROKEN, Duration.ZERO)).isLessThan(Throttling.MAX_ATTEMPTS);
   }
 }

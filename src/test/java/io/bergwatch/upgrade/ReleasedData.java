@@ -80,7 +80,7 @@ public final class ReleasedData {
   }
 
   /** Copies a file or a tree, less the files that exist already and RocksDB's own log. */
-  static void copy(Path from, Path to) throws IOException {
+  public static void copy(Path from, Path to) throws IOException {
     try (Stream<Path> tree = Files.walk(from)) {
       for (Path path : tree.toList()) {
         Path target = to.resolve(from.relativize(path).toString());

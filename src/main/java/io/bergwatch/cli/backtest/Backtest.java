@@ -11,6 +11,8 @@ import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.freshness.FreshnessRule;
+import io.bergwatch.signal.freshness.FreshnessSignal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,8 +62,10 @@ public record Backtest(
         look.table(),
         commits.isEmpty() ? null : commits.get(0).at(),
         commits.size(),
-        policy.freshness() != null,
-        observation == null || policy.auto().isEmpty() ? null : look.details().rhythm().describe(),
+        policy.rule(FreshnessRule.KEY) != null,
+        observation == null || FreshnessRule.auto(policy).isEmpty()
+            ? null
+            : FreshnessSignal.rhythmOf(look.details()).describe(),
         observation == null ? List.of() : incidents(Replay.of(look.poll(), observation)),
         failure == null ? null : failure.problem());
   }

@@ -2,7 +2,6 @@ package io.bergwatch.cli.backtest;
 
 import io.bergwatch.cli.scan.LakeScan;
 import io.bergwatch.cli.scan.ScanOptions;
-import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.support.json.Json;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,7 +20,8 @@ public final class BacktestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     LakeScan.Result<Backtest> result =
-        survey.run(policy -> ReadScope.of(policy).withFullHistory(), Backtest::of);
+        survey.run(
+            scope -> scope.withCommits(Integer.MAX_VALUE).withFullHistory(true), Backtest::of);
     if (json) {
       survey.out().println(Json.write(result));
     } else {

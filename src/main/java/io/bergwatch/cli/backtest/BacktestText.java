@@ -19,8 +19,7 @@ public final class BacktestText {
     for (Backtest table : tables) {
       String name = table.table().toString();
       for (Backtest.PastIncident incident : table.incidents()) {
-        text.row(
-            Text.code(incident.kind()), name, Text.time(incident.openedAt()), lasted(incident));
+        text.row(incident.kind().code(), name, Text.time(incident.openedAt()), lasted(incident));
         text.note(incident.summary());
       }
       if (table.error() != null) {

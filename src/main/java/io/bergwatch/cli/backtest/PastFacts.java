@@ -28,7 +28,7 @@ final class PastFacts {
 
   PastFacts(TableFacts present) {
     this.present = present;
-    this.fromDelta = present.delta() != null && present.delta().log() != null;
+    this.fromDelta = present.deltaLog() != null;
   }
 
   /** Whether a commit has been taken, so that there are facts. */
@@ -75,8 +75,7 @@ final class PastFacts {
   /** Nothing records a stall of conversion that is over, so only the present one is replayed. */
   TableFacts factsAt(Instant time) {
     Instant stalled =
-        Optional.ofNullable(present.delta())
-            .map(DeltaFacts::log)
+        Optional.ofNullable(present.deltaLog())
             .map(DeltaFacts.Log::firstAffecting)
             .orElse(Instant.MAX);
     if (present.iceberg() != null && !time.isBefore(stalled)) {

@@ -77,7 +77,7 @@ final class Replay {
   private void read(Instant at, @Nullable Observation observation) {
     clock = at.isAfter(clock) ? at : clock;
     long revision = state == null ? 0 : ((TableStatus) state.status()).revision();
-    Poll poll = new Poll(present.table(), revision, clock, clock, present.policy(), null);
+    Poll poll = new Poll(present.table(), revision, clock, clock, present.policy(), null, null);
     Outcome outcome = Monitor.apply(state, new Event.Read(poll, observation, false)).orElseThrow();
     state = outcome.state();
     transitions.addAll(outcome.transitions());

@@ -4,7 +4,6 @@ import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.cli.scan.LakeScan;
 import io.bergwatch.cli.scan.ScanOptions;
 import io.bergwatch.config.Configuration;
-import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.upkeep.SharedLocations;
@@ -34,7 +33,7 @@ public final class CheckCommand implements Callable<Integer> {
     SharedLocations locations = new SharedLocations();
     LakeScan.Result<TableReport> result =
         survey.run(
-            this::scope,
+            usual -> scope(usual, history),
             look -> {
               locations.add(look.table(), look.status().facts());
               return TableReport.of(look, configuration.contractOf(look.table()).orElse(null));
@@ -63,11 +62,7 @@ public final class CheckCommand implements Callable<Integer> {
    * One look cannot go on learning, as the service does, so it takes all the commits there are.
    * With nothing to learn it takes none, since each Delta commit costs a request.
    */
-  private ReadScope scope(Policy policy) {
-    return new ReadScope(
-        policy.branch(),
-        policy.uniform().deltaLog(),
-        policy.learns() ? Integer.MAX_VALUE : 0,
-        history);
+  static ReadScope scope(ReadScope usual, boolean history) {
+    return usual.withCommits(usual.learns() ? Integer.MAX_VALUE : 0).withFullHistory(history);
   }
 }

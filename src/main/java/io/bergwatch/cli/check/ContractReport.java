@@ -6,6 +6,7 @@ import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.SchemaChange.Kind;
 import io.bergwatch.model.table.TableSchema;
 import io.bergwatch.signal.schema.DriftMessages;
+import io.bergwatch.signal.schema.DriftRule;
 import io.bergwatch.signal.schema.Renumbering;
 import io.bergwatch.signal.schema.Schemas;
 import java.nio.file.Path;
@@ -28,13 +29,15 @@ public record ContractReport(String file, @Nullable List<SchemaChange> differenc
    */
   static ContractReport of(Path file, TableResult look) {
     TableSchema pinned = Renumbering.retire(ContractFile.read(file));
-    Schemas schemas = look.details().schemas();
+    Schemas schemas = look.details().state(Schemas.KEY);
     if (schemas == null) {
       return new ContractReport(file.toString(), null);
     }
     return new ContractReport(
         file.toString(),
-        Schemas.accepting(pinned).stepTo(schemas.current(), look.poll().policy().drift()).stream()
+        Schemas.accepting(pinned)
+            .stepTo(schemas.current(), DriftRule.of(look.poll().policy()))
+            .stream()
             .filter(change -> !UNPINNED.contains(change.kind()))
             .toList());
   }

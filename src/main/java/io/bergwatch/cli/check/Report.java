@@ -33,6 +33,7 @@ public record Report(List<TableReport> tables, List<LakeScan.Unlisted> unlisted)
             .anyMatch(
                 table ->
                     table.state() == CheckState.UNREADABLE
+                        || table.state() == CheckState.UNKNOWN
                         || (table.contract() != null && table.contract().differences() == null)
                         || (table.freshness() != null
                             && table.freshness().verdict() == Verdict.UNKNOWN));
@@ -41,9 +42,6 @@ public record Report(List<TableReport> tables, List<LakeScan.Unlisted> unlisted)
   public boolean ruleBroken() {
     return tables.stream()
         .anyMatch(
-            table ->
-                table.state() == CheckState.STALE
-                    || table.state() == CheckState.CONTRACT_BROKEN
-                    || !table.incidents().isEmpty());
+            table -> table.state() == CheckState.CONTRACT_BROKEN || !table.findings().isEmpty());
   }
 }

@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.bergwatch.cli.check.TableReport.Idling;
 import io.bergwatch.cli.check.TableReport.PastChange;
-import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.query.view.FreshnessReport;
@@ -104,11 +103,9 @@ public final class ReportText {
     Optional.ofNullable(table.error())
         .or(() -> Optional.ofNullable(uniform).map(UniformReport::error))
         .ifPresent(problem -> notes.add(Text.code(problem.code()) + ": " + problem.message()));
-    table.incidents().stream()
-        .filter(incident -> incident.kind() != IncidentKind.UNREADABLE)
-        .forEach(incident -> notes.add(incident.summary()));
+    table.findings().forEach(finding -> notes.add(finding.summary()));
     FreshnessReport freshness = table.freshness();
-    if (freshness != null && table.incidents().isEmpty()) {
+    if (freshness != null && table.findings().isEmpty()) {
       freshnessNote(freshness, requireNonNull(table.sinceLastData())).ifPresent(notes::add);
     }
     if (table.rhythm() != null && table.state() != CheckState.STALE) {

@@ -1,30 +1,30 @@
 package io.bergwatch.cli.check;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bergwatch.cli.scan.TableResult;
+import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.status.Failure;
-import io.bergwatch.model.status.Signals;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
-import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.VisibleActivity;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.query.StatusView;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.query.upkeep.Upkeep;
 import io.bergwatch.query.view.FreshnessReport;
 import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.query.view.Warnings;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.FreshnessClock;
 import io.bergwatch.signal.freshness.FreshnessMessages;
-import io.bergwatch.signal.uniform.UniformLag;
-import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.signal.freshness.FreshnessRule;
+import io.bergwatch.signal.freshness.FreshnessSignal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An entry of {@code check --json}.
  *
+ * @param findings all that is wrong, in a maintenance window too
  * @param schemaChanges oldest first
  * @param uniform null when the table has nothing to do with Delta
  * @param incidents those that the service would open on first seeing the table
@@ -46,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 public record TableReport(
     TableName table,
     CheckState state,
+    List<Finding> findings,
     @Nullable String metadataLocation,
     @Nullable Integer formatVersion,
     @Nullable String currentSnapshotId,
@@ -79,27 +81,29 @@ public record TableReport(
   public static TableReport of(TableResult look, @Nullable Path contractFile) {
     ContractReport contract = contractFile == null ? null : ContractReport.of(contractFile, look);
     TableStatus status = look.status();
-    IcebergFacts iceberg = status.facts() == null ? null : status.facts().iceberg();
+    IcebergFacts iceberg = status.iceberg();
+    Instant now = look.poll().finishedAt();
     Failure failure = status.failure();
     return new TableReport(
         look.table(),
-        CheckState.of(status, contract),
-        iceberg == null ? null : Secrets.redact(iceberg.metadataLocation()),
+        CheckState.of(StatusView.after(look.poll()).state(status), contract),
+        status.findings(),
+        iceberg == null ? null : iceberg.maskedLocation(),
         iceberg == null ? null : iceberg.formatVersion(),
         iceberg == null ? null : iceberg.currentSnapshotId(),
-        freshnessOf(look),
+        FreshnessReport.of(status, true, now),
         idlingOf(look),
         rhythmOf(look),
         schemaChangesOf(look),
-        uniformOf(look),
+        UniformReport.of(status, true, look.details().pendingSchemaChanges(), now),
         contract,
         status.incidents().open().stream()
             .map(
                 incident ->
                     new BrokenRule(incident.kind(), incident.severity(), incident.summary()))
             .toList(),
-        Upkeep.advise(look.table(), status.facts(), look.poll().finishedAt()),
-        status.warnings(),
+        Upkeep.advise(look.table(), status.facts(), now),
+        Warnings.of(status),
         failure == null || failure.partial() ? null : failure.problem());
   }
 
@@ -108,6 +112,7 @@ public record TableReport(
     return new TableReport(
         table,
         state,
+        findings,
         metadataLocation,
         formatVersion,
         currentSnapshotId,
@@ -124,24 +129,16 @@ public record TableReport(
   }
 
   private static @Nullable String rhythmOf(TableResult look) {
-    return look.observation() == null || look.poll().policy().auto().isEmpty()
+    return look.observation() == null || FreshnessRule.auto(look.poll().policy()).isEmpty()
         ? null
-        : look.details().rhythm().describe();
-  }
-
-  private static @Nullable FreshnessReport freshnessOf(TableResult look) {
-    return Optional.ofNullable(look.status().signals())
-        .map(Signals::freshness)
-        .map(freshness -> FreshnessReport.of(freshness, look.poll().finishedAt()))
-        .orElse(null);
+        : FreshnessSignal.rhythmOf(look.details()).describe();
   }
 
   private static @Nullable Idling idlingOf(TableResult look) {
     Policy policy = look.poll().policy();
-    FreshnessClock clock =
-        policy.freshness() == null ? FreshnessClock.DATA : policy.freshness().clock();
+    FreshnessClock clock = FreshnessRule.clockOf(policy);
     return Optional.ofNullable(look.status().facts())
-        .flatMap(facts -> VisibleActivity.of(facts, policy.uniform()))
+        .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(policy)))
         .map(
             activity ->
                 new Idling(
@@ -169,16 +166,5 @@ public record TableReport(
       }
     }
     return changes;
-  }
-
-  private static @Nullable UniformReport uniformOf(TableResult look) {
-    Signals signals = look.status().signals();
-    UniformLag lag = signals == null ? null : signals.uniform();
-    if (lag == null) {
-      return null;
-    }
-    DeltaFacts delta = requireNonNull(requireNonNull(look.status().facts()).delta());
-    return UniformReport.of(
-        lag, delta, look.details().pendingSchemaChanges(), look.poll().finishedAt());
   }
 }

@@ -9,7 +9,6 @@ import io.bergwatch.cli.scan.ScanOptions;
 import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.config.ContractFile;
 import io.bergwatch.model.status.Failure;
-import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.schema.Schemas;
 import io.bergwatch.support.text.TextTable;
@@ -41,7 +40,7 @@ public final class ContractCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    LakeScan.Result<Contract> result = survey.run(ReadScope::of, ContractCommand::contractOf);
+    LakeScan.Result<Contract> result = survey.run(scope -> scope, ContractCommand::contractOf);
     List<Contract> wanted =
         result.tables().stream()
             .filter(contract -> !write || fileOf(contract).isPresent())
@@ -70,7 +69,7 @@ public final class ContractCommand implements Callable<Integer> {
   }
 
   private static Contract contractOf(TableResult look) {
-    Schemas schemas = look.details().schemas();
+    Schemas schemas = look.details().state(Schemas.KEY);
     Failure failure = look.status().failure();
     return new Contract(
         look.table(),

@@ -5,7 +5,7 @@ import io.bergwatch.cli.serve.ServiceOptions;
 import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.config.Flags;
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.kafka.TopicFollower;
 import io.bergwatch.model.incident.Incident;
@@ -33,7 +33,6 @@ import picocli.CommandLine.Spec;
       "With no --data-dir, all is kept in a temporary folder that is removed at the end."
     })
 public final class DemoCommand implements Callable<Integer> {
-  private static final Codec<Transition> TRANSITIONS = Codec.of(Transition.class);
   private static final DateTimeFormatter CLOCK =
       DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
 
@@ -79,7 +78,7 @@ public final class DemoCommand implements Callable<Integer> {
             cluster,
             Topic.INCIDENTS,
             TopicFollower.EVERYTHING,
-            record -> report(TRANSITIONS.decode(record.value()), address)));
+            record -> report(StoredFormats.TRANSITION.decode(record.value()), address)));
     followers.forEach(TopicFollower::start);
   }
 
@@ -89,7 +88,7 @@ public final class DemoCommand implements Callable<Integer> {
         "%n%s %s %s: %s%n         %s%n         %s"
             .formatted(
                 CLOCK.format(transition.at()),
-                Text.code(incident.kind()),
+                incident.kind().code(),
                 Text.code(transition.step()),
                 incident.subject(),
                 incident.summary(),

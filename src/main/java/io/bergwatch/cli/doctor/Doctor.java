@@ -3,18 +3,17 @@ package io.bergwatch.cli.doctor;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import io.bergwatch.cli.scan.CatalogScan;
 import io.bergwatch.cli.scan.Parallel;
-import io.bergwatch.cli.scan.Patience;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.ClusterException;
-import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
-import io.bergwatch.source.catalog.Catalogs;
-import io.bergwatch.source.catalog.RateLimiter;
 import io.bergwatch.support.text.Text;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -51,28 +50,21 @@ public final class Doctor {
   }
 
   private List<Diagnosis> examine(CatalogSettings settings) {
-    RateLimiter pacer = new RateLimiter(settings.requestsPerSecond());
-    Patience patience = new Patience(pacer);
-    try (Catalog catalog = Catalogs.open(settings, pacer)) {
-      Catalog.Listing listing;
-      try {
-        listing = patience.attempt(catalog::list);
-      } catch (RuntimeException e) {
-        return List.of(
-            listing(
-                settings,
-                Support.UNSUPPORTED,
-                "no signal works until this does",
-                Diagnosis.Fault.of(Problem.of(e))));
-      }
+    try (CatalogScan catalog =
+        new CatalogScan(settings, configuration, scope -> scope, Clock.systemUTC())) {
+      Catalog.Listing listing = catalog.list();
       listed.addAll(listing.tables());
       List<Diagnosis> diagnoses = new ArrayList<>(List.of(judge(settings, listing)));
       if (!listing.tables().isEmpty()) {
-        diagnoses.addAll(
-            new TableChecks(configuration, catalog, patience)
-                .of(settings.name(), spread(listing.tables())));
+        TableChecks checks = new TableChecks(catalog);
+        catalog.read(spread(listing.tables()), 1, checks::add);
+        diagnoses.addAll(checks.diagnoses(settings.name()));
       }
       return diagnoses;
+    } catch (ReadException e) {
+      Diagnosis.Fault fault = Diagnosis.Fault.of(e.problem());
+      return List.of(
+          listing(settings, Support.UNSUPPORTED, "no signal works until this does", fault));
     }
   }
 

@@ -3,8 +3,8 @@ package io.bergwatch.cli.doctor;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.bergwatch.cli.scan.Patience;
-import io.bergwatch.config.Configuration;
+import io.bergwatch.cli.scan.CatalogScan;
+import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.DeltaFacts;
@@ -16,100 +16,67 @@ import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.VisibleActivity;
-import io.bergwatch.signal.uniform.UniformRule;
-import io.bergwatch.source.catalog.Catalog;
-import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.freshness.FreshnessRule;
 import io.bergwatch.source.history.Pointer;
-import io.bergwatch.source.history.TableReader;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some tables of one catalog as the service would, and judges each signal by them. */
+/** Judges each signal, and each store, by the tables of one catalog that were read. */
 final class TableChecks {
-  /**
-   * Past this, the fault is the catalog's or the store's, and each further try may take a timeout.
-   */
-  private static final int MOST_SHARED_FAILURES_IN_A_ROW = 3;
-
-  private final Configuration configuration;
-  private final Catalog catalog;
-  private final Patience patience;
+  private final CatalogScan catalog;
+  private final Map<String, Problem> storesDown = new HashMap<>();
   private final Map<String, CheckResults> stores = new TreeMap<>();
   private final CheckResults freshness = new CheckResults();
   private final CheckResults drift = new CheckResults();
   private final CheckResults uniform = new CheckResults();
-  private int sharedFailuresInARow;
 
-  TableChecks(Configuration configuration, Catalog catalog, Patience patience) {
-    this.configuration = configuration;
+  TableChecks(CatalogScan catalog) {
     this.catalog = catalog;
-    this.patience = patience;
   }
 
-  List<Diagnosis> of(String name, List<TableName> tables) {
-    for (TableName table : tables) {
-      if (sharedFailuresInARow == MOST_SHARED_FAILURES_IN_A_ROW) {
-        break;
-      }
-      boolean shared = examine(table).filter(problem -> problem.code().shared()).isPresent();
-      sharedFailuresInARow = shared ? sharedFailuresInARow + 1 : 0;
-    }
+  List<Diagnosis> diagnoses(String name) {
     List<Diagnosis> diagnoses = new ArrayList<>();
     stores.forEach(
-        (store, tally) -> diagnoses.add(tally.diagnosis(name, Check.STORE, store + ": ")));
+        (store, results) -> diagnoses.add(results.diagnosis(name, Check.STORE, store + ": ")));
     diagnoses.add(freshness.diagnosis(name, Check.FRESHNESS, ""));
     diagnoses.add(drift.diagnosis(name, Check.SCHEMA_DRIFT, ""));
     diagnoses.add(uniform.diagnosis(name, Check.UNIFORM_LAG, ""));
     return diagnoses;
   }
 
-  /** Returns what kept the table, or its store, from being read. */
-  private Optional<Problem> examine(TableName table) {
-    Policy policy = configuration.policyFor(table);
-    Pointer pointer = null;
-    try {
-      Pointer found = patience.attempt(() -> locate(table));
-      pointer = found;
-      Storage storage = catalog.storage(table);
-      TableFacts facts =
-          patience
-              .attempt(() -> TableReader.read(found, null, storage, ReadScope.of(policy)))
-              .orElseThrow()
-              .facts();
-      judgeFreshness(table, facts, policy);
-      judgeUniform(table, facts, policy.uniform());
-      return judgeFiles(table, found, storage);
-    } catch (RuntimeException e) {
-      Problem problem = Problem.of(e);
-      freshness.fails(table, problem);
-      drift.fails(table, problem);
-      if (pointer != null && pointer.delta() != null) {
-        uniform.fails(table, problem);
-      }
-      if (pointer != null
-          && problem.code() != Reason.CORRUPT
-          && problem.code() != Reason.TOO_LARGE) {
-        storeOf(pointer).fails(table, problem);
-      }
-      return Optional.of(problem);
+  void add(TableResult result) {
+    TableName table = result.table();
+    TableFacts facts = result.status().facts();
+    Pointer pointer = result.pointer();
+    if (facts != null) {
+      judgeFreshness(table, facts, result.poll().policy());
+      judgeUniform(table, facts, Signals.scopeOf(result.poll().policy()));
+      judgeFiles(table, requireNonNull(pointer));
+      return;
+    }
+    Problem problem = requireNonNull(result.status().failure()).problem();
+    freshness.fails(table, problem);
+    drift.fails(table, problem);
+    if (pointer != null && pointer.delta() != null) {
+      uniform.fails(table, problem);
+    }
+    if (pointer != null && problem.code() != Reason.CORRUPT && problem.code() != Reason.TOO_LARGE) {
+      store(storeOf(pointer)).fails(table, problem);
     }
   }
 
-  private Pointer locate(TableName table) {
-    return Lookup.pointerOf(table, catalog.locate(List.of(table), Map.of()).get(table));
-  }
-
   private void judgeFreshness(TableName table, TableFacts facts, Policy policy) {
-    Activity activity = VisibleActivity.of(facts, policy.uniform()).orElse(null);
+    Activity activity = VisibleActivity.of(facts, Signals.scopeOf(policy)).orElse(null);
     if (activity == null) {
       freshness.fails(table, requireNonNull(requireNonNull(facts.delta()).problem()));
       return;
@@ -123,7 +90,7 @@ final class TableChecks {
           "The history that can be read does not reach the last change of data, so the table cannot be proved"
               + " fresh until its next one. Keep snapshots for longer than the time between loads.");
     }
-    if (policy.freshness() == null) {
+    if (policy.rule(FreshnessRule.KEY) == null) {
       freshness.warns(
           table,
           "no_rule",
@@ -131,10 +98,10 @@ final class TableChecks {
     }
   }
 
-  private void judgeUniform(TableName table, TableFacts facts, UniformRule rule) {
+  private void judgeUniform(TableName table, TableFacts facts, ReadScope scope) {
     DeltaFacts delta = facts.delta();
     if (delta == null
-        || !rule.enabled()
+        || !scope.watchesDelta()
         || (delta.log() != null && !delta.log().uniformEnabled())) {
       return;
     }
@@ -151,20 +118,27 @@ final class TableChecks {
   }
 
   /** A REST catalog hands over the current metadata, so a read can succeed without the store. */
-  private Optional<Problem> judgeFiles(TableName table, Pointer pointer, Storage storage) {
-    Problem problem = unreadableFile(pointer, storage);
+  private void judgeFiles(TableName table, Pointer pointer) {
+    String store = storeOf(pointer);
+    // Each further try of a store that is down could take a whole timeout.
+    Problem problem =
+        storesDown.containsKey(store)
+            ? storesDown.get(store)
+            : unreadableFile(pointer, catalog.storage(table));
+    if (problem != null && problem.code().shared()) {
+      storesDown.put(store, problem);
+    }
     if (problem == null) {
-      storeOf(pointer).works(table);
+      store(store).works(table);
       drift.works(table);
     } else {
-      storeOf(pointer).warns(table, problem);
+      store(store).warns(table, problem);
       drift.warns(
           table,
           "no_history",
           "Without its earlier metadata files, a change that is undone between two polls can go unseen."
               + " Mend the store's fault above.");
     }
-    return Optional.ofNullable(problem);
   }
 
   private static @Nullable Problem unreadableFile(Pointer pointer, Storage storage) {
@@ -182,14 +156,16 @@ final class TableChecks {
     }
   }
 
-  private CheckResults storeOf(Pointer pointer) {
+  private CheckResults store(String name) {
+    return stores.computeIfAbsent(name, any -> new CheckResults());
+  }
+
+  private static String storeOf(Pointer pointer) {
     String location =
         pointer.metadataLocation() != null ? pointer.metadataLocation() : pointer.tableLocation();
     String normal = Locations.normalize(requireNonNullElse(location, "/"));
-    String store =
-        Locations.scheme(normal).equals("file")
-            ? "local files"
-            : normal.replaceFirst("(://[^/]*).*", "$1");
-    return stores.computeIfAbsent(store, name -> new CheckResults());
+    return Locations.scheme(normal).equals("file")
+        ? "local files"
+        : normal.replaceFirst("(://[^/]*).*", "$1");
   }
 }

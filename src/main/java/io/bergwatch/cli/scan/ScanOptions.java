@@ -5,15 +5,16 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.cli.options.ConfigurationOptions;
 import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.config.Configuration;
-import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.support.text.TextTable;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -59,11 +60,11 @@ public final class ScanOptions {
 
   /** Runs the survey, showing progress, and says on standard error which tables it lacks. */
   public <T> LakeScan.Result<T> run(
-      Function<Policy, ReadScope> scope, Function<TableResult, T> digest) {
+      UnaryOperator<ReadScope> scope, Function<TableResult, T> digest) {
     Configuration watched = configuration();
     LakeScan.Result<T> result;
     try (ProgressLine progress = new ProgressLine(err(), CommandLine.Help.Ansi.AUTO.enabled())) {
-      result = new LakeScan(watched, this::selects, scope, progress).run(digest);
+      result = new LakeScan(watched, this::selects, scope, progress, Clock.systemUTC()).run(digest);
     }
     for (LakeScan.Unlisted catalog : result.unlisted()) {
       complain(

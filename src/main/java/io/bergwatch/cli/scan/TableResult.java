@@ -9,17 +9,23 @@ import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.source.history.Pointer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table, as a {@link LakeScan} found it.
+ * One table, as a {@link CatalogScan} found it.
  *
+ * @param pointer where the catalog says that it stands; null if the catalog did not answer
  * @param observation null when the table could not be read; the status then says why
  * @param changes what the rules made of its history, oldest first
  */
 public record TableResult(
-    Poll poll, @Nullable Observation observation, StoredState state, List<Change> changes) {
+    Poll poll,
+    @Nullable Pointer pointer,
+    @Nullable Observation observation,
+    StoredState state,
+    List<Change> changes) {
   public TableName table() {
     return poll.table();
   }

@@ -2,7 +2,6 @@ package io.bergwatch.cli.suggest;
 
 import io.bergwatch.cli.scan.LakeScan;
 import io.bergwatch.cli.scan.ScanOptions;
-import io.bergwatch.model.table.ReadScope;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,7 +13,7 @@ public final class SuggestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     LakeScan.Result<Suggestion> result =
-        survey.run(policy -> ReadScope.of(policy).withAllCommits(), Suggestion::of);
+        survey.run(scope -> scope.withCommits(Integer.MAX_VALUE), Suggestion::of);
     if (!result.tables().isEmpty()) {
       Suggestion.print(result.tables(), survey.out());
     }

@@ -4,6 +4,7 @@ import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.TextTable;
@@ -31,7 +32,7 @@ public record Suggestion(
       return new Suggestion(
           look.table(), null, "unreadable: " + failure.problem().message(), false);
     }
-    Rhythm rhythm = look.details().rhythm();
+    Rhythm rhythm = FreshnessSignal.rhythmOf(look.details());
     if (rhythm instanceof Rhythm.Unknown) {
       return new Suggestion(look.table(), null, rhythm.describe(), true);
     }

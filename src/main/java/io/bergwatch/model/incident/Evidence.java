@@ -1,67 +1,38 @@
 package io.bergwatch.model.incident;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonTypeId;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.bergwatch.model.table.LastChange;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.table.Reason;
-import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.signal.freshness.FreshnessClock;
 import io.bergwatch.support.json.SchemaName;
-import java.time.Instant;
-import java.util.List;
+import io.bergwatch.support.secret.Secrets;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The facts behind an incident. */
+/** The facts behind a finding. Signals add their own types, each with a {@link JsonTypeName}. */
 @SchemaName("Evidence")
-public sealed interface Evidence {
-
-  /**
-   * Of {@code stale}. {@code lastChange} is by the rule's clock, and null if there never was one.
-   */
-  @JsonTypeName("missed_deadline")
-  @SchemaName("Evidence.MissedDeadline")
-  record MissedDeadline(
-      FreshnessClock clock,
-      LastChange.Bound bound,
-      @Nullable Instant lastChange,
-      Instant deadline,
-      int maintenanceCommitsSince,
-      int emptyCommitsSince)
-      implements Evidence {}
-
-  /** Of {@code uniform_lag}. */
-  @JsonTypeName("conversion_lag")
-  @SchemaName("Evidence.ConversionLag")
-  record ConversionLag(
-      long deltaVersion,
-      @Nullable Long convertedDeltaVersion,
-      long lagVersions,
-      Instant affectedSince)
-      implements Evidence {}
-
-  /** Of {@code schema_drift}: the first few of {@code total} breaking changes from the baseline. */
-  @JsonTypeName("breaking_changes")
-  @SchemaName("Evidence.BreakingChanges")
-  record BreakingChanges(List<SchemaChange> changes, int total) implements Evidence {}
-
-  /** Of {@code volume}. */
-  @JsonTypeName("lost_rows")
-  @SchemaName("Evidence.LostRows")
-  record LostRows(long rowsBefore, long rows) implements Evidence {}
-
-  /** Of {@code volume}: how many rows were added in a period, and how many usually are. */
-  @JsonTypeName("unusual_load")
-  @SchemaName("Evidence.UnusualLoad")
-  record UnusualLoad(Instant from, Instant until, long rows, long usualLow, long usualHigh)
-      implements Evidence {
-    public boolean tooSmall() {
-      return rows < usualLow;
-    }
+@JsonTypeInfo(
+    use = JsonTypeInfo.Id.NAME,
+    property = "type",
+    visible = true,
+    defaultImpl = Evidence.Unknown.class)
+public interface Evidence {
+  /** Whether receivers are told when it changes. A lag that only grows is not worth a message. */
+  default boolean changeIsNews() {
+    return false;
   }
 
   /** Of {@code dropped}. */
   @JsonTypeName("last_seen")
   @SchemaName("Evidence.LastSeen")
-  record LastSeen(@Nullable String metadataLocation) implements Evidence {}
+  record LastSeen(@Nullable String metadataLocation) implements Evidence {
+    public LastSeen {
+      metadataLocation = metadataLocation == null ? null : Secrets.redact(metadataLocation);
+    }
+  }
 
   /** Of {@code unreadable} and {@code catalog_unreachable}. */
   @JsonTypeName("failed_reads")
@@ -72,4 +43,9 @@ public sealed interface Evidence {
   @JsonTypeName("overdue_polls")
   @SchemaName("Evidence.OverduePolls")
   record OverduePolls(int tables) implements Evidence {}
+
+  /** A type from a later release, which is passed on as it came. */
+  record Unknown(
+      @JsonTypeId String type, @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> fields)
+      implements Evidence {}
 }

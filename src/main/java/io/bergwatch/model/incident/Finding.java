@@ -1,16 +1,22 @@
 package io.bergwatch.model.incident;
 
 import io.bergwatch.model.policy.Severity;
+import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** What one look says about one kind of trouble. A look that cannot tell has no finding. */
-public sealed interface Finding {
-  Finding RECOVERED = new Absent(Incident.Resolution.RECOVERED);
-  Finding SUPERSEDED = new Absent(Incident.Resolution.SUPERSEDED);
-  Finding UNWATCHED = new Absent(Incident.Resolution.UNWATCHED);
-
-  record Present(Severity severity, String summary, Evidence evidence, Instant since)
-      implements Finding {}
-
-  record Absent(Incident.Resolution resolution) implements Finding {}
-}
+/**
+ * Something that is wrong with a table or catalog. It opens an incident, unless a snooze or a
+ * maintenance window holds that back.
+ *
+ * @param remedy what to do; null where the summary says it
+ * @param since when the problem began, which can be long before it was seen
+ */
+@SchemaName("Finding")
+public record Finding(
+    IncidentKind kind,
+    Severity severity,
+    String summary,
+    @Nullable String remedy,
+    Evidence evidence,
+    Instant since) {}

@@ -2,12 +2,17 @@ package io.bergwatch.model.incident;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.SchemaName;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param engine what made the table's last commit, where known
  * @param sequence how many transitions it has had, the opening and those that a snooze kept from
  *     receivers included
+ * @param unknownFields what a later release added
  */
 public record Incident(
     String id,
@@ -41,19 +47,33 @@ public record Incident(
     @Nullable Instant snoozedUntil,
     List<Action> actions,
     @Nullable Instant resolvedAt,
-    @Nullable Resolution resolution) {
+    @Nullable Resolution resolution,
+    @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields) {
 
-  /** Why an incident ended. */
+  /** Why an incident ended. Like {@link IncidentKind}, it can be one of a later release. */
   @SchemaName("Incident.Resolution")
-  public enum Resolution {
+  public record Resolution(@JsonValue String code) {
     /** A read showed that the condition is gone. */
-    RECOVERED,
-    /** An operator accepted the new state of things. */
-    ACCEPTED,
+    public static final Resolution RECOVERED = new Resolution("recovered");
+
+    /** An operator accepted the change. */
+    public static final Resolution ACCEPTED = new Resolution("accepted");
+
     /** The configuration no longer covers the table or catalog, or no longer has the rule. */
-    UNWATCHED,
+    public static final Resolution UNWATCHED = new Resolution("unwatched");
+
     /** Another incident names the cause. */
-    SUPERSEDED
+    public static final Resolution SUPERSEDED = new Resolution("superseded");
+
+    public static final List<Resolution> ALL = List.of(RECOVERED, ACCEPTED, UNWATCHED, SUPERSEDED);
+
+    /** For people. */
+    public String words() {
+      if (equals(UNWATCHED)) {
+        return "no longer watched";
+      }
+      return equals(SUPERSEDED) ? "replaced by another incident" : code.replace('_', ' ');
+    }
   }
 
   /** The table's name, or the catalog's. */

@@ -1,21 +1,24 @@
 package io.bergwatch.model.incident;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.bergwatch.support.json.SchemaName;
 
-/** What is wrong. A table or catalog has at most one open incident of each kind. */
+/**
+ * What is wrong. A table or catalog has at most one open incident of each kind. This is no enum, so
+ * that a signal can declare its own kind, and a later release's kinds are passed on.
+ */
 @SchemaName("IncidentKind")
-public enum IncidentKind {
-  STALE,
-  UNIFORM_LAG,
-  SCHEMA_DRIFT,
-  DROPPED,
-  UNREADABLE,
-  CATALOG_UNREACHABLE,
-  UNOBSERVED,
-  VOLUME;
+public record IncidentKind(@JsonValue String code) {
+  public static final IncidentKind STALE = new IncidentKind("stale");
+  public static final IncidentKind UNIFORM_LAG = new IncidentKind("uniform_lag");
+  public static final IncidentKind SCHEMA_DRIFT = new IncidentKind("schema_drift");
+  public static final IncidentKind DROPPED = new IncidentKind("dropped");
+  public static final IncidentKind UNREADABLE = new IncidentKind("unreadable");
+  public static final IncidentKind CATALOG_UNREACHABLE = new IncidentKind("catalog_unreachable");
+  public static final IncidentKind UNOBSERVED = new IncidentKind("unobserved");
 
-  /** Whether an operator can end it by accepting the new state of things. */
-  public boolean acceptable() {
-    return this == SCHEMA_DRIFT || this == DROPPED || this == VOLUME;
+  @Override
+  public String toString() {
+    return code;
   }
 }

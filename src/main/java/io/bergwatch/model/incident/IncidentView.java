@@ -1,10 +1,13 @@
 package io.bergwatch.model.incident;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +37,8 @@ public record IncidentView(
     List<Action> actions,
     @Nullable Instant resolvedAt,
     Incident.@Nullable Resolution resolution,
-    String url) {
+    String url,
+    @JsonAnyGetter Map<String, JsonNode> unknownFields) {
 
   /** Where an incident stands. Of those that apply, the last counts. */
   @SchemaName("IncidentView.State")
@@ -79,6 +83,7 @@ public record IncidentView(
         incident.actions(),
         incident.resolvedAt(),
         incident.resolution(),
-        baseUrl + incident.path());
+        baseUrl + incident.path(),
+        incident.unknownFields());
   }
 }

@@ -18,8 +18,4 @@ public record OpenIncidents(
   public Optional<Incident> byId(String id) {
     return open.stream().filter(incident -> incident.id().equals(id)).findAny();
   }
-
-  public boolean has(IncidentKind kind) {
-    return open.stream().anyMatch(incident -> incident.kind() == kind);
-  }
 }

@@ -38,6 +38,11 @@ public record CatalogStatus(
     }
   }
 
+  /** Whether no replica has reported on the catalog for a while. */
+  public boolean silentAt(Instant now) {
+    return now.isAfter(heardAt.plus(SLACK));
+  }
+
   public Optional<Shard> shard(int number) {
     return shards.stream().filter(shard -> shard.number() == number).findAny();
   }

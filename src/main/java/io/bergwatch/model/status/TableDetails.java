@@ -1,35 +1,50 @@
 package io.bergwatch.model.status;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.signal.freshness.Expectation;
-import io.bergwatch.signal.freshness.rhythm.Rhythm;
-import io.bergwatch.signal.schema.Schemas;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only a table's own page, and the rules, need of it.
+ * What only a table's own page, and the engine, need of it.
  *
- * @param schemas null for a table with no Iceberg metadata
  * @param pendingSchemaChanges made in Delta and not yet converted
  * @param commits the latest, oldest first; so are the lists that follow
  * @param otherChanges of schema, layout and lineage, kept apart so that commits do not crowd them
  *     out
+ * @param states what each signal remembers, by its {@link Key}
+ * @param otherFields the schemas, which format version 1 keeps apart from the other states, and
+ *     what a later release added
  */
 public record TableDetails(
     Policy policy,
-    @Nullable Schemas schemas,
     List<SchemaChange> pendingSchemaChanges,
     List<Change> commits,
     List<Change> otherChanges,
     List<Incident> resolvedIncidents,
-    Habits habits) {
+    @JsonProperty("habits") @JsonDeserialize(contentUsing = Key.Reader.class)
+        Map<String, Object> states,
+    @JsonAnyGetter @JsonAnySetter @JsonDeserialize(contentUsing = Key.Reader.class)
+        Map<String, Object> otherFields) {
 
-  /** When the table gets data, whether or not its policy says {@code max-age: auto}. */
-  public Rhythm rhythm() {
-    return Rhythm.learn(habits.arrivals(), policy.auto().orElse(Expectation.Auto.DEFAULT));
+  public TableDetails {
+    states = Key.copyOf(states);
+    otherFields = Key.copyOf(otherFields);
+  }
+
+  public static boolean isAmongStates(Key<?> key) {
+    return !key.name().equals("schemas");
+  }
+
+  public <S> @Nullable S state(Key<S> key) {
+    return key.in(isAmongStates(key) ? states : otherFields);
   }
 }

@@ -1,23 +1,25 @@
 package io.bergwatch.model.status;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import io.bergwatch.model.Key;
+import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.OpenIncidents;
-import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.model.table.Warning;
-import io.bergwatch.support.json.Json;
-import io.bergwatch.support.text.Digest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a table stands.
+ * The last that is known of a table.
  *
  * @param revision counts the polls that were applied
  * @param polledAt when the last of them began. A poll that finds nothing new is not reported.
@@ -26,8 +28,11 @@ import org.jspecify.annotations.Nullable;
  * @param snoozedUntil the pattern snooze that the last poll knew of
  * @param refreshRequestedAt a poller that sees this change polls the table at once
  * @param facts the cursor; null until a read succeeds
- * @param signals as of the last whole read; null until there was one
+ * @param measurements each signal's, by its {@link Key}; null until a read was complete
+ * @param findings what is wrong, whether or not an incident is open for it
+ * @param unknownBecause why some signal cannot tell whether the table is healthy
  * @param schemaChanges how many of each kind there have been since first sight
+ * @param unknownFields what a later release added
  */
 @JsonTypeName("table_status")
 public record TableStatus(
@@ -40,25 +45,29 @@ public record TableStatus(
     @Nullable Instant snoozedUntil,
     @Nullable Instant refreshRequestedAt,
     @Nullable TableFacts facts,
-    @Nullable Signals signals,
+    @JsonProperty("signals") @JsonDeserialize(contentUsing = Key.Reader.class)
+        @Nullable Map<String, Object> measurements,
+    List<Finding> findings,
+    @Nullable String unknownBecause,
     Map<SchemaChange.Kind, Long> schemaChanges,
     @Nullable Failure failure,
     @Nullable Instant droppedAt,
-    OpenIncidents incidents)
+    OpenIncidents incidents,
+    @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
     implements Status {
 
-  public static String digest(Policy policy) {
-    return Digest.of(Json.write(policy));
+  /** Every replica holds every status, so the collections are compact ones. */
+  public TableStatus {
+    measurements = measurements == null ? null : Key.copyOf(measurements);
+    findings = List.copyOf(findings);
+    unknownFields = Map.copyOf(unknownFields);
   }
 
-  /** What the readers and the rules found odd. */
-  public List<Warning> warnings() {
-    return Stream.concat(
-            Stream.ofNullable(facts).flatMap(known -> known.warnings().stream()),
-            Stream.ofNullable(signals)
-                .map(Signals::freshness)
-                .filter(Objects::nonNull)
-                .flatMap(freshness -> freshness.skew().stream()))
-        .toList();
+  public <M> @Nullable M measurement(Key<M> key) {
+    return key.in(measurements);
+  }
+
+  public @Nullable IcebergFacts iceberg() {
+    return facts == null ? null : facts.iceberg();
   }
 }

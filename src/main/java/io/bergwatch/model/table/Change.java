@@ -2,6 +2,7 @@ package io.bergwatch.model.table;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.support.json.SchemaName;
+import io.bergwatch.support.secret.Secrets;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,11 @@ public sealed interface Change extends HistoryEntry {
   /** History was gone, or too long, before it could be read. The message says which part. */
   @JsonTypeName("gap")
   @SchemaName("Change.Gap")
-  record Gap(Instant at, String message) implements Change {}
+  record Gap(Instant at, String message) implements Change {
+    public Gap {
+      message = Secrets.redact(message);
+    }
+  }
 
   @JsonTypeName("partition_spec_change")
   @SchemaName("Change.PartitionSpecChange")

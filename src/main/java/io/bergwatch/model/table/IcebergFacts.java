@@ -1,5 +1,6 @@
 package io.bergwatch.model.table;
 
+import io.bergwatch.support.secret.Secrets;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,11 @@ public record IcebergFacts(
    * @param highestSchema a schema with a greater id was made since, even if it is no longer current
    */
   public record Ids(int highestSchema, int partitionSpec, int sortOrder) {}
+
+  /** The metadata's location as it may be shown. A catalog can put a signature in it. */
+  public String maskedLocation() {
+    return Secrets.redact(metadataLocation);
+  }
 
   public IcebergFacts withUpdatedAt(Instant time) {
     return with(time, activity);

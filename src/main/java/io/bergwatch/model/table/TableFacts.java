@@ -17,4 +17,15 @@ public record TableFacts(
     String branch,
     @Nullable IcebergFacts iceberg,
     @Nullable DeltaFacts delta,
-    List<Warning> warnings) {}
+    List<Warning> warnings) {
+
+  /** Null unless there is a Delta log, and it could be read. */
+  public DeltaFacts.@Nullable Log deltaLog() {
+    return delta == null ? null : delta.log();
+  }
+
+  /** Why the Delta log cannot be read, if it cannot and the table's signals depend on it. */
+  public @Nullable Problem deltaProblem(ReadScope scope) {
+    return delta != null && (scope.watchesDelta() || iceberg == null) ? delta.problem() : null;
+  }
+}

@@ -1,5 +1,7 @@
 package io.bergwatch.model.table;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +15,7 @@ public record TableName(String catalog, List<String> namespace, String name) {
   }
 
   /** Reads what {@link #toString} writes. */
+  @JsonCreator
   public static TableName parse(String text) {
     List<String> parts = NameParts.split(text).stream().map(NameParts.Part::text).toList();
     if (parts.size() < 2) {
@@ -37,6 +40,7 @@ public record TableName(String catalog, List<String> namespace, String name) {
     return NameParts.join(namespace);
   }
 
+  @JsonValue
   @Override
   public String toString() {
     return NameParts.join(parts());

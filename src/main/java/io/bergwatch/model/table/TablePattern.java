@@ -2,6 +2,8 @@ package io.bergwatch.model.table;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ public final class TablePattern {
   }
 
   /** Throws {@link IllegalArgumentException}, with the remedy, when the text is no pattern. */
+  @JsonCreator
   public static TablePattern parse(String text) {
     return new TablePattern(text);
   }
@@ -125,6 +128,7 @@ public final class TablePattern {
     return text.hashCode();
   }
 
+  @JsonValue
   @Override
   public String toString() {
     return text;

@@ -3,7 +3,6 @@ package io.bergwatch.model.table;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.bergwatch.signal.uniform.UniformRule;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -12,8 +11,8 @@ public final class VisibleActivity {
   private VisibleActivity() {}
 
   /** Empty when neither side of the table could be read. */
-  public static Optional<Activity> of(TableFacts facts, UniformRule rule) {
-    DeltaFacts.Log log = facts.delta() == null ? null : facts.delta().log();
+  public static Optional<Activity> of(TableFacts facts, ReadScope scope) {
+    DeltaFacts.Log log = facts.deltaLog();
     if (facts.iceberg() == null) {
       return Optional.ofNullable(log).map(DeltaFacts.Log::activity);
     }
@@ -28,11 +27,13 @@ public final class VisibleActivity {
       return Optional.of(
           requireNonNullElse(requireNonNull(lastRead.log()).convertedActivity(), iceberg));
     }
-    // Without the log, a conversion may pass for new data. So it may be with the converters that
-    // rewrite the whole table each time, which are those that keep no timestamp; and an outage of a
-    // log that was read before must never make a table fresher.
+    // Without the log, a conversion can look like new data. That is so for converters that rewrite
+    // the whole table each time, which keep no timestamp. And an outage of a log that was read
+    // before must never make a table fresher.
     boolean unverified =
-        unread != null && rule.enabled() && (lastRead != null || unread.convertedAt() == null);
+        unread != null
+            && scope.watchesDelta()
+            && (lastRead != null || unread.convertedAt() == null);
     return Optional.of(
         unverified
             ? new Activity(

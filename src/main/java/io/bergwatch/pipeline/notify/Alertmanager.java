@@ -140,7 +140,7 @@ final class Alertmanager implements Receiver {
   private Alert alert(Incident incident, Routing routing, Instant endsAt) {
     SortedMap<String, String> labels = new TreeMap<>();
     labels.put("alertname", "BergwatchIncident");
-    labels.put("kind", Text.code(incident.kind()));
+    labels.put("kind", incident.kind().code());
     labels.put("severity", Text.code(routing.severity()));
     labels.put("catalog", incident.catalog());
     putIfAny(labels, "team", routing.team());

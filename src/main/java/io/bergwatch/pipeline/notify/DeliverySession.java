@@ -85,6 +85,9 @@ final class DeliverySession {
     if (outbox.backlog() == 0 || System.nanoTime() - committedAtNanos >= TICK.toNanos()) {
       commitProgress();
     }
+    if (outbox.backlog() == 0) {
+      log.checkNotBlocked();
+    }
     return true;
   }
 

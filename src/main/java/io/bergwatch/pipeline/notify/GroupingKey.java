@@ -7,7 +7,6 @@ import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.text.Spelling;
-import io.bergwatch.support.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -50,7 +49,7 @@ enum GroupingKey {
       case TEAM -> requireNonNullElse(routing.team(), "");
       case CATALOG -> incident.catalog();
       case NAMESPACE -> namespace(incident.table());
-      case KIND -> Text.code(incident.kind());
+      case KIND -> incident.kind().code();
       case TABLE -> incident.subject();
     };
   }

@@ -3,10 +3,10 @@ package io.bergwatch.pipeline.notify;
 import static java.util.Objects.requireNonNull;
 
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.LaterFormatException;
 import io.bergwatch.kafka.MalformedRecordException;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
-import io.bergwatch.model.incident.Transition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,16 +18,15 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** One receiver's place in the incidents topic, which its consumer group makes durable. */
 final class IncidentLog implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(IncidentLog.class);
-  private static final Codec<Transition> CODEC = Codec.of(Transition.class);
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   /** Stored with an offset; receivers' offsets outlive releases, so never change it. */
@@ -44,6 +43,7 @@ final class IncidentLog implements AutoCloseable {
   private final TopicPartition partition;
   private final KafkaConsumer<String, byte[]> consumer;
   private boolean changedHands;
+  private @Nullable LaterFormatException blocked;
 
   IncidentLog(Cluster cluster, String receiver) {
     this.cluster = cluster;
@@ -106,12 +106,19 @@ final class IncidentLog implements AutoCloseable {
 
   /** Keeps this replica in the group, and reads on if there is room for more. */
   List<TransitionQueue.Entry> poll(boolean room, Duration wait) {
-    if (room) {
+    if (room && blocked == null) {
       consumer.resume(consumer.assignment());
     } else {
       consumer.pause(consumer.assignment());
     }
-    return decode(consumer.poll(wait));
+    return read(consumer, wait);
+  }
+
+  /** Throws if reading has stopped at a record of a later release. */
+  void checkNotBlocked() {
+    if (blocked != null) {
+      throw blocked;
+    }
   }
 
   /** Reads all that the topic retains, apart from the group. */
@@ -120,18 +127,27 @@ final class IncidentLog implements AutoCloseable {
       history.assign(Set.of(partition));
       long end = end(history);
       while (history.position(partition, PATIENCE) < end) {
-        decode(history.poll(Duration.ofMillis(200))).forEach(reader);
+        read(history, Duration.ofMillis(200)).forEach(reader);
+        checkNotBlocked();
       }
     }
   }
 
-  private static List<TransitionQueue.Entry> decode(ConsumerRecords<String, byte[]> records) {
+  private List<TransitionQueue.Entry> read(KafkaConsumer<String, byte[]> from, Duration wait) {
     List<TransitionQueue.Entry> entries = new ArrayList<>();
-    for (ConsumerRecord<String, byte[]> record : records) {
+    for (ConsumerRecord<String, byte[]> record : from.poll(wait)) {
       try {
-        entries.add(new TransitionQueue.Entry(record.offset(), CODEC.decode(record.value())));
+        entries.add(
+            new TransitionQueue.Entry(
+                record.offset(), StoredFormats.TRANSITION.decode(record.value())));
+      } catch (LaterFormatException e) {
+        from.seek(partition, record.offset());
+        blocked = e;
+        break;
       } catch (MalformedRecordException e) {
-        LOG.errorf("Skipped offset %d of %s: %s", record.offset(), record.topic(), e.getMessage());
+        LOG.errorf(
+            "Skipped malformed record at offset %d of %s: %s",
+            record.offset(), record.topic(), e.getMessage());
       }
     }
     return entries;

@@ -6,11 +6,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
-import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -48,7 +49,11 @@ record Notification(NotificationReason turn, List<Incident> incidents) {
     String what =
         GroupingKey.KIND.sharedBy(incidents).isEmpty()
             ? Text.count(incidents.size(), "incident")
-            : several(worst().kind(), incidents.size());
+            : String.format(
+                Locale.ROOT,
+                "%,d %s",
+                incidents.size(),
+                IncidentKinds.describe(worst().kind()).plural());
     return what
         + GroupingKey.NAMESPACE
             .sharedBy(incidents)
@@ -57,20 +62,8 @@ record Notification(NotificationReason turn, List<Incident> incidents) {
             .orElse("");
   }
 
-  private static String several(IncidentKind kind, int count) {
-    return switch (kind) {
-      case STALE, DROPPED, UNREADABLE -> Text.count(count, Text.code(kind) + " table");
-      case UNIFORM_LAG -> Text.count(count, "table") + " with UniForm lag";
-      case SCHEMA_DRIFT -> Text.count(count, "table") + " with schema drift";
-      case VOLUME -> Text.count(count, "table") + " with unusual volume";
-      case CATALOG_UNREACHABLE -> Text.count(count, "unreachable catalog");
-      case UNOBSERVED -> Text.count(count, "unobserved catalog");
-      default -> Text.count(count, "incident");
-    };
-  }
-
   private static String kind(Incident incident) {
-    return Text.code(incident.kind()).replace("uniform", "UniForm").replace('_', ' ');
+    return incident.kind().code().replace("uniform", "UniForm").replace('_', ' ');
   }
 
   /** {@code critical, stale, team finance, last written by Spark}. */
@@ -95,13 +88,9 @@ record Notification(NotificationReason turn, List<Incident> incidents) {
             .orElse("");
     if (incident.resolvedAt() != null) {
       Duration open = Duration.between(incident.openedAt(), incident.resolvedAt()).abs();
-      String ending =
-          switch (requireNonNullElse(incident.resolution(), Incident.Resolution.RECOVERED)) {
-            case RECOVERED -> "recovered";
-            case ACCEPTED -> "accepted" + note;
-            case UNWATCHED -> "no longer watched";
-            case SUPERSEDED -> "replaced by another incident";
-          };
+      Incident.Resolution why =
+          requireNonNullElse(incident.resolution(), Incident.Resolution.RECOVERED);
+      String ending = why.words() + (why.equals(Incident.Resolution.ACCEPTED) ? note : "");
       return ending + " after " + Text.span(open) + ". It was: " + incident.summary();
     }
     if (incident.snoozedUntil() != null) {

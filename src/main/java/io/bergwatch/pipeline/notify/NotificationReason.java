@@ -3,7 +3,6 @@ package io.bergwatch.pipeline.notify;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.incident.Incident;
-import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.incident.Transition;
 
@@ -48,7 +47,9 @@ enum NotificationReason {
     if (before.snoozed()) {
       return WOKEN;
     }
-    return after.severity() != before.severity() || incident.kind() == IncidentKind.SCHEMA_DRIFT
+    return after.severity() != before.severity()
+            || after.equals(before)
+            || incident.evidence().changeIsNews()
         ? CHANGED
         : REROUTED;
   }

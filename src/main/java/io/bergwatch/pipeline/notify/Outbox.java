@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingLong;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.pipeline.notify.TransitionQueue.Entry;
+import io.bergwatch.support.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -20,8 +21,6 @@ import java.util.stream.Stream;
 
 /** What one receiver has yet to be told, and when to tell it. Time is an argument. */
 final class Outbox {
-  private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
-  private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(30);
 
   private final Receiver receiver;
   private final ReceiverFilter audience;
@@ -35,7 +34,7 @@ final class Outbox {
   private final Deque<Message> unsent = new ArrayDeque<>();
   private List<Entry> batch = List.of();
   private Instant notBefore = Instant.MIN;
-  private Duration backOff = FIRST_BACK_OFF;
+  private int failures;
 
   Outbox(Receiver receiver, ReceiverFilter audience) {
     this.receiver = receiver;
@@ -106,13 +105,14 @@ final class Outbox {
     if (reply instanceof Reply.Gone) {
       notBefore = Instant.MAX;
     } else if (reply instanceof Reply.Failed failed) {
-      notBefore = now.plus(Collections.max(List.of(backOff, failed.retryAfter())));
-      backOff = Collections.min(List.of(backOff.multipliedBy(2), LONGEST_BACK_OFF));
+      notBefore =
+          now.plus(
+              Collections.max(List.of(Backoff.DEFAULT.after(++failures), failed.retryAfter())));
     } else {
       unsent.remove();
       batch = unsent.isEmpty() ? List.of() : batch;
       notBefore = now.plus(receiver.pace().spacing());
-      backOff = FIRST_BACK_OFF;
+      failures = 0;
     }
   }
 

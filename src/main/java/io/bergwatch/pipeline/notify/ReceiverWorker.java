@@ -2,7 +2,9 @@ package io.bergwatch.pipeline.notify;
 
 import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.kafka.Cluster;
+import io.bergwatch.kafka.LaterFormatException;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.support.Backoff;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** The thread that serves one receiver, so that no receiver ever waits for another. */
 final class ReceiverWorker {
   private static final Logger LOG = Logger.getLogger(ReceiverWorker.class);
-  private static final Duration PAUSE = Duration.ofSeconds(1);
 
   /** Every call in the loop is bounded by far less. */
   private static final Duration STALL = Duration.ofMinutes(5);
@@ -39,6 +40,7 @@ final class ReceiverWorker {
   private volatile long lastTurnNanos = System.nanoTime();
   private @Nullable DeliverySession shift;
   private String lastTrouble = "";
+  private int failures;
 
   ReceiverWorker(
       Orders orders,
@@ -105,6 +107,7 @@ final class ReceiverWorker {
         turn(log);
         lastTurnNanos = System.nanoTime();
         lastTrouble = "";
+        failures = 0;
       } catch (RetriableException | CommitFailedException | RebalanceInProgressException e) {
         pauseAfter(e);
         // Only a poll rejoins the group, and tells whether the shift still stands.
@@ -139,7 +142,7 @@ final class ReceiverWorker {
   private void standBy(IncidentLog log) {
     tally.standingBy();
     for (int tick = 0; tick < 10 && !log.held() && !stopping; tick++) {
-      log.poll(false, PAUSE.dividedBy(10));
+      log.poll(false, Duration.ofMillis(100));
     }
     log.committed().ifPresent(place -> tally.reached(place.newcomer() ? 0 : place.offset()));
   }
@@ -152,12 +155,14 @@ final class ReceiverWorker {
     String trouble = failure.getClass().getName();
     if (!trouble.equals(lastTrouble)) {
       LOG.warnf(
-          failure instanceof KafkaException ? null : failure,
+          failure instanceof KafkaException || failure instanceof LaterFormatException
+              ? null
+              : failure,
           "Delivery to receiver %s is held up, and will go on: %s",
           orders.settings().name(),
           failure.getMessage());
     }
     lastTrouble = trouble;
-    LockSupport.parkNanos(PAUSE.toNanos());
+    LockSupport.parkNanos(Backoff.DEFAULT.after(++failures).toNanos());
   }
 }

@@ -1,7 +1,6 @@
 package io.bergwatch.pipeline.notify;
 
 import io.bergwatch.config.ReceiverSettings;
-import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.Transition;
@@ -9,11 +8,13 @@ import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.freshness.FreshnessClock;
+import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.support.text.Digest;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,8 @@ public final class TestNotification {
         TABLE.catalog(),
         Severity.INFO,
         "this is a trial from bergwatch test-receiver: nothing is wrong",
-        new Evidence.MissedDeadline(FreshnessClock.DATA, LastChange.Bound.NONE, null, now, 0, 0),
+        new FreshnessSignal.MissedDeadline(
+            FreshnessClock.DATA, LastChange.Bound.NONE, null, now, 0, 0),
         now,
         now,
         false,
@@ -65,6 +67,7 @@ public final class TestNotification {
         null,
         List.of(),
         resolvedAt,
-        resolvedAt == null ? null : Incident.Resolution.RECOVERED);
+        resolvedAt == null ? null : Incident.Resolution.RECOVERED,
+        Map.of());
   }
 }

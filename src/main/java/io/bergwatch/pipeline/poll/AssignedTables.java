@@ -1,5 +1,7 @@
 package io.bergwatch.pipeline.poll;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.bergwatch.config.Configuration;
 import io.bergwatch.model.event.Progress;
 import io.bergwatch.model.policy.Policy;
@@ -7,6 +9,7 @@ import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.OutageDetector;
+import io.bergwatch.source.TablePoller;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
 import java.time.Instant;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +33,10 @@ import org.jspecify.annotations.Nullable;
 final class AssignedTables {
   private final CatalogSettings settings;
   private final Catalog catalog;
-  private final PollerContext replica;
-  private final PollQueue timetable;
+  private final PollerContext context;
+  private final PollQueue queue;
   private final OutageDetector outages;
-  private final Map<TableName, PollState> watches = new ConcurrentHashMap<>();
+  private final Map<TableName, PollState> states = new ConcurrentHashMap<>();
   private List<TableName> listed = List.of();
   private Set<TableName> known = Set.of();
   private Configuration configuration;
@@ -41,21 +45,30 @@ final class AssignedTables {
 
   AssignedTables(
       CatalogSettings settings,
-      Catalog catalog,
-      PollerContext replica,
-      PollQueue timetable,
-      OutageDetector outages,
+      TablePoller poller,
+      PollerContext context,
+      PollQueue queue,
       Configuration configuration) {
     this.settings = settings;
-    this.catalog = catalog;
-    this.replica = replica;
-    this.timetable = timetable;
-    this.outages = outages;
+    this.catalog = poller.catalog();
+    this.context = context;
+    this.queue = queue;
+    this.outages = poller.outages();
     this.configuration = configuration;
   }
 
-  @Nullable PollState watchOf(TableName table) {
-    return watches.get(table);
+  @Nullable PollState stateOf(TableName table) {
+    return states.get(table);
+  }
+
+  /** One table that is failing and one that is not, which together show what the catalog does. */
+  List<PollState> probes() {
+    return states.values().stream()
+        .collect(groupingBy(state -> outages.isFailing(state.table)))
+        .values()
+        .stream()
+        .map(alike -> alike.get(ThreadLocalRandom.current().nextInt(alike.size())))
+        .toList();
   }
 
   /** Everyone whom any table of the catalog would notify, on whichever replica it is. */
@@ -66,16 +79,16 @@ final class AssignedTables {
   synchronized void assign(Configuration configuration, Set<Integer> shards) {
     if (configuration != this.configuration || !shards.equals(this.shards)) {
       this.configuration = configuration;
-      known = gather();
+      known = collectTables();
       rebuild(shards);
     }
   }
 
   synchronized void list(List<TableName> tables) {
     listed = tables;
-    Set<TableName> gathered = gather();
-    if (!gathered.equals(known)) {
-      known = gathered;
+    Set<TableName> collected = collectTables();
+    if (!collected.equals(known)) {
+      known = collected;
       rebuild(shards);
     }
   }
@@ -83,12 +96,12 @@ final class AssignedTables {
   /** How far each shard has come. */
   List<Progress> progress(Instant now) {
     Set<Integer> held = shards;
-    int[] tables = new int[replica.cluster().shards()];
+    int[] tables = new int[context.cluster().shards()];
     long[] through = new long[tables.length];
     Arrays.fill(through, now.toEpochMilli());
-    for (PollState watch : watches.values()) {
-      tables[watch.shard]++;
-      through[watch.shard] = Math.min(through[watch.shard], watch.owedSince());
+    for (PollState state : states.values()) {
+      tables[state.shard]++;
+      through[state.shard] = Math.min(through[state.shard], state.dueSince());
     }
     return held.stream()
         .sorted()
@@ -96,9 +109,9 @@ final class AssignedTables {
         .toList();
   }
 
-  private Set<TableName> gather() {
+  private Set<TableName> collectTables() {
     Set<TableName> tables = new HashSet<>(known.size() * 2);
-    replica
+    context
         .model()
         .tablesOf(settings.name())
         .map(TableStatus::table)
@@ -109,44 +122,45 @@ final class AssignedTables {
   }
 
   private void rebuild(Set<Integer> held) {
-    long now = replica.clock().millis();
-    IdentityHashMap<Policy, PollAttempt.Resolved> policies = new IdentityHashMap<>();
-    Map<BatchSchedule, BatchSchedule> rotas = new HashMap<>();
+    long now = context.clock().millis();
+    IdentityHashMap<Policy, PollAttempt.ResolvedPolicy> policies = new IdentityHashMap<>();
+    Map<BatchSchedule, BatchSchedule> schedules = new HashMap<>();
     List<PollState> soon = new ArrayList<>();
-    watches.values().removeIf(watch -> !known.contains(watch.table) || !held.contains(watch.shard));
+    states.values().removeIf(state -> !known.contains(state.table) || !held.contains(state.shard));
     for (TableName table : known) {
-      PollAttempt.Resolved policy =
-          policies.computeIfAbsent(configuration.policyFor(table), PollAttempt.Resolved::new);
-      PollState watch = watches.get(table);
-      String key = watch == null ? table.toString() : watch.key;
-      int shard = replica.cluster().shardOf(key);
+      PollAttempt.ResolvedPolicy policy =
+          policies.computeIfAbsent(configuration.policyFor(table), PollAttempt.ResolvedPolicy::new);
+      PollState state = states.get(table);
+      String key = state == null ? table.toString() : state.key;
+      int shard = context.cluster().shardOf(key);
       if (!held.contains(shard)) {
         continue;
       }
-      BatchSchedule rota =
-          rotas.computeIfAbsent(
+      BatchSchedule schedule =
+          schedules.computeIfAbsent(
               new BatchSchedule(catalog.batchOf(table), policy.value().pollInterval()),
               same -> same);
-      TableStatus status = replica.model().table(key).orElse(null);
+      TableStatus status = context.model().table(key).orElse(null);
       boolean outdated = status == null || !status.policyDigest().equals(policy.digest());
-      if (watch == null) {
-        watch =
+      if (state == null) {
+        state =
             new PollState(
-                table, key, shard, policy, rota, rota.slotAfter(since(status, shard, now)));
-        takeOver(watch, status, now);
+                table, key, shard, policy, schedule, schedule.slotAfter(since(status, shard, now)));
+        takeOver(state, status, now);
       } else {
-        outdated &= !watch.policy().digest().equals(policy.digest());
-        watch.reassign(policy, rota, now);
+        outdated &= !state.policy().digest().equals(policy.digest());
+        state.reassign(policy, schedule, now);
       }
       if (outdated) {
-        soon.add(watch);
+        soon.add(state);
       }
     }
     Policy defaults = configuration.defaults();
     outages.watch(
-        watches.keySet(),
+        states.keySet(),
+        !known.isEmpty(),
         Collections.min(List.of(defaults.pollInterval(), defaults.unreadableAfter())));
-    timetable.plan(watches.values(), soon);
+    queue.plan(states.values(), soon);
     receivers = receiversOf(policies.keySet());
     // Last, so that no heartbeat claims a shard whose tables are not yet counted.
     shards = held;
@@ -158,7 +172,7 @@ final class AssignedTables {
       return now;
     }
     Instant through =
-        replica
+        context
             .model()
             .catalog(settings.name())
             .flatMap(known -> known.shard(shard))
@@ -167,12 +181,12 @@ final class AssignedTables {
     return Math.min(now, Math.max(status.polledAt().toEpochMilli(), through.toEpochMilli() - 1));
   }
 
-  private void takeOver(PollState watch, @Nullable TableStatus status, long now) {
+  private void takeOver(PollState state, @Nullable TableStatus status, long now) {
     if (status != null && status.failure() != null) {
-      outages.inherit(watch.table, status.failure().problem());
+      outages.inherit(state.table, status.failure());
     }
-    watch.observe(status, now);
-    watches.put(watch.table, watch);
+    state.observe(status, now);
+    states.put(state.table, state);
   }
 
   private List<String> receiversOf(Set<Policy> policies) {

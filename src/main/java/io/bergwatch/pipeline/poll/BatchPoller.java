@@ -1,53 +1,48 @@
 package io.bergwatch.pipeline.poll;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bergwatch.model.event.Event;
-import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.source.OutageDetector;
 import io.bergwatch.source.PollResult;
-import io.bergwatch.source.Throttling;
-import io.bergwatch.source.catalog.Catalog;
+import io.bergwatch.source.TablePoller;
 import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.support.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import org.jboss.logging.Logger;
 
-/** The polls of one catalog: each locates a batch, reads what changed, and reports the news. */
+/** The polls of one catalog: each locates a batch, reads what changed, and sends the events. */
 final class BatchPoller {
-  private final Catalog catalog;
-  private final PollerContext replica;
-  private final OutageDetector outages;
-  private final Throttling throttling;
+  private static final Logger LOG = Logger.getLogger(BatchPoller.class);
+  private static final Backoff AFTER_THROTTLING =
+      new Backoff(Duration.ofMillis(500), Duration.ofSeconds(8));
+  private static final long NOT_POLLED = Long.MAX_VALUE;
+
+  private final TablePoller poller;
+  private final PollerContext context;
   private final PollMeters meters;
-  private final PollQueue timetable;
+  private final PollQueue queue;
   private final Set<PollState> queuedAsUrgent = ConcurrentHashMap.newKeySet();
   private volatile boolean stopped;
 
-  BatchPoller(
-      Catalog catalog,
-      PollerContext replica,
-      OutageDetector outages,
-      Throttling throttling,
-      PollMeters meters) {
-    this.catalog = catalog;
-    this.replica = replica;
-    this.outages = outages;
-    this.throttling = throttling;
+  BatchPoller(TablePoller poller, PollerContext context, PollMeters meters) {
+    this.poller = poller;
+    this.context = context;
     this.meters = meters;
-    this.timetable = new PollQueue(replica.clock(), this::pollBatch);
+    this.queue = new PollQueue(context.clock(), this::pollBatch);
   }
 
-  PollQueue timetable() {
-    return timetable;
+  PollQueue queue() {
+    return queue;
   }
 
   /** From here on nothing is reported: a read that is cut short says nothing about its table. */
@@ -55,129 +50,123 @@ final class BatchPoller {
     stopped = true;
   }
 
-  boolean stopped() {
-    return stopped;
+  /** The loop of one worker thread. */
+  void work() {
+    while (!stopped) {
+      try {
+        queue.take().run();
+      } catch (InterruptedException closed) {
+        return;
+      } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+        LOG.errorf(e, "A poll failed unexpectedly on %s", Thread.currentThread().getName());
+      }
+    }
   }
 
   /** Polls one table ahead of its slot. */
-  void pollSoon(PollState watch) {
-    if (queuedAsUrgent.add(watch)) {
-      timetable.addUrgent(
+  void pollSoon(PollState state) {
+    if (queuedAsUrgent.add(state)) {
+      queue.addUrgent(
           () -> {
-            queuedAsUrgent.remove(watch);
-            poll(List.of(watch), true);
+            queuedAsUrgent.remove(state);
+            poll(List.of(state), true);
           });
     }
   }
 
   private void pollBatch(PollQueue.Batch batch) {
-    long nextDue = Long.MAX_VALUE;
+    long nextDue = NOT_POLLED;
     try {
-      nextDue = poll(batch.watches(), false);
+      nextDue = poll(batch.tables(), false);
     } finally {
-      boolean decided = nextDue != Long.MAX_VALUE;
-      timetable.finish(batch, decided ? nextDue : batch.rota.slotAfter(replica.clock().millis()));
+      queue.finish(
+          batch,
+          nextDue == NOT_POLLED ? batch.schedule.slotAfter(context.clock().millis()) : nextDue);
     }
   }
 
-  /** Returns when the first of the tables is due again; the greatest value if none was polled. */
-  private long poll(List<PollState> watches, boolean urgent) {
-    Instant startedAt = replica.now();
-    Map<PollState, PollAttempt> visits = new LinkedHashMap<>();
-    for (PollState watch : watches) {
-      if (watch.begin(startedAt.toEpochMilli(), urgent)) {
-        TableStatus status = replica.model().table(watch.key).orElse(null);
-        visits.put(watch, new PollAttempt(watch.table, watch.policy(), status, startedAt));
+  /** Returns when the first of the tables is due again. */
+  private long poll(List<PollState> tables, boolean urgent) {
+    Instant startedAt = context.now();
+    Map<PollState, PollAttempt> begun = new LinkedHashMap<>();
+    for (PollState state : tables) {
+      PollAttempt attempt = state.begin(startedAt, urgent, context.model());
+      if (attempt != null) {
+        begun.put(state, attempt);
       }
     }
-    if (visits.isEmpty()) {
-      return Long.MAX_VALUE;
-    }
-    Function<TableName, Lookup> lookups = PollAttempt.locate(catalog, visits.values());
-    long nextDue = Long.MAX_VALUE;
-    for (Map.Entry<PollState, PollAttempt> entry : visits.entrySet()) {
-      PollState watch = entry.getKey();
-      PollAttempt visit = entry.getValue();
-      Lookup lookup = lookups.apply(watch.table);
-      if (visits.size() > 1 && visit.needsFiles(lookup)) {
-        timetable.addRead(
-            () -> timetable.bringForward(watch.rota(), conclude(watch, visit, lookup)));
-      } else {
-        nextDue = Math.min(nextDue, conclude(watch, visit, lookup));
+    boolean alone = begun.size() == 1;
+    long nextDue = NOT_POLLED;
+    try {
+      Map<TableName, Lookup> lookups =
+          begun.isEmpty()
+              ? Map.of()
+              : poller.locate(begun.values().stream().map(PollAttempt::request).toList());
+      for (PollState state : List.copyOf(begun.keySet())) {
+        Lookup lookup = requireNonNull(lookups.get(state.table), "the catalog gave no answer");
+        PollAttempt attempt = requireNonNull(begun.remove(state));
+        if (!alone && attempt.request().needsFiles(lookup)) {
+          queue.addRead(() -> queue.bringForward(state.schedule(), finish(state, attempt, lookup)));
+        } else {
+          nextDue = Math.min(nextDue, finish(state, attempt, lookup));
+        }
       }
+    } finally {
+      // After an exception, these would stay marked as in progress and never be polled again.
+      begun.keySet().forEach(PollState::abandon);
     }
     return nextDue;
   }
 
-  /** Ends one table's poll, and returns when it is due again. */
-  private long conclude(PollState watch, PollAttempt visit, Lookup lookup) {
-    PollResult reading = visit.read(lookup, catalog);
-    Instant now = replica.now();
-    long millis = now.toEpochMilli();
-    if (stopped) {
-      return Long.MAX_VALUE;
+  /** Ends one table's poll, whatever happens, and returns when it is due again. */
+  private long finish(PollState state, PollAttempt attempt, Lookup lookup) {
+    try {
+      PollResult result = poller.read(attempt.request(), lookup);
+      return stopped ? NOT_POLLED : report(state, attempt, result);
+    } catch (RuntimeException | Error e) {
+      state.abandon();
+      throw e;
     }
-    Problem problem = visit.problem(reading);
-    if (problem == null) {
-      throttling.served(watch.table);
-      outages.succeeded(watch.table);
-      return report(watch, visit, reading, false, now, watch.rota().slotAfter(millis));
-    }
-    if (problem.code() == Reason.THROTTLED) {
-      Duration asked =
-          reading instanceof PollResult.Failed failed ? failed.retryAfter() : Duration.ZERO;
-      Optional<Duration> wait = throttling.turnedAway(watch.table, asked);
-      if (wait.isPresent()) {
-        meters.throttled();
-        outages.refused(problem, now);
-        watch.abandon();
-        return millis + wait.get().toMillis();
-      }
-    }
-    int failures = outages.failed(watch.table, problem, now);
-    long nextDue = watch.rota().retryAfter(millis, problem.code().shared() ? failures : 1);
-    return report(watch, visit, reading, outages.explains(problem, now), now, nextDue);
   }
 
-  private long report(
-      PollState watch,
-      PollAttempt visit,
-      PollResult reading,
-      boolean widespread,
-      Instant now,
-      long nextDue) {
-    meters.polled(reading);
-    Event.Polled event =
-        visit.report(reading, widespread, replica.model().snoozes(), now).orElse(null);
-    if (event == null) {
-      if (watch.settle(nextDue)) {
-        pollSoon(watch);
-      }
-      return nextDue;
+  private long report(PollState state, PollAttempt attempt, PollResult result) {
+    meters.count(result);
+    Instant now = context.now();
+    if (result.outcome() == PollResult.Outcome.THROTTLED) {
+      state.abandon();
+      return now.plus(AFTER_THROTTLING.after(result.failures())).toEpochMilli();
     }
-    boolean more =
-        event instanceof Event.Read read
-            && read.observation() != null
-            && !read.observation().complete();
-    watch.reported(event.poll().revision(), more, now.toEpochMilli(), nextDue);
-    var unused =
-        send(event)
-            .exceptionally(
-                failure -> {
-                  watch.abandon();
-                  return null;
-                });
+    boolean serverFailed = result.problem() != null && result.problem().code().shared();
+    long nextDue =
+        state.schedule().retryAfter(now.toEpochMilli(), serverFailed ? result.failures() : 0);
+    Event.Polled event =
+        attempt
+            .event(result, context.model().snoozes(), now, context.uptime().runningSince(now))
+            .orElse(null);
+    if (event != null) {
+      boolean more = result.observation() != null && !result.observation().complete();
+      state.reported(event.poll().revision(), more, now.toEpochMilli(), nextDue);
+      var unused =
+          send(event)
+              .exceptionally(
+                  failure -> {
+                    state.abandon();
+                    return null;
+                  });
+    } else if (state.settle(nextDue)) {
+      pollSoon(state);
+    }
     return nextDue;
   }
 
   private CompletableFuture<Void> send(Event.Polled event) {
     try {
-      return replica.sender().apply(event);
+      return context.sender().apply(event);
     } catch (IllegalArgumentException e) {
       Problem tooLarge =
           new Problem(
-              Reason.TOO_LARGE, e.getMessage() + ". Exclude the table, or slim its schema.");
-      return replica.sender().apply(new Event.ReadFailed(event.poll(), tooLarge, false));
+              Reason.TOO_LARGE, e.getMessage() + ". Exclude the table, or shrink its schema.");
+      return context.sender().apply(new Event.ReadFailed(event.poll(), tooLarge, false));
     }
   }
 }

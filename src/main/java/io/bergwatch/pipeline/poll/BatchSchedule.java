@@ -1,7 +1,9 @@
 package io.bergwatch.pipeline.poll;
 
+import io.bergwatch.support.Backoff;
 import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * When the tables of one batch are polled: once per interval, at a phase that follows from the
@@ -11,7 +13,7 @@ record BatchSchedule(String batch, Duration interval) {
   /** Polls that fall due together wake the workers once. */
   private static final long GRAIN_MILLIS = 50;
 
-  private static final long LONGEST_BACK_OFF_MILLIS = 60_000;
+  private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
 
   /** The first slot after that time, both in epoch milliseconds. */
   long slotAfter(long time) {
@@ -20,10 +22,13 @@ record BatchSchedule(String batch, Duration interval) {
     return time + period - Math.floorMod(time - (phase - phase % GRAIN_MILLIS), period);
   }
 
-  /** When to try again after the catalog has failed that many times in a row. */
+  /** The next slot; or, after several failures in a row, one up to four intervals away. */
   long retryAfter(long time, int failures) {
-    long period = interval.toMillis();
-    long delay = Math.min(period * Math.min(failures - 1, 3), LONGEST_BACK_OFF_MILLIS - period);
-    return slotAfter(time + (delay > 0 ? ThreadLocalRandom.current().nextLong(delay) : 0));
+    if (failures < 2 || interval.compareTo(MAX_BACKOFF) >= 0) {
+      return slotAfter(time);
+    }
+    Duration max = Collections.min(List.of(interval.multipliedBy(4), MAX_BACKOFF));
+    Duration delay = new Backoff(interval, max).randomizedAfter(failures);
+    return slotAfter(time + delay.minus(interval).toMillis());
   }
 }

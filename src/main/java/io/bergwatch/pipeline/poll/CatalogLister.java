@@ -3,61 +3,48 @@ package io.bergwatch.pipeline.poll;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.Problem;
-import io.bergwatch.model.table.Reason;
-import io.bergwatch.model.table.TableName;
-import io.bergwatch.source.OutageDetector;
-import io.bergwatch.source.PollResult;
+import io.bergwatch.model.table.ReadException;
+import io.bergwatch.source.TablePoller;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
-import io.bergwatch.source.catalog.RateLimiter;
+import io.bergwatch.support.Backoff;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a catalog again and again, on a thread of its own. */
 final class CatalogLister implements Runnable {
   private static final Logger LOG = Logger.getLogger(CatalogLister.class);
-  private static final Duration USUAL_INTERVAL = Duration.ofMinutes(1);
+  private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(1);
 
   private final CatalogSettings settings;
-  private final Catalog catalog;
-  private final RateLimiter pacer;
-  private final OutageDetector outages;
-  private final PollerContext replica;
-  private final Consumer<List<TableName>> onListing;
+  private final TablePoller poller;
+  private final AssignedTables assigned;
+  private final BatchPoller batches;
   private volatile @Nullable Problem problem;
-  private volatile Duration interval = USUAL_INTERVAL;
+  private volatile Duration interval = DEFAULT_INTERVAL;
   private volatile boolean stopped;
   private boolean foundNone;
 
   CatalogLister(
-      CatalogSettings settings,
-      Catalog catalog,
-      RateLimiter pacer,
-      OutageDetector outages,
-      PollerContext replica,
-      Consumer<List<TableName>> onListing) {
+      CatalogSettings settings, TablePoller poller, AssignedTables assigned, BatchPoller batches) {
     this.settings = settings;
-    this.catalog = catalog;
-    this.pacer = pacer;
-    this.outages = outages;
-    this.replica = replica;
-    this.onListing = onListing;
+    this.poller = poller;
+    this.assigned = assigned;
+    this.batches = batches;
   }
 
-  /** Whoever polls often wants to hear of a new table soon, too. */
-  void keepUpWith(Duration pollInterval) {
+  /** A short poll interval shortens the default, so that new tables are found soon too. */
+  void follow(Duration pollInterval) {
     interval =
         requireNonNullElse(
             settings.listInterval(),
-            Collections.min(List.of(pollInterval.multipliedBy(2), USUAL_INTERVAL)));
+            Collections.min(List.of(pollInterval.multipliedBy(2), DEFAULT_INTERVAL)));
   }
 
-  /** Why the last listing may have missed tables; null when it was whole. */
+  /** Why the last listing may have missed tables; null when it was complete. */
   @Nullable Problem problem() {
     return problem;
   }
@@ -69,15 +56,15 @@ final class CatalogLister implements Runnable {
 
   @Override
   public void run() {
-
-    long retry = 1_000;
     try {
-      while (!stopped) {
-        boolean listed = list();
-        long usual = interval.toMillis();
-        long pause = listed ? usual : Math.min(retry, usual);
-        retry = listed ? 1_000 : pause * 2;
-        Thread.sleep((long) (pause * ThreadLocalRandom.current().nextDouble(0.8, 1)));
+      for (int failures = 0; !stopped; ) {
+        failures = list() ? 0 : failures + 1;
+        if (poller.outages().inDoubt()) {
+          // With a long poll interval, the next regular load could be an hour away.
+          assigned.probes().forEach(batches::pollSoon);
+        }
+        Backoff backoff = new Backoff(Duration.ofSeconds(1), interval);
+        Thread.sleep((failures == 0 ? interval : backoff.randomizedAfter(failures)).toMillis());
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
@@ -87,42 +74,26 @@ final class CatalogLister implements Runnable {
   private boolean list() {
     Catalog.Listing listing;
     try {
-      listing = catalog.list();
-    } catch (RuntimeException | LinkageError | VirtualMachineError e) {
-      if (stopped) {
-        return false;
-      }
-      PollResult.Failed failure = PollResult.Failed.of(e);
-      outages.refused(failure.problem(), replica.now());
-      note(failure.problem(), failure.retryAfter());
+      listing = poller.list();
+    } catch (ReadException e) {
+      record(e.problem());
       return false;
     }
-    if (stopped) {
-      return false;
-    }
-    outages.answered();
-    note(listing.incomplete(), Duration.ZERO);
-    if (listing.tables().isEmpty() && !foundNone) {
+    record(listing.incomplete());
+    if (listing.tables().isEmpty() && !foundNone && !stopped) {
       LOG.warnf(
-          "The catalog %s has no table to watch. 'bergwatch doctor' may tell why.",
-          settings.name());
+          "Catalog %s has no table to watch. 'bergwatch doctor' may tell why.", settings.name());
     }
     foundNone = listing.tables().isEmpty();
-    onListing.accept(listing.tables());
+    assigned.list(listing.tables());
     return true;
   }
 
-  private void note(@Nullable Problem found, Duration retryAfter) {
+  private void record(@Nullable Problem found) {
     Problem before = problem;
     problem = found;
-    if (found == null) {
-      return;
-    }
-    if (found.code() == Reason.THROTTLED) {
-      pacer.throttled(retryAfter);
-    }
-    if (before == null || before.code() != found.code()) {
-      LOG.warnf("Cannot list all of the catalog %s: %s", settings.name(), found.message());
+    if (found != null && !stopped && (before == null || before.code() != found.code())) {
+      LOG.warnf("Cannot list all of catalog %s: %s", settings.name(), found.message());
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Comparator.naturalOrder;
 
 import io.bergwatch.config.Configuration;
 import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Outage;
 import io.bergwatch.model.event.Progress;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Policy;
@@ -11,7 +12,7 @@ import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.OutageDetector;
-import io.bergwatch.source.Throttling;
+import io.bergwatch.source.TablePoller;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.RateLimiter;
@@ -22,41 +23,41 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** This replica's share of one catalog, with threads and limits that no other catalog touches. */
 final class CatalogPoller implements AutoCloseable {
-  private static final Logger LOG = Logger.getLogger(CatalogPoller.class);
 
   private final CatalogSettings settings;
-  private final PollerContext replica;
-  private final RateLimiter pacer;
-  private final Catalog catalog;
-  private final OutageDetector outages;
+  private final PollerContext context;
+  private final RateLimiter limiter;
+  private final TablePoller poller;
   private final PollMeters meters;
-  private final BatchPoller rounds;
-  private final AssignedTables roster;
+  private final BatchPoller batches;
+  private final AssignedTables assigned;
   private final CatalogLister lister;
   private final List<Thread> threads = new ArrayList<>();
 
   CatalogPoller(
       CatalogSettings settings,
       BiFunction<CatalogSettings, RequestGate, Catalog> opener,
-      PollerContext replica,
+      PollerContext context,
       Configuration configuration) {
     this.settings = settings;
-    this.replica = replica;
-    pacer = new RateLimiter(settings.requestsPerSecond());
-    catalog = opener.apply(settings, pacer);
-    outages =
-        new OutageDetector(
-            replica.model().catalog(settings.name()).flatMap(CatalogStatus::outage).orElse(null));
-    meters = new PollMeters(replica.meters(), settings.name(), pacer);
-    rounds = new BatchPoller(catalog, replica, outages, new Throttling(pacer), meters);
-    roster =
-        new AssignedTables(settings, catalog, replica, rounds.timetable(), outages, configuration);
-    lister = new CatalogLister(settings, catalog, pacer, outages, replica, roster::list);
+    this.context = context;
+    limiter = new RateLimiter(settings.requestsPerSecond());
+    Outage reported =
+        context.model().catalog(settings.name()).flatMap(CatalogStatus::outage).orElse(null);
+    poller =
+        new TablePoller(
+            limiter,
+            opener.apply(settings, limiter),
+            new OutageDetector(reported),
+            context.clock());
+    meters = new PollMeters(context.meters(), settings.name(), limiter);
+    batches = new BatchPoller(poller, context, meters);
+    assigned = new AssignedTables(settings, poller, context, batches.queue(), configuration);
+    lister = new CatalogLister(settings, poller, assigned, batches);
   }
 
   CatalogSettings settings() {
@@ -65,26 +66,26 @@ final class CatalogPoller implements AutoCloseable {
 
   /** Follows the configuration and the lease. The first call starts the polling. */
   void assign(Configuration configuration, Set<Integer> shards) {
-    pacer.share((double) shards.size() / replica.cluster().shards());
-    roster.assign(configuration, shards);
-    lister.keepUpWith(configuration.defaults().pollInterval());
+    limiter.share((double) shards.size() / context.cluster().shards());
+    assigned.assign(configuration, shards);
+    lister.follow(configuration.defaults().pollInterval());
     if (threads.isEmpty()) {
       start("list", lister);
       for (int i = 0; i < settings.concurrency(); i++) {
-        start("poll-" + i, this::work);
+        start("poll-" + i, batches::work);
       }
     }
   }
 
   void statusChanged(TableName table, @Nullable TableStatus status) {
-    PollState watch = roster.watchOf(table);
-    if (watch != null && watch.observe(status, replica.clock().millis())) {
-      rounds.pollSoon(watch);
+    PollState state = assigned.stateOf(table);
+    if (state != null && state.observe(status, context.clock().millis())) {
+      batches.pollSoon(state);
     }
   }
 
   Event.Heartbeat heartbeat(Policy defaults, Instant now) {
-    List<Progress> progress = roster.progress(now);
+    List<Progress> progress = assigned.progress(now);
     Instant through =
         progress.stream().map(Progress::onTimeThrough).min(naturalOrder()).orElse(now);
     meters.overdue(Duration.between(through, now));
@@ -97,12 +98,12 @@ final class CatalogPoller implements AutoCloseable {
             usual.team(),
             usual.severity(),
             usual.runbook(),
-            roster.receivers(),
+            assigned.receivers(),
             usual.holdDown(),
             usual.maintenance()),
         defaults.unreadableAfter(),
         progress,
-        outages.outage(now),
+        poller.outages().outage(now, context.uptime().runningSince(now)),
         lister.problem());
   }
 
@@ -113,24 +114,12 @@ final class CatalogPoller implements AutoCloseable {
     thread.start();
   }
 
-  private void work() {
-    while (!rounds.stopped()) {
-      try {
-        rounds.timetable().take().run();
-      } catch (InterruptedException closed) {
-        return;
-      } catch (RuntimeException | VirtualMachineError e) {
-        LOG.errorf(e, "A poll of the catalog %s failed unexpectedly", settings.name());
-      }
-    }
-  }
-
   @Override
   public void close() {
-    rounds.stop();
+    batches.stop();
     lister.stop();
     threads.forEach(Thread::interrupt);
-    catalog.close();
+    poller.close();
     meters.close();
   }
 }

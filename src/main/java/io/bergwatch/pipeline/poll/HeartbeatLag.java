@@ -9,34 +9,34 @@ import java.util.Deque;
 
 /** Measures the way through Kafka and the topology, by how long heartbeats take to come back. */
 final class HeartbeatLag {
-  private static final int MOST_REMEMBERED = 1_000;
+  private static final int MAX_PENDING = 1_000;
 
   private final ReadModel model;
-  private final Deque<Event.Heartbeat> unanswered = new ArrayDeque<>();
+  private final Deque<Event.Heartbeat> pending = new ArrayDeque<>();
 
   HeartbeatLag(ReadModel model) {
     this.model = model;
   }
 
   synchronized void sent(Event.Heartbeat heartbeat) {
-    forgetAnswered();
-    if (unanswered.size() < MOST_REMEMBERED) {
-      unanswered.add(heartbeat);
+    removeReturned();
+    if (pending.size() < MAX_PENDING) {
+      pending.add(heartbeat);
     }
   }
 
   synchronized void forget(String catalog) {
-    unanswered.removeIf(heartbeat -> heartbeat.catalog().equals(catalog));
+    pending.removeIf(heartbeat -> heartbeat.catalog().equals(catalog));
   }
 
   /** How long the oldest heartbeat that has not come back has been under way. */
   synchronized Duration lag(Instant now) {
-    forgetAnswered();
-    return unanswered.isEmpty() ? Duration.ZERO : Duration.between(unanswered.peek().at(), now);
+    removeReturned();
+    return pending.isEmpty() ? Duration.ZERO : Duration.between(pending.peek().at(), now);
   }
 
-  private void forgetAnswered() {
-    unanswered.removeIf(
+  private void removeReturned() {
+    pending.removeIf(
         heartbeat ->
             model
                 .catalog(heartbeat.catalog())

@@ -24,7 +24,7 @@ final class PollMeters implements AutoCloseable {
   private final Counter throttled;
   private volatile double overdueSeconds;
 
-  PollMeters(MeterRegistry registry, String catalog, RateLimiter pacer) {
+  PollMeters(MeterRegistry registry, String catalog, RateLimiter limiter) {
     this.registry = registry;
     this.catalog = Tags.of("catalog", catalog);
     unchanged = polls("unchanged");
@@ -38,7 +38,7 @@ final class PollMeters implements AutoCloseable {
                 .tags(this.catalog)
                 .register(registry));
     registered.add(
-        FunctionCounter.builder("bergwatch.catalog.requests", pacer, RateLimiter::requests)
+        FunctionCounter.builder("bergwatch.catalog.requests", limiter, RateLimiter::requests)
             .description("Requests that counted against the catalog's rate limit")
             .tags(this.catalog)
             .register(registry));
@@ -49,16 +49,15 @@ final class PollMeters implements AutoCloseable {
             .register(registry));
   }
 
-  void polled(PollResult reading) {
-    if (reading instanceof PollResult.Read read) {
-      (read.observation() == null ? unchanged : changed).increment();
-    } else {
-      (reading instanceof PollResult.Missing ? missing : failed).increment();
-    }
-  }
-
-  void throttled() {
-    throttled.increment();
+  void count(PollResult result) {
+    Counter counter =
+        switch (result.outcome()) {
+          case READ -> result.observation() == null ? unchanged : changed;
+          case MISSING -> missing;
+          case FAILED -> failed;
+          case THROTTLED -> throttled;
+        };
+    counter.increment();
   }
 
   void overdue(Duration by) {

@@ -24,19 +24,19 @@ import org.jspecify.annotations.Nullable;
 final class PollQueue {
   /** The tables that are located together. */
   static final class Batch {
-    final BatchSchedule rota;
+    final BatchSchedule schedule;
     private final long number;
-    private volatile List<PollState> watches = List.of();
+    private volatile List<PollState> tables = List.of();
     private long due;
     private boolean running;
 
-    private Batch(BatchSchedule rota, long number) {
-      this.rota = rota;
+    private Batch(BatchSchedule schedule, long number) {
+      this.schedule = schedule;
       this.number = number;
     }
 
-    List<PollState> watches() {
-      return watches;
+    List<PollState> tables() {
+      return tables;
     }
   }
 
@@ -49,7 +49,7 @@ final class PollQueue {
       new TreeSet<>(
           Comparator.<Batch>comparingLong(batch -> batch.due)
               .thenComparingLong(batch -> batch.number));
-  private final Set<Batch> eager = new LinkedHashSet<>();
+  private final Set<Batch> early = new LinkedHashSet<>();
   private final Deque<Runnable> urgent = new ArrayDeque<>();
   private final Deque<Runnable> reads = new ArrayDeque<>();
   private long batchesMade;
@@ -66,24 +66,24 @@ final class PollQueue {
    *
    * @param soon those to poll before they are due, whenever a worker has nothing else to do
    */
-  void plan(Collection<PollState> watches, Collection<PollState> soon) {
-    Map<BatchSchedule, List<PollState>> byRota =
-        watches.stream().collect(groupingBy(PollState::rota));
+  void plan(Collection<PollState> tables, Collection<PollState> soon) {
+    Map<BatchSchedule, List<PollState>> bySchedule =
+        tables.stream().collect(groupingBy(PollState::schedule));
     change(
         () -> {
-          batches.keySet().retainAll(byRota.keySet());
+          batches.keySet().retainAll(bySchedule.keySet());
           waiting.clear();
-          eager.removeIf(batch -> !planned(batch));
-          byRota.forEach(this::plan);
-          soon.forEach(watch -> eager.add(batches.get(watch.rota())));
+          early.removeIf(batch -> !planned(batch));
+          bySchedule.forEach(this::plan);
+          soon.forEach(state -> early.add(batches.get(state.schedule())));
         });
   }
 
-  private void plan(BatchSchedule rota, List<PollState> watches) {
-    Batch batch = batches.computeIfAbsent(rota, key -> new Batch(rota, batchesMade++));
-    long owed = watches.stream().mapToLong(PollState::owedSince).min().orElseThrow();
-    batch.due = batch.watches.isEmpty() ? owed : Math.min(batch.due, owed);
-    batch.watches = List.copyOf(watches);
+  private void plan(BatchSchedule schedule, List<PollState> tables) {
+    Batch batch = batches.computeIfAbsent(schedule, key -> new Batch(schedule, batchesMade++));
+    long due = tables.stream().mapToLong(PollState::dueSince).min().orElseThrow();
+    batch.due = batch.tables.isEmpty() ? due : Math.min(batch.due, due);
+    batch.tables = List.copyOf(tables);
     if (!batch.running) {
       waiting.add(batch);
     }
@@ -101,10 +101,10 @@ final class PollQueue {
   }
 
   /** Has a batch that is waiting for its slot polled by that time at the latest. */
-  void bringForward(BatchSchedule rota, long due) {
+  void bringForward(BatchSchedule schedule, long due) {
     change(
         () -> {
-          Batch batch = batches.get(rota);
+          Batch batch = batches.get(schedule);
           if (batch != null && batch.due > due && waiting.remove(batch)) {
             batch.due = due;
             waiting.add(batch);
@@ -150,12 +150,12 @@ final class PollQueue {
     if (!reads.isEmpty()) {
       return reads.poll();
     }
-    Batch batch = batchDue ? waiting.first() : firstIdle(eager);
+    Batch batch = batchDue ? waiting.first() : firstIdle(early);
     if (batch == null) {
       return null;
     }
     waiting.remove(batch);
-    eager.remove(batch);
+    early.remove(batch);
     batch.running = true;
     return () -> poll.accept(batch);
   }
@@ -170,7 +170,7 @@ final class PollQueue {
   }
 
   private boolean planned(Batch batch) {
-    return batches.get(batch.rota) == batch;
+    return batches.get(batch.schedule) == batch;
   }
 
   private void change(Runnable change) {

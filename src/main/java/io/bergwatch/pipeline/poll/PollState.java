@@ -2,12 +2,13 @@ package io.bergwatch.pipeline.poll;
 
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.query.ReadModel;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One table on this replica. Nothing here is durable: it only keeps polls of the table from
- * overlapping, and knows whether one is owed. Times are epoch milliseconds.
+ * overlapping, and knows whether one is due. Times are epoch milliseconds.
  */
 final class PollState {
   private enum Phase {
@@ -17,78 +18,90 @@ final class PollState {
     REPORTED
   }
 
-  /** A table that is being read is not overdue for this long, so a slow one shames no others. */
+  /** A first attempt is not overdue for this long, so that a slow table delays no whole shard. */
   private static final long READ_ALLOWANCE = 90_000;
 
-  /** Kafka took the report, but nothing came of it for this long. */
-  private static final long REPORT_LOST = 120_000;
+  /** A report that has not shown in the read model after this long is taken as lost. */
+  private static final long REPORT_TIMEOUT = 120_000;
 
   final TableName table;
   final String key;
   final int shard;
 
-  private PollAttempt.Resolved policy;
-  private BatchSchedule rota;
+  private PollAttempt.ResolvedPolicy policy;
+  private BatchSchedule schedule;
   private Phase phase = Phase.IDLE;
   private long phaseSince;
-  private long owedSince;
+  private long dueSince;
   private long nextDue;
   private long reportedRevision;
   private boolean wantedAgain;
+  private boolean retrying;
   private @Nullable Instant refreshSeen;
 
   PollState(
       TableName table,
       String key,
       int shard,
-      PollAttempt.Resolved policy,
-      BatchSchedule rota,
-      long owedSince) {
+      PollAttempt.ResolvedPolicy policy,
+      BatchSchedule schedule,
+      long dueSince) {
     this.table = table;
     this.key = key;
     this.shard = shard;
     this.policy = policy;
-    this.rota = rota;
-    this.owedSince = owedSince;
+    this.schedule = schedule;
+    this.dueSince = dueSince;
   }
 
-  synchronized PollAttempt.Resolved policy() {
+  synchronized PollAttempt.ResolvedPolicy policy() {
     return policy;
   }
 
-  synchronized BatchSchedule rota() {
-    return rota;
+  synchronized BatchSchedule schedule() {
+    return schedule;
   }
 
-  synchronized void reassign(PollAttempt.Resolved policy, BatchSchedule rota, long now) {
-    if (!rota.equals(this.rota) && owedSince > now) {
-      owedSince = rota.slotAfter(now);
+  synchronized void reassign(PollAttempt.ResolvedPolicy policy, BatchSchedule schedule, long now) {
+    if (!schedule.equals(this.schedule) && dueSince > now) {
+      dueSince = schedule.slotAfter(now);
     }
     this.policy = policy;
-    this.rota = rota;
+    this.schedule = schedule;
   }
 
   /** When the next poll whose result gets through is, or was, due. */
-  synchronized long owedSince() {
-    return phase == Phase.READING ? Math.max(owedSince, phaseSince + READ_ALLOWANCE) : owedSince;
+  synchronized long dueSince() {
+    return phase == Phase.READING && !retrying
+        ? Math.max(dueSince, phaseSince + READ_ALLOWANCE)
+        : dueSince;
   }
 
   /** Starts a poll, unless one is under way. An urgent one that has to wait is made afterwards. */
-  synchronized boolean begin(long now, boolean urgent) {
-    if (phase == Phase.READING || (phase == Phase.REPORTED && now - phaseSince < REPORT_LOST)) {
+  synchronized @Nullable PollAttempt begin(Instant now, boolean urgent, ReadModel model) {
+    long millis = now.toEpochMilli();
+    if (phase == Phase.READING
+        || (phase == Phase.REPORTED && millis - phaseSince < REPORT_TIMEOUT)) {
       wantedAgain |= urgent;
-      return false;
+      return null;
     }
     phase = Phase.READING;
-    phaseSince = now;
+    phaseSince = millis;
     wantedAgain = false;
-    return true;
+    return new PollAttempt(table, policy, model.table(key).orElse(null), now);
+  }
+
+  /** The poll, or its report, had no result, so it is still due. */
+  synchronized void abandon() {
+    phase = Phase.IDLE;
+    retrying = true;
   }
 
   /** The poll needs no report. Returns whether another is wanted at once. */
   synchronized boolean settle(long nextDue) {
     phase = Phase.IDLE;
-    owedSince = nextDue;
+    retrying = false;
+    dueSince = nextDue;
     return wantedAgain;
   }
 
@@ -101,11 +114,6 @@ final class PollState {
     this.nextDue = nextDue;
   }
 
-  /** The poll, or its report, came to nothing, so it is still owed. */
-  synchronized void abandon() {
-    phase = Phase.IDLE;
-  }
-
   /** Takes note of a new status. Returns whether a poll is wanted at once. */
   synchronized boolean observe(@Nullable TableStatus status, long now) {
     Instant refresh = status == null ? null : status.refreshRequestedAt();
@@ -113,6 +121,6 @@ final class PollState {
     refreshSeen = refresh;
     boolean answered =
         phase == Phase.REPORTED && (status == null || status.revision() != reportedRevision);
-    return (answered && settle(Math.max(nextDue, rota.slotAfter(now)))) || refreshed;
+    return (answered && settle(Math.max(nextDue, schedule.slotAfter(now)))) || refreshed;
   }
 }

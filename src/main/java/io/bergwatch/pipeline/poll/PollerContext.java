@@ -19,7 +19,8 @@ public record PollerContext(
     ReadModel model,
     Function<Event, CompletableFuture<Void>> sender,
     MeterRegistry meters,
-    Clock clock) {
+    Clock clock,
+    Uptime uptime) {
   /** The present, as exactly as events can carry it. */
   Instant now() {
     return Instant.ofEpochMilli(clock.millis());

@@ -25,55 +25,56 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a poller for each configured catalog, and reports on them. {@link #tick} drives it. */
 public final class Pollers implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(Pollers.class);
-  private static final Duration HEARTBEAT = Duration.ofSeconds(5);
-  private static final Duration TIDY = Duration.ofSeconds(20);
-  private static final Duration STALL = Duration.ofMinutes(5);
+  private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration CLEAN_UP_INTERVAL = Duration.ofSeconds(20);
+  private static final Duration STALL_TIMEOUT = Duration.ofMinutes(5);
 
-  private final PollerContext replica;
+  private final PollerContext context;
   private final ShardLease lease;
   private final BiFunction<CatalogSettings, RequestGate, Catalog> opener;
   private final Map<String, CatalogPoller> pollers = new ConcurrentHashMap<>();
-  private final HeartbeatLag roundTrip;
-  private @Nullable Configuration lastTidiedUnder;
+  private final HeartbeatLag heartbeatLag;
+  private @Nullable Configuration lastCleanedUnder;
   private Instant nextHeartbeat = Instant.EPOCH;
-  private Instant nextTidy = Instant.EPOCH;
+  private Instant nextCleanUp = Instant.EPOCH;
   private boolean lagging;
   private boolean closed;
   private volatile long tickedAt = System.nanoTime();
 
   public Pollers(
-      PollerContext replica,
+      PollerContext context,
       ShardLease lease,
       BiFunction<CatalogSettings, RequestGate, Catalog> opener) {
-    this.replica = replica;
+    this.context = context;
     this.lease = lease;
     this.opener = opener;
-    this.roundTrip = new HeartbeatLag(replica.model());
-    replica.model().listen(this::statusChanged);
+    this.heartbeatLag = new HeartbeatLag(context.model());
+    context.model().listen(this::statusChanged);
     Gauge.builder("bergwatch.topology.lag.seconds", () -> lag().toMillis() / 1000.0)
         .description("How long this replica's oldest heartbeat has been on its way through Kafka")
-        .register(replica.meters());
+        .register(context.meters());
   }
 
   /** To be called about once a second. */
   public synchronized void tick(Configuration configuration) {
     tickedAt = System.nanoTime();
-    if (closed || !replica.model().caughtUp()) {
+    context.uptime().tick(context.now());
+    if (closed || !context.model().caughtUp()) {
       return;
     }
     Set<Integer> shards = lease.shards();
     follow(shards.isEmpty() ? List.of() : configuration.catalogs(), configuration);
     pollers.values().forEach(poller -> poller.assign(configuration, shards));
-    Instant now = replica.now();
+    Instant now = context.now();
     if (!now.isBefore(nextHeartbeat) && !pollers.isEmpty()) {
-      beat(configuration.defaults(), now);
+      sendHeartbeats(configuration.defaults(), now);
     }
     // While Kafka is away each send may wait for it, and there could be thousands.
-    if (!lagging && (configuration != lastTidiedUnder || now.isAfter(nextTidy))) {
-      lastTidiedUnder = configuration;
-      nextTidy = now.plus(TIDY);
-      UnwatchedTableCleaner.find(configuration, replica.model(), lease::owns, now)
-          .forEach(replica::sendAndForget);
+    if (!lagging && (configuration != lastCleanedUnder || now.isAfter(nextCleanUp))) {
+      lastCleanedUnder = configuration;
+      nextCleanUp = now.plus(CLEAN_UP_INTERVAL);
+      UnwatchedTableCleaner.find(configuration, context.model(), lease::owns, now)
+          .forEach(context::sendAndForget);
     }
   }
 
@@ -84,7 +85,7 @@ public final class Pollers implements AutoCloseable {
 
   /** Whether ticks keep coming. A worker that is stuck shows as overdue polls instead. */
   public boolean live() {
-    return System.nanoTime() - tickedAt < STALL.toNanos();
+    return System.nanoTime() - tickedAt < STALL_TIMEOUT.toNanos();
   }
 
   /** A catalog whose settings changed, be it only by a rotated secret, is opened again. */
@@ -92,24 +93,24 @@ public final class Pollers implements AutoCloseable {
     for (CatalogPoller poller : List.copyOf(pollers.values())) {
       if (!wanted.contains(poller.settings())) {
         pollers.remove(poller.settings().name());
-        roundTrip.forget(poller.settings().name());
+        heartbeatLag.forget(poller.settings().name());
         poller.close();
       }
     }
     for (CatalogSettings settings : wanted) {
       pollers.computeIfAbsent(
-          settings.name(), name -> new CatalogPoller(settings, opener, replica, configuration));
+          settings.name(), name -> new CatalogPoller(settings, opener, context, configuration));
     }
   }
 
-  private void beat(Policy defaults, Instant now) {
-    Duration period = Collections.min(List.of(HEARTBEAT, defaults.pollInterval()));
+  private void sendHeartbeats(Policy defaults, Instant now) {
+    Duration period = Collections.min(List.of(HEARTBEAT_INTERVAL, defaults.pollInterval()));
     // A little early, or a tick that comes a moment too soon would put it off by a whole one.
     nextHeartbeat = now.plus(period).minusMillis(200);
     for (CatalogPoller poller : pollers.values()) {
       Event.Heartbeat heartbeat = poller.heartbeat(defaults, now);
-      roundTrip.sent(heartbeat);
-      replica.sendAndForget(heartbeat);
+      heartbeatLag.sent(heartbeat);
+      context.sendAndForget(heartbeat);
     }
     boolean late = lag().compareTo(CatalogStatus.SLACK) > 0;
     if (late && !lagging) {
@@ -121,7 +122,7 @@ public final class Pollers implements AutoCloseable {
   }
 
   private Duration lag() {
-    return roundTrip.lag(replica.now());
+    return heartbeatLag.lag(context.now());
   }
 
   private void statusChanged(TableName table, @Nullable TableStatus status) {

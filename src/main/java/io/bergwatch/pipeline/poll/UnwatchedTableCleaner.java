@@ -22,7 +22,7 @@ final class UnwatchedTableCleaner {
   /**
    * A catalog that another replica reports on is in a configuration that this one has yet to see.
    */
-  private static final Duration SILENCE = Duration.ofSeconds(15);
+  private static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(15);
 
   private UnwatchedTableCleaner() {}
 
@@ -34,7 +34,7 @@ final class UnwatchedTableCleaner {
     for (CatalogStatus catalog : model.catalogs()) {
       CatalogSettings settings = configured.get(catalog.catalog());
       boolean configuredElsewhere =
-          settings == null && now.isBefore(catalog.heardAt().plus(SILENCE));
+          settings == null && now.isBefore(catalog.heardAt().plus(HEARTBEAT_TIMEOUT));
       if (configuredElsewhere || (settings != null && settings.coversAll())) {
         continue;
       }

@@ -2,8 +2,9 @@ package io.bergwatch.pipeline.topology;
 
 import io.bergwatch.engine.Monitor;
 import io.bergwatch.engine.Outcome;
-import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.LaterFormatException;
 import io.bergwatch.kafka.MalformedRecordException;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.table.Problem;
@@ -15,10 +16,9 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Applies each event to the state under its key. No event, however bad, stops it. */
+/** Applies each event to the state under its key. Only a record of a later release stops it. */
 final class MonitorProcessor extends ContextualProcessor<String, byte[], String, byte[]> {
   private static final Logger LOG = Logger.getLogger(MonitorProcessor.class);
-  private static final Codec<Event> EVENT = Codec.packed(Event.class);
 
   private final EventCounters counters;
 
@@ -45,7 +45,7 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
 
   private @Nullable Event decode(Record<String, byte[]> record) {
     try {
-      Event event = EVENT.decode(record.value());
+      Event event = StoredFormats.EVENT.decode(record.value());
       if (!event.key().equals(record.key())) {
         throw new MalformedRecordException("the key is not that of the event");
       }
@@ -53,7 +53,7 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
     } catch (MalformedRecordException e) {
       counters.malformed().increment();
       LOG.warnf(
-          "Passed over the event at %s: %s",
+          "Skipped malformed event at %s: %s",
           context().recordMetadata().map(at -> at.partition() + "@" + at.offset()).orElse("?"),
           e.getMessage());
       return null;
@@ -63,7 +63,7 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
   private @Nullable PendingWrites decide(byte @Nullable [] stored, Event event) {
     StoredState state = null;
     try {
-      state = stored == null ? null : PendingWrites.STATE.decode(stored);
+      state = stored == null ? null : StoredFormats.STATE.decode(stored);
       Optional<Outcome> outcome = Monitor.apply(state, event);
       if (outcome.isPresent()) {
         PendingWrites writes = PendingWrites.of(state, outcome.get());
@@ -76,9 +76,11 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
       return event instanceof Event.Polled
           ? PendingWrites.of(null, new Outcome(state, List.of(), List.of()))
           : null;
+    } catch (LaterFormatException e) {
+      throw e;
     } catch (RuntimeException | StackOverflowError e) {
       counters.failed().increment();
-      LOG.errorf(e, "The rules failed on an event of %s", event.key());
+      LOG.errorf(e, "The engine failed on an event of %s", event.key());
       return event instanceof Event.Read read && (stored == null || state != null)
           ? decide(stored, new Event.ReadFailed(read.poll(), Problem.of(e), false))
           : null;

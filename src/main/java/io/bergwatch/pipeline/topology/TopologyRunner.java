@@ -1,10 +1,17 @@
 package io.bergwatch.pipeline.topology;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bergwatch.kafka.Cluster;
+import io.bergwatch.support.Backoff;
+import io.bergwatch.support.text.Text;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.kafka.KafkaStreamsMetrics;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -23,13 +30,23 @@ public final class TopologyRunner implements AutoCloseable {
   private final Topology topology;
   private final Cluster cluster;
   private final Path stateFolder;
+  private final MeterRegistry meters;
+  private final Counter restarts;
   private volatile @Nullable KafkaStreams streams;
+  private volatile @Nullable KafkaStreamsMetrics streamsMetrics;
+  private int failuresInARow;
+  private long lastFailureNanos;
 
   /** Nothing connects before {@link #start}: until then, Kafka's name may not even resolve. */
   public TopologyRunner(Cluster cluster, Path stateFolder, MeterRegistry meters) {
     topology = MonitorTopology.build(cluster, meters);
     this.cluster = cluster;
     this.stateFolder = stateFolder;
+    this.meters = meters;
+    restarts =
+        Counter.builder("bergwatch.topology.restarts")
+            .description("Times that a thread of the topology was replaced after a failure")
+            .register(meters);
   }
 
   static Map<String, Object> settings(Cluster cluster, Path stateFolder) {
@@ -59,15 +76,25 @@ public final class TopologyRunner implements AutoCloseable {
   public void start() {
     KafkaStreams started =
         new KafkaStreams(topology, new StreamsConfig(settings(cluster, stateFolder)));
-    started.setUncaughtExceptionHandler(
-        failure -> {
-          LOG.warnf("The topology starts again after a failure: %s", failure);
-          // A fault that lasts must not make this a busy loop.
-          LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
-          return StreamThreadExceptionResponse.REPLACE_THREAD;
-        });
+    started.setUncaughtExceptionHandler(this::restart);
     streams = started;
     started.start();
+    KafkaStreamsMetrics metrics = new KafkaStreamsMetrics(started);
+    metrics.bindTo(meters);
+    streamsMetrics = metrics;
+  }
+
+  private synchronized StreamThreadExceptionResponse restart(Throwable failure) {
+    restarts.increment();
+    boolean recurs = System.nanoTime() - lastFailureNanos < 2 * Backoff.DEFAULT.max().toNanos();
+    failuresInARow = recurs ? failuresInARow + 1 : 1;
+    lastFailureNanos = System.nanoTime();
+    Duration wait = Backoff.DEFAULT.after(failuresInARow);
+    LOG.warnf(
+        "The topology failed, and restarts in %s: %s",
+        Text.span(wait), requireNonNullElse(failure.getCause(), failure));
+    LockSupport.parkNanos(wait.toNanos());
+    return StreamThreadExceptionResponse.REPLACE_THREAD;
   }
 
   /** False only when Streams has given up, which the absence of Kafka does not make it do. */
@@ -80,6 +107,7 @@ public final class TopologyRunner implements AutoCloseable {
   @Override
   public void close() {
     KafkaStreams started = streams;
+    Optional.ofNullable(streamsMetrics).ifPresent(KafkaStreamsMetrics::close);
     if (started != null) {
       started.close(Duration.ofSeconds(10));
     }

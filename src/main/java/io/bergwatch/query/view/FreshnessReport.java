@@ -1,5 +1,6 @@
 package io.bergwatch.query.view;
 
+import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.Verdict;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verdict null when no rule applies
  * @param bound how far {@code lastDataChange} can be trusted
- * @param lagSeconds the age of the data; null while the table is out of sight
+ * @param lagSeconds the age of the data; null while the table is not being read
  */
 @SchemaName("FreshnessReport")
 public record FreshnessReport(
@@ -23,19 +24,19 @@ public record FreshnessReport(
     @Nullable Double lagSeconds,
     @Nullable Instant deadline) {
 
-  public static FreshnessReport of(Freshness freshness, Instant now) {
+  /** Null for a table with no measurement. If its last read is not current, it is not fresh. */
+  public static @Nullable FreshnessReport of(TableStatus table, boolean current, Instant now) {
+    Freshness freshness = table.measurement(Freshness.KEY);
+    if (freshness == null) {
+      return null;
+    }
+    boolean valid = current && freshness.verdictAt(now) == freshness.verdict();
     return new FreshnessReport(
-        freshness.verdict(),
+        !valid && freshness.verdict() == Verdict.FRESH ? Verdict.UNKNOWN : freshness.verdict(),
         freshness.data().claimed().bound(),
         freshness.data().claimed().time(),
         freshness.commit().claimed().time(),
-        freshness.data().age(now).toMillis() / 1e3,
+        current ? freshness.data().age(now).toMillis() / 1e3 : null,
         freshness.deadline());
-  }
-
-  /** For a table whose last read no longer counts: the times stay, and fresh turns unknown. */
-  public FreshnessReport outdated() {
-    Verdict now = verdict == Verdict.FRESH ? Verdict.UNKNOWN : verdict;
-    return new FreshnessReport(now, bound, lastDataChange, lastCommit, null, deadline);
   }
 }

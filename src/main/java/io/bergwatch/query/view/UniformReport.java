@@ -1,5 +1,6 @@
 package io.bergwatch.query.view;
 
+import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.Problem;
@@ -32,36 +33,26 @@ public record UniformReport(
     @Nullable List<SchemaChange> pendingSchemaChanges,
     @Nullable Problem error) {
 
-  public static UniformReport of(
-      UniformLag lag, DeltaFacts delta, @Nullable List<SchemaChange> pending, Instant now) {
+  /** Null for a table without Delta. If its last read is not current, its lag is unknown. */
+  public static @Nullable UniformReport of(
+      TableStatus table, boolean current, @Nullable List<SchemaChange> pending, Instant now) {
+    UniformLag lag = table.measurement(UniformLag.KEY);
+    DeltaFacts delta = table.facts() == null ? null : table.facts().delta();
+    if (lag == null || delta == null) {
+      return null;
+    }
     LastChange oldest = lag.oldestUnconverted();
     return new UniformReport(
-        lag.state(),
+        !current && lag.state() == UniformState.IN_SYNC ? UniformState.UNKNOWN : lag.state(),
         lag.deltaVersion(),
         lag.convertedVersion(),
         delta.convertedAt(),
-        lag.versions(),
-        lag.age(now).map(age -> age.toMillis() / 1e3).orElse(null),
+        current ? lag.versions() : null,
+        lag.age(now).filter(age -> current).map(age -> age.toMillis() / 1e3).orElse(null),
         oldest != null && oldest.bound() == LastChange.Bound.EXACT ? oldest.at() : null,
         delta.log() == null ? null : delta.log().activity().lastData().time(),
         lag.affectedSince() != null,
         pending,
         delta.problem());
-  }
-
-  /** For a table whose last read no longer counts: the versions stay, and the lag is unknown. */
-  public UniformReport outdated() {
-    return new UniformReport(
-        state == UniformState.IN_SYNC ? UniformState.UNKNOWN : state,
-        deltaVersion,
-        convertedDeltaVersion,
-        convertedDeltaTimestamp,
-        null,
-        null,
-        oldestUnconvertedCommit,
-        lastDataChange,
-        readersAffected,
-        pendingSchemaChanges,
-        error);
   }
 }

@@ -1,5 +1,7 @@
 package io.bergwatch.signal.freshness;
 
+import io.bergwatch.model.Key;
+import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.Warning;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Freshness(
     ClockReading data, ClockReading commit, @Nullable Verdict verdict, @Nullable Instant deadline) {
+
+  public static final Key<Freshness> KEY = new Key<>("freshness", Freshness.class);
 
   /**
    * Judges a read.
@@ -40,8 +44,8 @@ public record Freshness(
     if (rule == null) {
       return measured;
     }
-    ClockReading tick = measured.tick(rule.clock());
-    Instant deadline = deadline(rule.expectation(), rhythm, tick.countsFrom()).orElse(null);
+    ClockReading reading = measured.reading(rule.clock());
+    Instant deadline = deadline(rule.expectation(), rhythm, reading.countsFrom()).orElse(null);
     Verdict verdict;
     if (deadline != null && startedAt.isAfter(deadline)) {
       verdict = Verdict.STALE;
@@ -49,16 +53,22 @@ public record Freshness(
       verdict = Verdict.UNKNOWN;
     } else {
       verdict =
-          tick.claimed().bound() == LastChange.Bound.AT_MOST ? Verdict.UNKNOWN : Verdict.FRESH;
+          reading.claimed().bound() == LastChange.Bound.AT_MOST ? Verdict.UNKNOWN : Verdict.FRESH;
     }
     return new Freshness(data, commit, verdict, deadline);
   }
 
-  public ClockReading tick(FreshnessClock clock) {
+  public ClockReading reading(FreshnessClock clock) {
     return switch (clock) {
       case DATA -> data;
       case COMMIT -> commit;
     };
+  }
+
+  /** The verdict, but no longer {@code FRESH} when the read after the deadline is overdue. */
+  public @Nullable Verdict verdictAt(Instant now) {
+    boolean lapsed = deadline != null && now.isAfter(deadline.plus(CatalogStatus.SLACK));
+    return verdict == Verdict.FRESH && lapsed ? Verdict.UNKNOWN : verdict;
   }
 
   /** Whether the verdict is unknown because {@code max-age: auto} has too little history. */
@@ -70,8 +80,7 @@ public record Freshness(
     return data.skew().or(commit::skew);
   }
 
-  private static Optional<Instant> deadline(
-      Expectation expectation, Rhythm rhythm, Instant lastChange) {
+  static Optional<Instant> deadline(Expectation expectation, Rhythm rhythm, Instant lastChange) {
     if (expectation instanceof Expectation.Auto auto) {
       return rhythm
           .lateAfter(lastChange)

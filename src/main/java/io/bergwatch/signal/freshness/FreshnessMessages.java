@@ -4,6 +4,8 @@ import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
 import io.bergwatch.support.text.Text;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Says when a table last changed, and what it has been doing since. */
 public final class FreshnessMessages {
@@ -42,6 +44,47 @@ public final class FreshnessMessages {
           + due.schedule().zone();
     }
     return "expected every " + Text.span(((Expectation.MaxAge) expectation).age());
+  }
+
+  /** {@code no new data for 3 h, 2 h past its deadline}. */
+  static String overdue(Freshness freshness, FreshnessSignal.MissedDeadline missed, Instant now) {
+    ClockReading last = freshness.reading(missed.clock());
+    return "no %s for %s%s, %s past its deadline"
+        .formatted(
+            missed.clock() == FreshnessClock.DATA ? "new data" : "commit",
+            last.claimed().bound() == LastChange.Bound.AT_MOST ? "at least " : "",
+            Text.since(last.countsFrom(), now),
+            Text.since(missed.deadline(), now));
+  }
+
+  /** The freshness of a table with no finding. The reason is why a signal cannot tell, if so. */
+  public static String describe(Freshness freshness, @Nullable String reason, Instant now) {
+    String age = Text.since(freshness.data().countsFrom(), now);
+    String lastData =
+        switch (freshness.data().claimed().bound()) {
+          case EXACT -> "new data arrived " + age + " ago";
+          case AT_MOST -> "new data arrived " + age + " ago or earlier";
+          case NONE -> "it has had no data in its " + age;
+        };
+    Instant deadline = freshness.deadline();
+    if (reason != null) {
+      return lastData + "; " + reason;
+    }
+    if (freshness.verdict() == null) {
+      return lastData + "; no freshness rule applies";
+    }
+    if (deadline == null) {
+      return lastData + (freshness.stillLearning() ? "; its rhythm is not learned yet" : "");
+    }
+    if (freshness.verdictAt(now) != Verdict.FRESH) {
+      return now.isAfter(deadline)
+          ? "its deadline passed "
+              + Text.since(deadline, now)
+              + " ago, and it has not been read since"
+          : lastData + "; it cannot be proved fresh";
+    }
+    return lastData
+        + (deadline.isAfter(now) ? "; next due in " + Text.since(now, deadline) : "; next due now");
   }
 
   private static String commitsSince(Activity activity) {

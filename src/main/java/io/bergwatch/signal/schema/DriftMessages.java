@@ -1,5 +1,6 @@
 package io.bergwatch.signal.schema;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.SchemaChange;
@@ -52,6 +53,22 @@ public final class DriftMessages {
       case DOC_CHANGED -> "the description of " + column + " changed";
       case DEFAULT_CHANGED -> "the default of " + column + " changed from " + from + " to " + to;
     };
+  }
+
+  /** {@code 2 breaking changes since the accepted schema: `a` dropped, `b` renamed to `c`}. */
+  static String inBrief(List<SchemaChange> changes, int total) {
+    List<String> named = changes.stream().limit(3).map(DriftMessages::inBrief).toList();
+    return Text.count(total, "breaking change")
+        + " since the accepted schema: "
+        + String.join(", ", named)
+        + (total > named.size() ? ", and more" : "");
+  }
+
+  private static String inBrief(SchemaChange change) {
+    String column = "`" + Text.clip(change.path(), 80) + "`";
+    return change.kind() == SchemaChange.Kind.RENAMED
+        ? "`" + Text.clip(requireNonNull(change.from()), 80) + "` renamed to " + column
+        : column + " " + Text.code(change.kind()).replace('_', ' ');
   }
 
   /** The first few changes, and how many more there are. */

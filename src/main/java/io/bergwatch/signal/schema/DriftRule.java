@@ -1,5 +1,9 @@
 package io.bergwatch.signal.schema;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.Key;
+import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.SchemaChange;
 import java.util.List;
 
@@ -17,4 +21,10 @@ public record DriftRule(
     List<String> ignore) {
 
   public static final DriftRule DEFAULT = new DriftRule(true, List.of(), List.of(), List.of());
+
+  public static final Key<DriftRule> KEY = new Key<>("drift", DriftRule.class);
+
+  public static DriftRule of(Policy policy) {
+    return requireNonNullElse(policy.rule(KEY), DEFAULT);
+  }
 }

@@ -2,6 +2,7 @@ package io.bergwatch.signal.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.model.Key;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableSchema;
 import java.util.List;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param baseline the accepted schema; null while that is the current one
  */
 public record Schemas(TableSchema current, @Nullable TableSchema baseline) {
+
+  /** A table with no Iceberg metadata has none. */
+  public static final Key<Schemas> KEY = new Key<>("schemas", Schemas.class);
 
   /** The schema, accepted as it is. */
   public static Schemas accepting(TableSchema schema) {

@@ -3,10 +3,9 @@ package io.bergwatch.signal.uniform;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.model.Key;
 import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.LastChange;
-import io.bergwatch.model.table.Problem;
-import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +26,9 @@ public record UniformLag(
     @Nullable Long versions,
     @Nullable LastChange oldestUnconverted,
     @Nullable Instant affectedSince) {
+
+  /** A table that has nothing to do with Delta has none. */
+  public static final Key<UniformLag> KEY = new Key<>("uniform", UniformLag.class);
 
   public static UniformLag measure(
       DeltaFacts delta, @Nullable UniformLag previous, Instant seenAt) {
@@ -55,12 +57,6 @@ public record UniformLag(
         versions,
         versions == 0 ? null : log.oldestUnconverted(),
         affected);
-  }
-
-  /** Why the Delta log cannot be read, if it cannot and the table's signals depend on it. */
-  public static @Nullable Problem problem(TableFacts facts, UniformRule rule) {
-    boolean needed = rule.enabled() || facts.iceberg() == null;
-    return needed && facts.delta() != null ? facts.delta().problem() : null;
   }
 
   private static UniformState state(boolean enabled, @Nullable Long converted, long versions) {

@@ -1,5 +1,9 @@
 package io.bergwatch.signal.uniform;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.Key;
+import io.bergwatch.model.policy.Policy;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -20,4 +24,10 @@ public record UniformRule(
 
   public static final UniformRule DEFAULT =
       new UniformRule(true, Duration.ofMinutes(15), null, null, null);
+
+  public static final Key<UniformRule> KEY = new Key<>("uniform", UniformRule.class);
+
+  static UniformRule of(Policy policy) {
+    return requireNonNullElse(policy.rule(KEY), DEFAULT);
+  }
 }

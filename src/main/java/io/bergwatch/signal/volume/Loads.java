@@ -1,6 +1,6 @@
 package io.bergwatch.signal.volume;
 
-import io.bergwatch.model.incident.Evidence.UnusualLoad;
+import io.bergwatch.signal.volume.VolumeSignal.UnusualLoad;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param unusual the last of those, if it was unusual
  * @param accepted the start of the latest period that an operator accepted
  */
-public record Loads(
+record Loads(
     Instant start,
     @Nullable Long rows,
     long idleBefore,

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param hidden rows that Iceberg's total counts besides, because delete files removed them
  * @param lostAt since when too many of {@code peak} are missing; the peak stays for that long
  */
-public record RowCount(
-    long rows, long hidden, long peak, Instant peakAt, @Nullable Instant lostAt) {
+record RowCount(long rows, long hidden, long peak, Instant peakAt, @Nullable Instant lostAt) {
   private static final Duration PEAK_LASTS = Duration.ofDays(1);
 
   static RowCount of(long total, Instant at) {

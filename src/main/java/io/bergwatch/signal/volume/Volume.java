@@ -1,16 +1,9 @@
 package io.bergwatch.signal.volume;
 
-import io.bergwatch.engine.Findings;
 import io.bergwatch.model.incident.Evidence;
-import io.bergwatch.model.incident.Evidence.LostRows;
-import io.bergwatch.model.incident.Evidence.UnusualLoad;
-import io.bergwatch.model.incident.Finding;
-import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.Change;
-import io.bergwatch.support.text.Text;
-import java.time.Duration;
+import io.bergwatch.signal.volume.VolumeSignal.UnusualLoad;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param count null until a commit has given a total, and after one that gave none
  * @param loads null until a commit has added rows
  */
-public record Volume(@Nullable RowCount count, @Nullable Loads loads) {
-  public static final Volume NONE = new Volume(null, null);
+record Volume(@Nullable RowCount count, @Nullable Loads loads) {
+  static final Volume NONE = new Volume(null, null);
 
   /** After one more change, which counts as made at that time. */
-  public Volume after(Change change, Instant at, VolumeRule rule) {
+  Volume after(Change change, Instant at, VolumeRule rule) {
     if (change instanceof Change.Commit commit) {
       return new Volume(countAfter(commit, at, rule), loadsAfter(commit, at, rule));
     }
@@ -39,12 +32,12 @@ public record Volume(@Nullable RowCount count, @Nullable Loads loads) {
   }
 
   /** After the table went to a state with that many rows by other means than a commit. */
-  public Volume resetTo(long total, Instant at, VolumeRule rule) {
+  Volume resetTo(long total, Instant at, VolumeRule rule) {
     return count == null ? this : new Volume(count.changedTo(total, 0, at, rule), loads);
   }
 
   /** With the periods at both ends of an outage or a gap neither judged nor learned from. */
-  public Volume interrupted(Instant until, VolumeRule rule) {
+  Volume interrupted(Instant until, VolumeRule rule) {
     return loads == null
         ? this
         : new Volume(count, loads.plus(null, loads.start(), rule).plus(null, until, rule));
@@ -91,68 +84,22 @@ public record Volume(@Nullable RowCount count, @Nullable Loads loads) {
   }
 
   /** For history from before the table was watched: nobody can be asked to accept an old loss. */
-  public Volume withoutOldLoss(Instant now) {
+  Volume withoutOldLoss(Instant now) {
     return new Volume(count == null ? null : count.withoutOldLoss(now), loads);
   }
 
   /** Brought in line with a rule that has changed. */
-  public Volume under(VolumeRule rule) {
+  Volume under(VolumeRule rule) {
     return count == null || count.lostAt() == null
         ? this
         : new Volume(count.under(rule, count.lostAt()), loads);
   }
 
   /** With what an incident reported taken as meant. */
-  public Volume accepting(Evidence evidence, Instant at) {
+  Volume accepting(Evidence evidence, Instant at) {
     if (evidence instanceof UnusualLoad load) {
       return new Volume(count, loads == null ? null : loads.accepting(load.from()));
     }
     return new Volume(count == null ? null : count.accepted(at), loads);
-  }
-
-  /**
-   * What is wrong at the time of the findings, which learn when to look again.
-   *
-   * @param stale whether the table is, which explains a small load
-   */
-  public Finding find(VolumeRule rule, Severity severity, boolean stale, Findings findings) {
-    if (count != null
-        && count.lostAt() != null
-        && findings.passed(count.lostAt().plus(rule.settle()))) {
-      LostRows lost = new LostRows(count.peak(), count.rows());
-      return new Finding.Present(severity, describe(lost, count.lostAt()), lost, count.lostAt());
-    }
-    if (loads == null || rule.loadFactor() == null) {
-      return Finding.RECOVERED;
-    }
-    UnusualLoad load =
-        loads.unusual(rule, findings.passed(loads.end(rule).plus(rule.settle()))).orElse(null);
-    if (load == null) {
-      return Finding.RECOVERED;
-    }
-    return stale && load.tooSmall()
-        ? Finding.SUPERSEDED
-        : new Finding.Present(severity, describe(load), load, load.from());
-  }
-
-  private static String describe(LostRows lost, Instant since) {
-    return String.format(
-        Locale.ROOT,
-        "lost %d%% of its rows at %s, from %,d to %,d. Roll back or reload; if that was intended, accept it",
-        (int) (100.0 * (lost.rowsBefore() - lost.rows()) / lost.rowsBefore()),
-        Text.time(since),
-        lost.rowsBefore(),
-        lost.rows());
-  }
-
-  private static String describe(UnusualLoad load) {
-    return String.format(
-        Locale.ROOT,
-        "got %s in the %s from %s; it usually gets %,d to %,d",
-        Text.count(load.rows(), "row"),
-        Text.span(Duration.between(load.from(), load.until())),
-        Text.time(load.from()),
-        load.usualLow(),
-        load.usualHigh());
   }
 }

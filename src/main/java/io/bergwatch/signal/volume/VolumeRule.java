@@ -1,5 +1,6 @@
 package io.bergwatch.signal.volume;
 
+import io.bergwatch.model.Key;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param loadFactor by how many times a period's load may miss its usual range; null for any
  * @param settle how long missing rows get to arrive, since one overwrite can be two commits
  */
-public record VolumeRule(
+record VolumeRule(
     @Nullable Integer maxDropPercent,
     @Nullable Integer loadFactor,
     Duration period,
     Duration settle) {
-  /** What {@code volume: on} means. */
-  public static final VolumeRule DEFAULT =
-      new VolumeRule(50, 3, Duration.ofDays(1), Duration.ofMinutes(15));
+  static final Key<VolumeRule> KEY = new Key<>("volume", VolumeRule.class);
 }

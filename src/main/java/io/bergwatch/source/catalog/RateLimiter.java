@@ -2,26 +2,25 @@ package io.bergwatch.source.catalog;
 
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
+import io.bergwatch.support.Backoff;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
 /**
- * Spaces a catalog's requests evenly. When the catalog throttles, the pacer pauses and halves its
- * rate, and then speeds up again for as long as it is left in peace.
+ * Spaces a catalog's requests evenly. When the catalog throttles, the limiter pauses and halves its
+ * rate, and then speeds up again for as long as no request is throttled.
  */
 public final class RateLimiter implements RequestGate {
   /** Time that went unused is made up for only this far, so a sweep never starts with a burst. */
   private static final long CREDIT = Duration.ofMillis(50).toNanos();
 
-  private static final long FIRST_PAUSE = Duration.ofMillis(250).toNanos();
-  private static final long LONGEST_OWN_PAUSE = Duration.ofSeconds(15).toNanos();
-  private static final Duration LONGEST_ASKED_PAUSE = Duration.ofMinutes(15);
+  private static final Backoff PAUSES = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(15));
+  private static final Duration MAX_RETRY_AFTER = Duration.ofMinutes(15);
   private static final long DOUBLES_EVERY = Duration.ofSeconds(5).toNanos();
-  private static final double MOST_HALVINGS = 7;
+  private static final double MAX_HALVINGS = 7;
 
   private final double requestsPerSecond;
   private final LongSupplier nanoTime;
@@ -47,7 +46,7 @@ public final class RateLimiter implements RequestGate {
     for (long wait = tryPass(); wait > 0; wait = tryPass()) {
       LockSupport.parkNanos(wait);
       if (Thread.currentThread().isInterrupted()) {
-        throw new ReadException(Reason.TIMEOUT, "The request was called off before it was sent.");
+        throw new ReadException(Reason.TIMEOUT, "The request was cancelled before it was sent.");
       }
     }
   }
@@ -72,13 +71,12 @@ public final class RateLimiter implements RequestGate {
   /** The catalog asked for fewer requests, and perhaps for a pause of some length. */
   public synchronized void throttled(Duration retryAfter) {
     long now = nanoTime.getAsLong();
-    long pause = Collections.min(List.of(retryAfter, LONGEST_ASKED_PAUSE)).toNanos();
-    // Requests that were already under way tell of the same overload, and count only once.
+    long pause = Collections.min(List.of(retryAfter, MAX_RETRY_AFTER)).toNanos();
+    // Requests that were already under way report the same overload, and count only once.
     if (now - pausedUntil >= 0) {
       double before = halvingsAt(now);
-      double own = Math.min(FIRST_PAUSE * Math.pow(2, before), (double) LONGEST_OWN_PAUSE);
-      pause = Math.max(pause, (long) (own * ThreadLocalRandom.current().nextDouble(0.5, 1)));
-      halvings = Math.min(before + 1, MOST_HALVINGS);
+      pause = Math.max(pause, PAUSES.randomizedAfter(1 + (int) Math.round(before)).toNanos());
+      halvings = Math.min(before + 1, MAX_HALVINGS);
     }
     pausedUntil = now + Math.max(pause, pausedUntil - now);
     nextTurn = now + Math.max(pausedUntil - now, nextTurn - now);

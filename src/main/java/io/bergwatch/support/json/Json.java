@@ -16,8 +16,6 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import io.bergwatch.model.table.TableName;
-import io.bergwatch.model.table.TablePattern;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
@@ -71,8 +69,7 @@ public final class Json {
     asText(module, Duration.class, Duration::toString, Duration::parse);
     asText(module, LocalDate.class, LocalDate::toString, LocalDate::parse);
     asText(module, ZoneId.class, ZoneId::getId, ZoneId::of);
-    asText(module, TableName.class, TableName::toString, TableName::parse);
-    asText(module, TablePattern.class, TablePattern::toString, TablePattern::parse);
+
     return module;
   }
 

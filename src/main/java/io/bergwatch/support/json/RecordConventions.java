@@ -1,5 +1,6 @@
 package io.bergwatch.support.json;
 
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -27,7 +28,9 @@ final class RecordConventions extends JacksonAnnotationIntrospector {
   @Override
   public JsonTypeInfo.@Nullable Value findPolymorphicTypeInfo(
       MapperConfig<?> config, Annotated type) {
-    return type instanceof AnnotatedClass && isInSealedFamily(type.getRawType()) ? BY_NAME : null;
+    return type instanceof AnnotatedClass && isInSealedFamily(type.getRawType())
+        ? BY_NAME
+        : super.findPolymorphicTypeInfo(config, type);
   }
 
   @Override
@@ -45,6 +48,7 @@ final class RecordConventions extends JacksonAnnotationIntrospector {
       RecordComponent component =
           parameter.getDeclaringClass().getRecordComponents()[parameter.getIndex()];
       if (!component.getType().isPrimitive()
+          && !member.hasAnnotation(JsonAnySetter.class)
           && !component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
         return JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL);
       }

@@ -39,6 +39,11 @@ public final class Text {
     return span(Duration.ofSeconds(Math.max(0, span.toSeconds())));
   }
 
+  /** The {@link #roughSpan} from one time to a later one. */
+  public static String since(Instant time, Instant now) {
+    return roughSpan(Duration.between(time, now));
+  }
+
   /** With a capital letter and a full stop. */
   public static String sentence(String words) {
     if (words.isEmpty()) {

@@ -1,7 +1,5 @@
 package io.bergwatch.support.yaml;
 
-import io.bergwatch.model.table.TablePattern;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -15,10 +13,6 @@ public record YamlSection(YamlValue whole, Map<String, YamlValue> entries) {
   public YamlValue required(String key, String example) {
     return optional(key)
         .orElseThrow(() -> whole.error(key + " is missing: add it, as in " + key + ": " + example));
-  }
-
-  public List<TablePattern> patterns(String key) {
-    return optional(key).map(YamlValue::patterns).orElse(List.of());
   }
 
   /** Refuses a section that has both keys. */

@@ -1,6 +1,5 @@
 package io.bergwatch.support.yaml;
 
-import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.support.text.Spelling;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -148,21 +147,6 @@ public final class YamlValue {
 
   public <E extends Enum<E>> E constant(Class<E> type) {
     return as(typed -> Spelling.constant(typed, type));
-  }
-
-  public List<TablePattern> patterns() {
-    return list(item -> item.as(YamlValue::pattern));
-  }
-
-  private static TablePattern pattern(String text) {
-    if (text.isEmpty()) {
-      throw new IllegalArgumentException("the pattern is empty: write \"**\" for every table");
-    }
-    if (!text.contains("`") && text.contains(",")) {
-      throw new IllegalArgumentException(
-          "write several patterns as a list, as in [\"a.*\", \"b.*\"], and back-quote a name that has a comma");
-    }
-    return TablePattern.parse(text);
   }
 
   /** The items of a list. A single item needs no brackets. */

@@ -51,7 +51,7 @@ public record CatalogReport(
   static CatalogReport of(CatalogStatus status, Instant now) {
     Optional<Outage> outage = status.outage();
     int overdue = status.overdueTables(now);
-    boolean silent = now.isAfter(status.heardAt().plus(CatalogStatus.SLACK));
+    boolean silent = status.silentAt(now);
     State polling = overdue > 0 || silent ? State.OVERDUE : State.WATCHED;
     return new CatalogReport(
         status.catalog(),

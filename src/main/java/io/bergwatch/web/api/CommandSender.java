@@ -10,6 +10,7 @@ import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.web.ApiException;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -64,12 +65,12 @@ final class CommandSender {
 
   Result<Incident> act(String id, @Nullable Integer sequence, Action action) {
     Incident before = lake.incident(id);
-    if (action.kind() == Action.Kind.ACCEPT && !before.kind().acceptable()) {
+    if (action.kind() == Action.Kind.ACCEPT
+        && IncidentKinds.describe(before.kind()).acceptance() == null) {
       throw new ApiException(
           409,
           "not_acceptable",
-          "Only a schema change, a drop or a change of volume can be accepted. This incident ends when its cause does;"
-              + " snooze it to quiet it until then.");
+          "An incident of this kind cannot be accepted: it ends when its cause does. Snooze it to keep it quiet until then.");
     }
     requireUnmoved(before, sequence);
     send(List.of(new Event.Command(Keys.of(before), id, sequence, action)));

@@ -9,6 +9,7 @@ import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.IncidentView;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.pipeline.notify.Notifier;
+import io.bergwatch.signal.IncidentKinds;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +46,7 @@ public final class IncidentQueries {
   public IncidentList list(Parameters parameters) {
     NameFilter selection = new NameFilter(parameters);
     Wanted wanted = parameters.choice("status", Wanted.class).orElse(Wanted.OPEN);
-    Optional<IncidentKind> kind = parameters.choice("kind", IncidentKind.class);
+    Optional<IncidentKind> kind = parameters.choice("kind", IncidentKinds.ALL, IncidentKind::code);
     Optional<Severity> severity = parameters.choice("severity", Severity.class);
     Paging<Incident> paging = new Paging<>(parameters);
     Facets.Collector facets = new Facets.Collector();

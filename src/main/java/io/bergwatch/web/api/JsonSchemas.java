@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.classmate.ResolvedType;
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,33 +20,54 @@ import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import com.github.victools.jsonschema.module.jackson.JacksonModule;
+import com.github.victools.jsonschema.module.jackson.JacksonOption;
+import io.bergwatch.model.incident.Evidence;
+import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.query.TableState;
+import io.bergwatch.signal.IncidentKinds;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.support.json.SchemaName;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Configures the JSON Schema generator for the conventions of {@link Json}. */
 final class JsonSchemas {
+  /** The known values of the types that are like enums, but also take those of later releases. */
+  private static final Map<Class<?>, List<?>> CONSTANTS =
+      Map.of(
+          IncidentKind.class,
+          IncidentKinds.ALL,
+          Incident.Resolution.class,
+          Incident.Resolution.ALL,
+          TableState.class,
+          TableState.ALL);
+
   private JsonSchemas() {}
 
   /** The schemas of these types and of all that they contain, by {@link SchemaName}. */
   static ObjectNode of(List<Class<?>> types) {
     SchemaGeneratorConfigBuilder config =
         new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_2020_12, OptionPreset.PLAIN_JSON)
-            .with(new JacksonModule())
+            .with(
+                new JacksonModule(
+                    JacksonOption.IGNORE_TYPE_INFO_TRANSFORM, JacksonOption.SKIP_SUBTYPE_LOOKUP))
             .with(Option.DEFINITIONS_FOR_ALL_OBJECTS, Option.INLINE_NULLABLE_SCHEMAS)
             .without(Option.SCHEMA_VERSION_INDICATOR);
     config
         .forFields()
         .withNullableCheck(field -> !field.isFakeContainerItemScope() && isNullable(field))
+        .withIgnoreCheck(
+            field -> field.getAnnotationConsideringFieldAndGetter(JsonAnyGetter.class) != null)
         .withRequiredCheck(field -> !isNullable(field));
     config
         .forTypesInGeneral()
-        .withPropertySorter((first, second) -> 0)
+        .withPropertySorter((unusedFirst, unusedSecond) -> 0)
         .withDefinitionNamingStrategy((key, context) -> name(key.getType().getErasedType()))
         .withCustomDefinitionProvider(JsonSchemas::define)
         .withTypeAttributeOverride(
@@ -76,14 +98,17 @@ final class JsonSchemas {
               context.createDefinitionReference(resolved.getTypeParameters().get(1)));
       return new CustomDefinition(schema, true);
     }
-    if (type.isEnum()) {
-      schema.put("type", "string").set("enum", Json.MAPPER.valueToTree(type.getEnumConstants()));
-    } else if (type.isSealed() && type.isInterface()) {
-      Stream.of(type.getPermittedSubclasses())
-          .sorted(comparing(JsonSchemas::name))
-          .map(
-              member -> context.createDefinitionReference(context.getTypeContext().resolve(member)))
-          .forEach(schema.putArray("oneOf")::add);
+    Object constants = type.isEnum() ? type.getEnumConstants() : CONSTANTS.get(type);
+    if (constants != null) {
+      schema.put("type", "string").set("enum", Json.MAPPER.valueToTree(constants));
+    } else if (type == Evidence.class || type == Change.class) {
+      (type.isSealed() ? List.of(type.getPermittedSubclasses()) : Signals.EVIDENCE_TYPES)
+          .stream()
+              .sorted(comparing(JsonSchemas::name))
+              .map(
+                  member ->
+                      context.createDefinitionReference(context.getTypeContext().resolve(member)))
+              .forEach(schema.putArray("oneOf")::add);
     }
     return schema.isEmpty() ? null : new CustomDefinition(schema);
   }
@@ -91,6 +116,7 @@ final class JsonSchemas {
   /** Adds the {@code type} field, and keeps the fields in the order in which they are written. */
   private static void adjust(ObjectNode schema, Class<?> type) {
     if (schema.get("allOf") instanceof ArrayNode parts
+        && type.isRecord()
         && type.getRecordComponents()[0].getAccessor().isAnnotationPresent(JsonUnwrapped.class)) {
       parts.add(
           schema

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,15 +94,17 @@ public final class Parameters {
   }
 
   public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+    return choice(name, List.of(type.getEnumConstants()), Text::code);
+  }
+
+  <T> Optional<T> choice(String name, List<T> all, Function<T, String> code) {
     return Optional.ofNullable(text(name))
         .map(
-            typed -> {
-              List<E> all = List.of(type.getEnumConstants());
-              return all.stream()
-                  .filter(each -> each.name().equalsIgnoreCase(typed))
-                  .findAny()
-                  .orElseThrow(() -> unknown(name, typed, all.stream().map(Text::code).toList()));
-            });
+            typed ->
+                all.stream()
+                    .filter(each -> code.apply(each).equalsIgnoreCase(typed))
+                    .findAny()
+                    .orElseThrow(() -> unknown(name, typed, all.stream().map(code).toList())));
   }
 
   int limit() {

@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the cursor of the following page; null on the last
  * @param total how many match, on all pages together
- * @param states how many would match in each state, whichever state was asked for
+ * @param matching how many would match if no state were asked for
+ * @param states how many would match in each state. A table counts under each of its findings.
  */
 @SchemaName("TableList")
 public record TableList(
     List<TableSummary> tables,
     @Nullable String next,
     int total,
+    int matching,
     Map<TableState, Integer> states,
     Facets facets) {}

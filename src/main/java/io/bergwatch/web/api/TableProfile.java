@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param remedy what to do about its state, where there is something to say
  * @param reportedAt the last poll that had something to report; quiet ones are not recorded
  * @param activity the clocks as Iceberg readers see them, with what has been committed since
+ * @param deltaActivity the same as Delta readers see them; null without a readable Delta log
  * @param rule every setting in force, and where it comes from
  * @param advice what is worth tidying up, which pages nobody
  * @param rhythm when its past says that it gets data, in words
@@ -34,6 +35,7 @@ public record TableProfile(
     @Nullable String remedy,
     Instant reportedAt,
     @Nullable Activity activity,
+    @Nullable Activity deltaActivity,
     @Nullable Layout layout,
     List<IncidentReport> incidents,
     List<Explanation.Entry> rule,

@@ -12,6 +12,7 @@ import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableFacts;
@@ -25,14 +26,19 @@ import io.bergwatch.query.TableState;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.query.upkeep.SharedLocations;
 import io.bergwatch.query.upkeep.Upkeep;
+import io.bergwatch.query.view.StateText;
+import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.freshness.FreshnessSignal;
+import io.bergwatch.signal.schema.DriftRule;
+import io.bergwatch.signal.schema.Schemas;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Collection;
-import java.util.EnumMap;
-import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,22 +76,26 @@ public final class TableQueries {
   /** One pass over every table, which builds a summary only for those on the page. */
   public TableList list(Parameters parameters) {
     NameFilter selection = new NameFilter(parameters);
-    TableState wanted = parameters.choice("state", TableState.class).orElse(null);
+    TableState wanted = parameters.choice("state", TableState.ALL, TableState::code).orElse(null);
     Order order = parameters.choice("order", Order.class).orElse(Order.NAME);
     Paging<TableStatus> paging = new Paging<>(parameters);
     ReadModel model = lake.model();
     StatusView view = model.viewAt(clock.instant());
     Facets.Collector facets = new Facets.Collector();
-    Map<TableState, Integer> states = new EnumMap<>(TableState.class);
-    EnumSet.allOf(TableState.class).forEach(state -> states.put(state, 0));
+    Map<TableState, Integer> states = new LinkedHashMap<>();
+    AtomicInteger matching = new AtomicInteger();
+    TableState.ALL.forEach(state -> states.put(state, 0));
     model.forEachTable(
         (name, status) -> {
           TableName table = status.table();
           facets.add(table.catalog(), table, status.team());
           if (selection.covers(name, table.catalog(), table, status.team())) {
-            TableState state = view.condition(status);
-            states.merge(state, 1, Integer::sum);
-            if (wanted == null || wanted == state) {
+            TableState state = view.state(status);
+            List<TableState> problems = StatusView.problems(status);
+            matching.incrementAndGet();
+            problems.forEach(problem -> states.merge(problem, 1, Integer::sum));
+            states.merge(state, problems.contains(state) ? 0 : 1, Integer::sum);
+            if (wanted == null || wanted.equals(state) || problems.contains(wanted)) {
               paging.offer(
                   new Paging.Place(order == Order.WORST ? rank(status, state) : 0, name), status);
             }
@@ -93,7 +103,8 @@ public final class TableQueries {
         });
     List<TableSummary> page =
         paging.items().map(status -> TableSummary.of(status, view, model.snoozes(), null)).toList();
-    return new TableList(page, paging.next(), paging.total(), states, facets.facets());
+    return new TableList(
+        page, paging.next(), paging.total(), matching.get(), states, facets.facets());
   }
 
   public TableProfile report(String name) {
@@ -117,14 +128,15 @@ public final class TableQueries {
     StatusView view = model.viewAt(clock.instant());
     return new TableProfile(
         TableSummary.of(status, view, model.snoozes(), pending),
-        new Sentence(status, view.now()).remedy(view.condition(status)),
+        StateText.of(status, view).remedy(),
         status.polledAt(),
-        facts.flatMap(known -> VisibleActivity.of(known, policy.uniform())).orElse(null),
+        facts.flatMap(known -> VisibleActivity.of(known, Signals.scopeOf(policy))).orElse(null),
+        facts.map(TableFacts::deltaLog).map(DeltaFacts.Log::activity).orElse(null),
         facts.map(TableQueries::layout).orElse(null),
         incidents.report(all.stream()),
         current.explain(status.table()).settings(),
         advice(status, model),
-        history.map(each -> each.rhythm().describe()).orElse(null),
+        history.map(each -> FreshnessSignal.rhythmOf(each).describe()).orElse(null),
         history.map(TableQueries::fields).orElse(null),
         history.map(TableQueries::schemaChanges).orElse(null),
         history.map(TableQueries::unaccepted).orElse(null),
@@ -149,7 +161,7 @@ public final class TableQueries {
   }
 
   private static String locationOf(TableStatus status) {
-    IcebergFacts iceberg = status.facts() == null ? null : status.facts().iceberg();
+    IcebergFacts iceberg = status.iceberg();
     return iceberg == null || status.droppedAt() != null
         ? ""
         : requireNonNullElse(iceberg.location(), "");
@@ -161,7 +173,7 @@ public final class TableQueries {
     for (Incident incident : status.incidents().open()) {
       worst = Math.max(worst, incident.severity().compareTo(Severity.INFO));
     }
-    return 10L * state.compareTo(TableState.DROPPED) - worst;
+    return 10L * state.rank() - worst;
   }
 
   private static TableProfile.@Nullable Layout layout(TableFacts facts) {
@@ -177,10 +189,11 @@ public final class TableQueries {
   }
 
   private static List<TableProfile.Field> fields(TableDetails history) {
-    if (history.schemas() == null) {
+    Schemas schemas = history.state(Schemas.KEY);
+    if (schemas == null) {
       return List.of();
     }
-    TableSchema schema = history.schemas().current();
+    TableSchema schema = schemas.current();
     Map<Integer, String> paths = schema.paths();
     return schema.columns().stream()
         .map(column -> new TableProfile.Field(column, requireNonNull(paths.get(column.id()))))
@@ -195,8 +208,7 @@ public final class TableQueries {
   }
 
   private static List<SchemaChange> unaccepted(TableDetails history) {
-    return history.schemas() == null
-        ? List.of()
-        : history.schemas().breakingChanges(history.policy().drift());
+    Schemas schemas = history.state(Schemas.KEY);
+    return schemas == null ? List.of() : schemas.breakingChanges(DriftRule.of(history.policy()));
   }
 }

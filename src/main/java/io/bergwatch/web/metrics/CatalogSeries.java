@@ -37,6 +37,6 @@ final class CatalogSeries {
     if (catalog.outage().isPresent()) {
       return false;
     }
-    return now.isAfter(catalog.heardAt().plus(CatalogStatus.SLACK)) ? null : true;
+    return catalog.silentAt(now) ? null : true;
   }
 }

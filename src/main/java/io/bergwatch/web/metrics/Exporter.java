@@ -75,16 +75,17 @@ public final class Exporter {
    */
   private void tables(
       Exposition out, Predicate<TableStatus> mine, MetricsSettings settings, StatusView view) {
-    StateCounts census = new StateCounts();
-    TableSeries series = new TableSeries(settings, view);
+    StateCounts counts = new StateCounts();
+    TableSeries series = new TableSeries(settings, view.now());
     for (TableStatus status : model.tables()) {
       if (mine.test(status)) {
-        TableState condition = view.condition(status);
-        census.add(status.table(), condition);
-        series.add(status, condition);
+        TableState state = view.state(status);
+        List<TableState> problems = StatusView.problems(status);
+        counts.add(status.table(), state, problems);
+        series.add(status, state, problems);
       }
     }
-    census.write(out);
+    counts.write(out);
     series.write(out);
   }
 

@@ -7,20 +7,15 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.incident.IncidentView;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.support.text.Text;
+import io.bergwatch.signal.IncidentKinds;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
 /** Open incidents, which alert rules follow. No filter or cap applies: it would hide an alarm. */
 final class IncidentSeries {
-  private enum Handling {
-    OPEN,
-    ACKNOWLEDGED,
-    SNOOZED
-  }
-
   private IncidentSeries() {}
 
   static void write(Exposition out, List<Incident> incidents, Instant now) {
@@ -34,24 +29,23 @@ final class IncidentSeries {
         incidents.stream().collect(groupingBy(Incident::kind, counting()));
     out.family(
         gauge("incidents", "Open incidents of the tables and catalogs that this replica exports."),
-        List.of(IncidentKind.values()),
-        kind -> Labels.of("kind", Text.code(kind)),
+        IncidentKinds.ALL,
+        kind -> Labels.of("kind", kind.code()),
         kind -> counts.getOrDefault(kind, 0L));
   }
 
   private static Labels labels(Incident incident, Instant now) {
     TableName table = incident.table();
+    // A snooze that has run out stays on the incident until its table is next polled.
+    boolean snoozed = incident.snoozedUntil() != null && now.isBefore(incident.snoozedUntil());
+    IncidentView.State unsnoozed =
+        incident.acknowledgedAt() == null
+            ? IncidentView.State.OPEN
+            : IncidentView.State.ACKNOWLEDGED;
     return (table == null ? Labels.of("catalog", incident.catalog()) : Labels.of(table))
-        .and("kind", incident.kind())
+        .and("kind", incident.kind().code())
         .and("severity", incident.severity())
         .and("team", requireNonNullElse(incident.team(), ""))
-        .and("state", handling(incident, now));
-  }
-
-  private static Handling handling(Incident incident, Instant now) {
-    if (incident.snoozedUntil() != null && now.isBefore(incident.snoozedUntil())) {
-      return Handling.SNOOZED;
-    }
-    return incident.acknowledgedAt() == null ? Handling.OPEN : Handling.ACKNOWLEDGED;
+        .and("state", snoozed ? IncidentView.State.SNOOZED : unsnoozed);
   }
 }

@@ -10,23 +10,33 @@ import java.util.Map;
 
 /** Counts tables by namespace and state, so that an overview needs no series for each table. */
 final class StateCounts {
-  private record Group(String catalog, List<String> namespace, TableState condition) {
-    Labels labels() {
-      return Labels.ofNamespace(new TableName(catalog, namespace, "")).and("state", condition);
+  private record Group(String catalog, List<String> namespace, TableState state) {
+    Labels labels(String name) {
+      return Labels.ofNamespace(new TableName(catalog, namespace, "")).and(name, state.code());
     }
   }
 
-  private final Map<Group, Integer> counts = new LinkedHashMap<>();
+  private final Map<Group, Integer> byState = new LinkedHashMap<>();
+  private final Map<Group, Integer> byFinding = new LinkedHashMap<>();
 
-  void add(TableName table, TableState condition) {
-    counts.merge(new Group(table.catalog(), table.namespace(), condition), 1, Integer::sum);
+  void add(TableName table, TableState state, List<TableState> problems) {
+    byState.merge(new Group(table.catalog(), table.namespace(), state), 1, Integer::sum);
+    problems.forEach(
+        each ->
+            byFinding.merge(new Group(table.catalog(), table.namespace(), each), 1, Integer::sum));
   }
 
   void write(Exposition out) {
     out.family(
         gauge("tables", "Tables that this replica exports, by state. No filter or cap applies."),
-        counts.keySet(),
-        Group::labels,
-        counts::get);
+        byState.keySet(),
+        group -> group.labels("state"),
+        byState::get);
+    out.family(
+        gauge(
+            "tables_with_finding", "Tables with a finding of that kind. A table can have several."),
+        byFinding.keySet(),
+        group -> group.labels("kind"),
+        byFinding::get);
   }
 }

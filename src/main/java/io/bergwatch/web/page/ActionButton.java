@@ -3,6 +3,8 @@ package io.bergwatch.web.page;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.incident.IncidentView;
+import io.bergwatch.signal.IncidentKinds;
+import io.bergwatch.signal.KindDescription;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,33 +44,6 @@ public record ActionButton(
           false);
   private static final ActionButton END_SNOOZE =
       new ActionButton("End snooze", "DELETE", "snooze", "", "", "The snooze has ended.", false);
-  private static final ActionButton ACCEPT_SCHEMA =
-      new ActionButton(
-          "Accept schema",
-          "POST",
-          "accept",
-          "note",
-          "The current schema becomes the baseline, and the incident resolves. Do this once the table's readers cope with it.",
-          "The schema is accepted, and the incident resolved.",
-          true);
-  private static final ActionButton ACCEPT_DROP =
-      new ActionButton(
-          "Accept drop",
-          "POST",
-          "accept",
-          "note",
-          "bergwatch forgets the table, and the incident resolves.",
-          "The drop is accepted, and the table forgotten.",
-          true);
-  private static final ActionButton ACCEPT_VOLUME =
-      new ActionButton(
-          "Accept volume",
-          "POST",
-          "accept",
-          "note",
-          "This change in the number of rows counts as intended, and the incident resolves.",
-          "The volume is accepted, and the incident resolved.",
-          true);
 
   static List<ActionButton> of(IncidentView incident, Instant now) {
     List<ActionButton> offers = new ArrayList<>();
@@ -76,11 +51,11 @@ public record ActionButton(
       offers.add(ACKNOWLEDGE);
     }
     offers.add(requireNonNullElse(incident.snoozedUntil(), now).isAfter(now) ? END_SNOOZE : SNOOZE);
-    switch (incident.kind()) {
-      case SCHEMA_DRIFT -> offers.add(ACCEPT_SCHEMA);
-      case DROPPED -> offers.add(ACCEPT_DROP);
-      case VOLUME -> offers.add(ACCEPT_VOLUME);
-      default -> {}
+    KindDescription.Acceptance accept = IncidentKinds.describe(incident.kind()).acceptance();
+    if (accept != null) {
+      offers.add(
+          new ActionButton(
+              accept.label(), "POST", "accept", "note", accept.consequence(), accept.done(), true));
     }
     return offers;
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.incident.Action;
-import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.pipeline.notify.Delivery;
@@ -144,15 +143,6 @@ public final class Formats {
 
   static StateBadge look(UniformReport uniform) {
     return StateBadge.of(uniform);
-  }
-
-  static String words(Incident.Resolution resolution) {
-    return switch (resolution) {
-      case RECOVERED -> "recovered";
-      case ACCEPTED -> "accepted";
-      case UNWATCHED -> "no longer watched";
-      case SUPERSEDED -> "replaced by another";
-    };
   }
 
   static String words(Action action) {

@@ -2,7 +2,7 @@ package io.bergwatch.web.page;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.web.ApiException;
 import io.bergwatch.web.api.IncidentQueries;
 import io.bergwatch.web.api.MonitorReport;
@@ -53,9 +53,8 @@ public class PageResource {
     Parameters query = Parameters.lenient(uri.getQueryParameters(), TableQueries.PARAMETERS);
     TableList list =
         tables.list(query.with("order", requireNonNullElse(query.text("order"), "worst")));
-    int matching = list.states().values().stream().mapToInt(Integer::intValue).sum();
-    return Templates.lake(PageContext.of(context, selfCheck.report()), query, list, matching)
-        .render();
+
+    return Templates.lake(PageContext.of(context, selfCheck.report()), query, list).render();
   }
 
   @GET
@@ -93,7 +92,7 @@ public class PageResource {
             query,
             sections,
             sections.get(0).list().facets(),
-            List.of(IncidentKind.values()),
+            IncidentKinds.ALL,
             snoozes.list().snoozes())
         .render();
   }

@@ -5,7 +5,10 @@ import io.bergwatch.pipeline.notify.Delivery;
 import io.bergwatch.pipeline.notify.ReceiverStatus;
 import io.bergwatch.query.TableState;
 import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.signal.IncidentKinds;
+import io.bergwatch.signal.KindDescription;
 import io.bergwatch.web.api.CatalogReport;
+import java.util.Map;
 
 /**
  * How a state is shown: always as a word and an icon, with colour on top of those.
@@ -15,32 +18,19 @@ import io.bergwatch.web.api.CatalogReport;
  */
 public record StateBadge(String label, String tone, String icon) {
 
-  static StateBadge of(TableState condition) {
-    return switch (condition) {
-      case DROPPED -> new StateBadge("Dropped", "bad", "gone");
-      case STALE -> new StateBadge("Stale", "bad", "stale");
-      case SCHEMA_DRIFT -> new StateBadge("Schema drift", "bad", "drift");
-      case UNIFORM_LAG -> new StateBadge("UniForm lag", "warn", "lag");
-      case VOLUME -> new StateBadge("Odd volume", "warn", "volume");
-      case UNREADABLE -> new StateBadge("Unreadable", "blind", "barred");
-      case UNOBSERVED -> new StateBadge("Unobserved", "blind", "blind");
-      case UNKNOWN -> new StateBadge("Unknown", "blind", "unknown");
-      case FRESH -> new StateBadge("Fresh", "good", "good");
-      case MEASURED -> new StateBadge("No rule", "plain", "none");
-    };
+  private static final Map<TableState, StateBadge> WITHOUT_INCIDENT =
+      Map.of(
+          TableState.UNKNOWN, new StateBadge("Unknown", "blind", "unknown"),
+          TableState.FRESH, new StateBadge("Fresh", "good", "good"),
+          TableState.MEASURED, new StateBadge("No rule", "plain", "none"));
+
+  static StateBadge of(TableState state) {
+    return WITHOUT_INCIDENT.getOrDefault(state, of(state.kind()));
   }
 
   static StateBadge of(IncidentKind kind) {
-    return switch (kind) {
-      case STALE -> of(TableState.STALE);
-      case UNIFORM_LAG -> of(TableState.UNIFORM_LAG);
-      case SCHEMA_DRIFT -> of(TableState.SCHEMA_DRIFT);
-      case DROPPED -> of(TableState.DROPPED);
-      case UNREADABLE -> of(TableState.UNREADABLE);
-      case CATALOG_UNREACHABLE -> new StateBadge("Catalog unreachable", "blind", "barred");
-      case UNOBSERVED -> of(TableState.UNOBSERVED);
-      case VOLUME -> of(TableState.VOLUME);
-    };
+    KindDescription description = IncidentKinds.describe(kind);
+    return new StateBadge(description.label(), description.tone(), description.icon());
   }
 
   static StateBadge of(CatalogReport.State state) {

@@ -1,10 +1,12 @@
 package io.bergwatch.web.page;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.bergwatch.config.Explanation;
+import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.query.view.UniformReport;
 import io.bergwatch.web.api.IncidentReport;
@@ -44,7 +46,7 @@ public record TablePage(
   /** Changes that came at once. */
   public record Moment(Instant at, List<HistoryRow> changes) {}
 
-  static TablePage of(TableProfile report, Timeline.Range range, Instant now) {
+  public static TablePage of(TableProfile report, Timeline.Range range, Instant now) {
     UniformReport uniform = report.summary().uniform();
     List<HistoryRow> commits =
         new ArrayList<>(HistoryRow.ofCommits(orNone(report.commits()), uniform));
@@ -76,6 +78,24 @@ public record TablePage(
             .filter(Objects::nonNull)
             .collect(toSet()),
         inWords(uniform == null ? null : uniform.pendingSchemaChanges(), now));
+  }
+
+  /** Delta commits that Iceberg readers lack. They follow the last data that those readers see. */
+  public long unconverted() {
+    UniformReport uniform = report.summary().uniform();
+    boolean converted = uniform != null && uniform.convertedDeltaVersion() != null;
+    return converted ? requireNonNullElse(requireNonNull(uniform).lagVersions(), 0L) : 0;
+  }
+
+  public long commitsSinceData() {
+    Activity visible = requireNonNull(report.activity());
+    return unconverted() + visible.maintenanceSince() + visible.emptySince();
+  }
+
+  /** The writer of a UniForm table commits to Delta, whether or not that gets converted. */
+  public @Nullable Instant writerLastSeen() {
+    Activity written = report.deltaActivity() == null ? report.activity() : report.deltaActivity();
+    return written == null ? null : written.lastCommit().time();
   }
 
   public List<Timeline.Range> ranges() {

@@ -17,8 +17,7 @@ import java.util.List;
 final class Templates {
   private Templates() {}
 
-  static native TemplateInstance lake(
-      PageContext frame, Parameters query, TableList list, int watched);
+  static native TemplateInstance lake(PageContext frame, Parameters query, TableList list);
 
   static native TemplateInstance table(
       PageContext frame, TablePage page, TableProfile report, TableSummary table);

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.IncidentView;
 import io.bergwatch.query.view.FreshnessReport;
+import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.support.text.Text;
 import io.bergwatch.web.page.HistoryRow.Lane;
 import java.time.Duration;
@@ -203,7 +204,8 @@ public record Timeline(
         incidents.stream()
             .filter(each -> requireNonNullElse(each.resolvedAt(), now).isAfter(axis.from()))
             .toList();
-    List<IncidentKind> tracks = shown.stream().map(IncidentView::kind).distinct().sorted().toList();
+    List<IncidentKind> tracks =
+        shown.stream().map(IncidentView::kind).distinct().sorted(IncidentKinds.ORDER).toList();
     List<Band> bands = new ArrayList<>();
     for (IncidentView incident : shown) {
       StateBadge look = StateBadge.of(incident.kind());

@@ -6,15 +6,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.engine.Timeline;
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.kafka.Codec;
 import io.bergwatch.kafka.KafkaSettings;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.incident.Incident;
-import io.bergwatch.model.incident.Transition;
+import io.bergwatch.support.json.Json;
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +27,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -79,7 +85,7 @@ class NotifierTest {
 
   private void publish(Timeline table, int from) {
     write(
-        table.transitions().stream().skip(from).map(Codec.of(Transition.class)::encode).toList(),
+        table.transitions().stream().skip(from).map(StoredFormats.TRANSITION::encode).toList(),
         true);
   }
 
@@ -189,8 +195,7 @@ class NotifierTest {
     Notifier notifier = start("a", hook("ops", chat.answer(410)));
     awaitActive(notifier);
     write(
-        List.of(
-            Codec.of(Transition.class).encode(stale("lake.aborted", STALE).transitions().get(0))),
+        List.of(StoredFormats.TRANSITION.encode(stale("lake.aborted", STALE).transitions().get(0))),
         false);
     write(List.of("not JSON".getBytes(UTF_8)), true);
     publish(stale("lake.a", STALE), 0);
@@ -209,7 +214,7 @@ class NotifierTest {
         Map.of("url", List.of(ops.answer(503).url()), "group-wait", List.of("0s"));
     Notifier notifier = start("a", new ReceiverSettings("ops", "slack", keys));
     awaitActive(notifier);
-    byte[] opening = Codec.of(Transition.class).encode(stale("lake.a", STALE).transitions().get(0));
+    byte[] opening = StoredFormats.TRANSITION.encode(stale("lake.a", STALE).transitions().get(0));
 
     write(Collections.nCopies(25_000, opening), true);
     publish(stale("lake.last", STALE), 0);
@@ -223,6 +228,58 @@ class NotifierTest {
         .extracting(Inbox.Request::body)
         .asString()
         .contains("lake.last");
+  }
+
+  @Test
+  void anIncidentOfALaterReleasesKindIsDeliveredWhole() throws IOException {
+    ObjectNode later =
+        (ObjectNode)
+            Json.MAPPER.readTree(
+                StoredFormats.TRANSITION.encode(stale("lake.a", BOTH).transitions().get(0)));
+    ObjectNode incident =
+        later.withObject("/incident").put("kind", "late_data").put("causedBy", "lake.raw");
+    incident.putObject("evidence").put("type", "late_rows").put("days", 3);
+    Notifier notifier =
+        start(
+            "a",
+            hook("ops", ops),
+            new ReceiverSettings(
+                "chat", "slack", Map.of("url", List.of(chat.url()), "group-wait", List.of("0s"))));
+    awaitActive(notifier);
+
+    write(List.of(later.toString().getBytes(UTF_8)), true);
+
+    SOON.until(() -> !ops.accepted().isEmpty() && !chat.accepted().isEmpty());
+    JsonNode delivered = ops.accepted().get(0).json().get("data");
+    Stream.of("kind", "evidence", "causedBy")
+        .forEach(field -> assertThat(delivered.get(field)).isEqualTo(incident.get(field)));
+    assertThat(chat.accepted().get(0).body()).contains("lake.a (late data)");
+  }
+
+  @Test
+  void deliveryStopsAtARecordOfALaterFormatAndKeepsItsPlace() throws Exception {
+    awaitActive(start("a", hook("ops", ops)));
+
+    write(
+        List.of(
+            StoredFormats.TRANSITION.encode(stale("lake.a", STALE).transitions().get(0)),
+            "{\"v\":2}".getBytes(UTF_8),
+            StoredFormats.TRANSITION.encode(stale("lake.b", STALE).transitions().get(0))),
+        true);
+
+    try (Admin admin = cluster.admin()) {
+      SOON.untilAsserted(
+          () ->
+              assertThat(
+                      admin
+                          .listConsumerGroupOffsets(cluster.group("receiver.ops"))
+                          .partitionsToOffsetAndMetadata()
+                          .get()
+                          .values())
+                  .extracting(OffsetAndMetadata::offset)
+                  .containsExactly(1L));
+    }
+    awaitEvents(ops, "lake.a opened");
   }
 
   @Test

@@ -4,9 +4,14 @@ import io.bergwatch.model.event.Event;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.ReadModel;
+import io.bergwatch.source.OutageDetector;
+import io.bergwatch.source.PollResult;
+import io.bergwatch.source.TablePoller;
 import io.bergwatch.source.catalog.Catalog;
-import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.RateLimiter;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,10 +21,21 @@ public final class OnePoll {
 
   public static Optional<Event.Polled> of(
       Catalog catalog, TableName table, Policy policy, ReadModel model, Instant now) {
-    PollAttempt visit =
+    PollAttempt attempt =
         new PollAttempt(
-            table, new PollAttempt.Resolved(policy), model.table(table).orElse(null), now);
-    Lookup lookup = PollAttempt.locate(catalog, List.of(visit)).apply(table);
-    return visit.report(visit.read(lookup, catalog), false, model.snoozes(), now);
+            table, new PollAttempt.ResolvedPolicy(policy), model.table(table).orElse(null), now);
+    TablePoller poller =
+        new TablePoller(
+            new RateLimiter(1e9),
+            catalog,
+            new OutageDetector(null),
+            Clock.fixed(now, ZoneOffset.UTC));
+    PollResult result =
+        poller.read(attempt.request(), poller.locate(List.of(attempt.request())).get(table));
+    return attempt.event(
+        new PollResult(result.outcome(), result.observation(), result.problem(), false, 0),
+        model.snoozes(),
+        now,
+        Instant.EPOCH);
   }
 }

@@ -40,6 +40,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real pollers on their threads, and the real topology, over a catalog that misbehaves. */
 class PollersTest {
@@ -84,22 +87,23 @@ class PollersTest {
   void anOutageIsOneIncidentWhichNoRestartResolvesAndMakesNoTableStale() throws IOException {
     configure("100ms", "rules: [{match: 'lake.**', freshness: {max-age: 1h}, notify: [hook]}]");
     List<TableName> tables = create(12);
-    until(() -> assertThat(tables).allMatch(table -> condition(table) == TableState.FRESH));
+    until(() -> assertThat(tables).allMatch(table -> condition(table).equals(TableState.FRESH)));
 
     catalog.failure = table -> Reason.UNREACHABLE;
     pollsPass(tables.get(0), 2);
     skippedMillis.addAndGet(Duration.ofHours(2).toMillis());
+    stayAwakeFor(Duration.ofMinutes(6));
     until(() -> assertThat(steps()).containsExactly("opened catalog_unreachable lake"));
     restart();
     tables.forEach(table -> pollsPass(table, 1));
 
     assertThat(steps()).containsExactly("opened catalog_unreachable lake");
     assertThat(model.openIncidents().get(0).receivers()).containsExactly("hook");
-    assertThat(tables).allMatch(table -> condition(table) == TableState.UNREADABLE);
+    assertThat(tables).allMatch(table -> condition(table).equals(TableState.UNREADABLE));
 
     tables.forEach(table -> catalog.change(table, it -> it.at(clock.instant()).append(1)));
     catalog.failure = table -> null;
-    until(() -> assertThat(tables).allMatch(table -> condition(table) == TableState.FRESH));
+    until(() -> assertThat(tables).allMatch(table -> condition(table).equals(TableState.FRESH)));
     until(() -> assertThat(model.openIncidents()).isEmpty());
     assertThat(steps()).hasSize(2);
   }
@@ -113,9 +117,82 @@ class PollersTest {
     catalog.failure = table -> table.equals(denied) ? Reason.DENIED : null;
     pollsPass(denied, 5);
     assertThat(eventsOf(denied)).isEqualTo(2);
-    skippedMillis.addAndGet(Duration.ofMinutes(6).toMillis());
+    stayAwakeFor(Duration.ofMinutes(6));
 
     until(() -> assertThat(steps()).containsExactly("opened unreadable " + denied));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 100})
+  void aCatalogThatListsButThrottlesEveryLoadIsOneIncidentAndNothingIsGreen(int count)
+      throws IOException {
+    configure("100ms", "unreadable-after: 1s");
+    List<TableName> tables = create(count);
+    until(() -> assertThat(tables).allMatch(table -> condition(table).equals(TableState.MEASURED)));
+
+    // The rate limiter would make this take minutes.
+    catalog.gate = () -> {};
+    catalog.failure = table -> Reason.THROTTLED;
+    until(() -> assertThat(steps()).isNotEmpty());
+    int listings = catalog.listings.get();
+    until(() -> assertThat(catalog.listings.get()).isGreaterThan(listings + 15));
+
+    assertThat(steps()).containsExactly("opened catalog_unreachable lake");
+    assertThat(tables).allMatch(table -> condition(table).equals(TableState.UNREADABLE));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, UNREACHABLE", "true, UNREACHABLE", "false, DENIED", "true, DENIED"})
+  void timeInWhichNobodyLookedIsNoOutage(boolean stopped, Reason reason) {
+    List<TableName> tables = create(2);
+    tables.forEach(table -> pollsPass(table, 2));
+    catalog.failure = table -> reason;
+    until(() -> assertThat(tables).allMatch(table -> pipeline.status(table).failure() != null));
+    tables.forEach(table -> pollsPass(table, 2));
+
+    skippedMillis.addAndGet(Duration.ofHours(8).toMillis());
+    if (stopped) {
+      restart();
+    }
+    // The network is not back yet when it wakes.
+    tables.forEach(table -> pollsPass(table, 3));
+    catalog.failure = table -> null;
+    until(() -> assertThat(tables).allMatch(table -> condition(table).equals(TableState.MEASURED)));
+
+    assertThat(steps()).isEmpty();
+  }
+
+  @Test
+  void anOutageIsFoundBetweenThePollsOfALongInterval() throws IOException {
+    configure("3650d", "unreadable-after: 1s");
+    create(3);
+    until(() -> assertThat(model.tables()).hasSize(3));
+
+    catalog.listingFailure = Reason.UNREACHABLE;
+    catalog.failure = table -> Reason.UNREACHABLE;
+    until(() -> assertThat(steps()).containsExactly("opened catalog_unreachable lake"));
+    catalog.listingFailure = null;
+    catalog.failure = table -> null;
+
+    until(() -> assertThat(model.openIncidents()).isEmpty());
+    until(() -> assertThat(model.tables()).allMatch(table -> table.failure() == null));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPollThatThrowsIsMadeAgain(boolean batched) {
+    catalog.batched = batched;
+    AtomicInteger thrown = new AtomicInteger();
+    kafka =
+        event -> {
+          if (event instanceof Event.Polled && thrown.incrementAndGet() <= 4) {
+            throw new IllegalStateException("a bug");
+          }
+          return deliver(event);
+        };
+    create(3);
+
+    until(() -> assertThat(model.tables()).hasSize(3));
   }
 
   @Test
@@ -233,7 +310,8 @@ class PollersTest {
                 model,
                 event -> kafka.apply(event),
                 new SimpleMeterRegistry(),
-                clock),
+                clock,
+                new Uptime()),
             lease,
             (settings, gate) -> {
               catalog.gate = gate;
@@ -287,13 +365,25 @@ class PollersTest {
             });
   }
 
+  /** Moves the clock on in steps too short to count as a suspension. */
+  private void stayAwakeFor(Duration span) {
+    for (long seconds = 0; seconds < span.toSeconds(); seconds += 5) {
+      skippedMillis.addAndGet(5_000);
+      pollers.tick(configuration);
+      if (seconds % 120 == 0) {
+        // Lets the polls catch up, or the tables would count as unobserved.
+        until(() -> assertThat(model.catalog("lake").orElseThrow().overdueSince()).isNull());
+      }
+    }
+  }
+
   private void pollsPass(TableName table, int count) {
     int before = catalog.lookupsOf(table);
     until(() -> assertThat(catalog.lookupsOf(table)).isGreaterThan(before + count));
   }
 
   private TableState condition(TableName table) {
-    return model.viewAt(clock.instant()).condition(pipeline.status(table));
+    return model.viewAt(clock.instant()).state(pipeline.status(table));
   }
 
   private long eventsOf(TableName table) {
@@ -309,7 +399,7 @@ class PollersTest {
                 String.join(
                     " ",
                     Text.code(each.step()),
-                    Text.code(each.incident().kind()),
+                    each.incident().kind().code(),
                     each.incident().subject()))
         .toList();
   }

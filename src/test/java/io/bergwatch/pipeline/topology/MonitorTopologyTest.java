@@ -2,14 +2,16 @@ package io.bergwatch.pipeline.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bergwatch.Golden;
+import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.kafka.Cluster;
-import io.bergwatch.kafka.Codec;
 import io.bergwatch.kafka.KafkaSettings;
+import io.bergwatch.kafka.LaterFormatException;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.event.Event;
-import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
@@ -25,6 +27,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MonitorTopologyTest {
   @TempDir Path folder;
@@ -80,16 +84,9 @@ class MonitorTopologyTest {
 
   @Test
   void malformedRecordsAreCountedAndPassedOver() {
-    byte[] sound = Codec.packed(Event.class).encode(look());
-    List<String> values =
-        List.of(
-            "",
-            "not json",
-            "[]",
-            "{\"v\":2,\"type\":\"read\"}",
-            "{\"v\":1,\"type\":\"read\"}",
-            "{\"v\":1,\"type\":\"unheard_of\"}",
-            "\u001f?");
+    byte[] sound = StoredFormats.EVENT.encode(look());
+    List<String> values = List.of("", "not json", "[]", "{\"v\":1,\"type\":\"read\"}", "\u001f?");
+
     values.forEach(value -> pipeline.send(orders.toString(), value.getBytes(UTF_8)));
     pipeline.send(orders.toString(), null);
     pipeline.send("lake.sales.another", sound);
@@ -107,6 +104,23 @@ class MonitorTopologyTest {
 
     assertThat(pipeline.events("failed")).isEqualTo(1);
     assertThat(pipeline.status(orders).failure().problem().code()).isEqualTo(Reason.INTERNAL);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"v\":3,\"type\":\"read\"}", "{\"v\":1,\"type\":\"unheard_of\"}"})
+  void anEventOfALaterReleaseStopsTheTopologyAndIsNotSkipped(String event) {
+    assertThatThrownBy(() -> pipeline.send(orders.toString(), event.getBytes(UTF_8)))
+        .hasRootCauseInstanceOf(LaterFormatException.class);
+  }
+
+  @Test
+  void aStateOfALaterReleaseStopsTheTopologyAndIsNotOverwritten() {
+    byte[] later = "{\"v\":3}".getBytes(UTF_8);
+    pipeline.store().put(orders.toString(), later);
+
+    assertThatThrownBy(() -> pipeline.send(look()))
+        .hasRootCauseInstanceOf(LaterFormatException.class);
+    assertThat(pipeline.store().get(orders.toString())).isEqualTo(later);
   }
 
   @Test
@@ -143,7 +157,8 @@ class MonitorTopologyTest {
   }
 
   private Event.Polled look() {
-    return OnePoll.of(catalog, orders, Policy.DEFAULT, pipeline.model(), Instant.now())
+    return OnePoll.of(
+            catalog, orders, TestConfiguration.DEFAULT_POLICY, pipeline.model(), Instant.now())
         .orElseThrow();
   }
 }

@@ -2,13 +2,13 @@ package io.bergwatch.pipeline.topology;
 
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.Codec;
+import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.FeedEntry;
-import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
@@ -70,7 +70,7 @@ public final class TestPipeline implements AutoCloseable {
   }
 
   public synchronized void send(Event event) {
-    send(event.key(), Codec.packed(Event.class).encode(event));
+    send(event.key(), StoredFormats.EVENT.encode(event));
   }
 
   public synchronized void send(String key, byte[] value) {
@@ -82,8 +82,7 @@ public final class TestPipeline implements AutoCloseable {
     List.of(Topic.CHANGES, Topic.INCIDENTS, Topic.DETAILS).forEach(this::drain);
     for (KeyValue<String, byte[]> record : drain(Topic.STATUS)) {
       model.put(
-          record.key,
-          record.value == null ? null : Codec.packed(Status.class).decode(record.value));
+          record.key, record.value == null ? null : StoredFormats.STATUS.decode(record.value));
     }
   }
 
@@ -100,17 +99,17 @@ public final class TestPipeline implements AutoCloseable {
   }
 
   public synchronized TableDetails details(TableName table) {
-    return PendingWrites.STATE.decode(store().get(table.toString())).details();
+    return StoredFormats.STATE.decode(store().get(table.toString())).details();
   }
 
   /** All that has been written to the changes topic. */
   public List<FeedEntry> changes() {
-    return values(Topic.CHANGES, FeedEntry.class);
+    return values(Topic.CHANGES, StoredFormats.CHANGE);
   }
 
   /** All that has been written to the incidents topic. */
   public List<Transition> transitions() {
-    return values(Topic.INCIDENTS, Transition.class);
+    return values(Topic.INCIDENTS, StoredFormats.TRANSITION);
   }
 
   public synchronized List<KeyValue<String, byte[]>> records(Topic topic) {
@@ -125,8 +124,7 @@ public final class TestPipeline implements AutoCloseable {
     return driver.getKeyValueStore(MonitorTopology.STORE);
   }
 
-  private <T> List<T> values(Topic topic, Class<T> type) {
-    Codec<T> codec = Codec.of(type);
+  private <T> List<T> values(Topic topic, Codec<T> codec) {
     return records(topic).stream().map(record -> codec.decode(record.value)).toList();
   }
 

@@ -9,14 +9,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.cli.demo.LocalTable;
-import io.bergwatch.kafka.Codec;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.Reason;
-import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.signal.schema.Schemas;
 import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -337,7 +336,7 @@ class IcebergChangesTest {
       assertThat(watching.events())
           .as("three such schemas are too much for one record")
           .isEqualTo(3);
-      assertThat(watching.details().schemas().current().columns()).hasSize(9_997);
+      assertThat(watching.details().state(Schemas.KEY).current().columns()).hasSize(9_997);
       assertThat(watching.incidents()).containsExactly(IncidentKind.SCHEMA_DRIFT);
     }
   }
@@ -389,9 +388,7 @@ class IcebergChangesTest {
 
   @Test
   void theCursorStaysSmall() {
-    assertThat(
-            Codec.packed(TableFacts.class).encode(watch.status().facts()).length
-                - 2 * folder.toString().length())
+    assertThat(Json.write(watch.status().facts()).length() - 2 * folder.toString().length())
         .isLessThan(1_000);
   }
 }

@@ -1,10 +1,10 @@
 package io.bergwatch.source.history;
 
-import io.bergwatch.model.policy.Policy;
+import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.model.table.Observation;
-import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.Lookup;
@@ -34,7 +34,10 @@ record Scratch(Path folder) implements AutoCloseable {
     try (Catalog catalog = new DirectoryCatalog(settings, new LocalStorage(), () -> {})) {
       Lookup.Found found = (Lookup.Found) catalog.locate(List.of(table), Map.of()).get(table);
       return TableReader.read(
-          found.pointer(), cursor, catalog.storage(table), ReadScope.of(Policy.DEFAULT));
+          found.pointer(),
+          cursor,
+          catalog.storage(table),
+          Signals.scopeOf(TestConfiguration.DEFAULT_POLICY));
     }
   }
 

@@ -9,15 +9,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
-import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.LastChange;
-import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.Verdict;
 import io.bergwatch.signal.uniform.UniformLag;
 import io.bergwatch.signal.uniform.UniformState;
@@ -108,7 +109,7 @@ class UniformChangesTest {
     log.append();
     Files.writeString(log.file(2), "{\"add\":{\"dataChange\":true}}");
     watch.under("freshness: {max-age: 1h}").poll();
-    assertThat(watch.status().signals().freshness().verdict()).isEqualTo(Verdict.STALE);
+    assertThat(watch.status().measurement(Freshness.KEY).verdict()).isEqualTo(Verdict.STALE);
     assertThat(watch.incidents()).containsExactly(IncidentKind.UNIFORM_LAG);
   }
 
@@ -285,7 +286,8 @@ class UniformChangesTest {
       other.poll();
       assertThat(other.lag().state()).isEqualTo(UniformState.OFF);
       assertThat(other.lastData()).isEqualTo(new LastChange(EXACT, time(1)));
-      assertThat(other.status().signals().freshness().commit().claimed().at()).isEqualTo(time(3));
+      assertThat(other.status().measurement(Freshness.KEY).commit().claimed().at())
+          .isEqualTo(time(3));
     }
   }
 
@@ -336,12 +338,15 @@ class UniformChangesTest {
 
     assertThat(facts.delta().log().head()).isEqualTo(3);
     assertThat(facts.delta().log().firstAffecting()).isEqualTo(time(2));
-    assertThat(TableReader.read(null, facts, watch.storage, ReadScope.of(Policy.DEFAULT)))
+    assertThat(
+            TableReader.read(
+                null, facts, watch.storage, Signals.scopeOf(TestConfiguration.DEFAULT_POLICY)))
         .isEmpty();
   }
 
   private TableFacts read(Pointer pointer) {
-    return TableReader.read(pointer, null, watch.storage, ReadScope.of(Policy.DEFAULT))
+    return TableReader.read(
+            pointer, null, watch.storage, Signals.scopeOf(TestConfiguration.DEFAULT_POLICY))
         .orElseThrow()
         .facts();
   }

@@ -5,6 +5,7 @@ import io.bergwatch.cli.check.TableReport;
 import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.config.Flags;
+import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.config.TypeValidators;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.event.Poll;
@@ -20,6 +21,8 @@ import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.pipeline.topology.TestPipeline;
+import io.bergwatch.query.view.Warnings;
+import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.uniform.UniformLag;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
@@ -43,7 +46,7 @@ final class Watch implements AutoCloseable {
   final CountingStorage storage = new CountingStorage();
   private final TestPipeline pipeline = new TestPipeline();
   private final Catalog catalog;
-  private Policy policy = Policy.DEFAULT;
+  private Policy policy = TestConfiguration.DEFAULT_POLICY;
   private int changesTaken;
 
   Watch(Path folder) {
@@ -115,11 +118,11 @@ final class Watch implements AutoCloseable {
   }
 
   LastChange lastData() {
-    return status().signals().freshness().data().claimed();
+    return status().measurement(Freshness.KEY).data().claimed();
   }
 
   UniformLag lag() {
-    return status().signals().uniform();
+    return status().measurement(UniformLag.KEY);
   }
 
   List<IncidentKind> incidents() {
@@ -127,7 +130,7 @@ final class Watch implements AutoCloseable {
   }
 
   List<String> warnings() {
-    return status().warnings().stream().map(Warning::code).toList();
+    return Warnings.of(status()).stream().map(Warning::code).toList();
   }
 
   int events() {
@@ -136,10 +139,11 @@ final class Watch implements AutoCloseable {
 
   /** What {@code check --json} would print of the service's state. */
   JsonNode report() {
-    Poll poll = new Poll(TABLE, 0, Instant.now(), Instant.now(), policy, null);
+    Poll poll = new Poll(TABLE, 0, Instant.now(), Instant.now(), policy, null, null);
     return Json.MAPPER.valueToTree(
         TableReport.of(
-            new TableResult(poll, null, new StoredState(status(), details()), changes()), null));
+            new TableResult(poll, null, null, new StoredState(status(), details()), changes()),
+            null));
   }
 
   @Override

@@ -5,10 +5,12 @@ import static io.bergwatch.web.api.TestApi.refusal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.Golden;
 import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.model.event.Outage;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.Warning;
@@ -21,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -56,12 +59,20 @@ class ReadingTest {
   @Test
   void theRepliesArePinnedAndAsDescribed() {
     pin("tables", "/api/v1/tables", api.tables.list(query("limit=2", TableQueries.PARAMETERS)));
-    pin("table", "/api/v1/tables/any", api.profile("lake.sales.orders"));
+    // Release 1251741 dated a drift incident by the poll, a second after the change. The golden
+    // file keeps that value, so the corrected one is checked here and then put back.
+    ObjectNode table = Json.MAPPER.valueToTree(api.profile("lake.sales.orders"));
+    ObjectNode incident = table.withObject("/incidents/0");
+    assertThat(incident.get("since")).isEqualTo(table.at("/changes/0/at"));
+    incident.set("since", incident.get("openedAt"));
+    pin("table", "/api/v1/tables/any", table);
     pin(
         "incidents",
         "/api/v1/incidents",
         api.incidents.list(query("limit=1", IncidentQueries.PARAMETERS)));
-    api.heartbeat(new Outage(new Problem(Reason.TIMEOUT, "No answer."), TestApi.START));
+    api.heartbeat(
+        new Outage(
+            new Problem(Reason.TIMEOUT, "No answer."), TestApi.START, Duration.ofHours(1), false));
     pin("monitor", "/api/v1/monitor", api.selfCheck.report());
   }
 
@@ -110,7 +121,7 @@ class ReadingTest {
     TableList list = api.tables.list(query("team=sales&state=fresh", TableQueries.PARAMETERS));
 
     assertThat(list.states())
-        .containsEntry(TableState.STALE, 2)
+        .containsEntry(TableState.of(IncidentKind.STALE), 2)
         .containsEntry(TableState.MEASURED, 0);
   }
 

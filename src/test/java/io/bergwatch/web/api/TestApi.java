@@ -22,6 +22,7 @@ import io.bergwatch.query.DetailsReader;
 import io.bergwatch.query.RecentIncidents;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.Catalogs;
+import io.bergwatch.upgrade.ReleasedData;
 import io.bergwatch.web.ApiException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,6 +62,11 @@ final class TestApi implements AutoCloseable {
   private int transitionsSeen;
 
   TestApi(Path folder) throws IOException {
+    this(folder, "");
+  }
+
+  /** With more rules, each an entry of a YAML list. */
+  TestApi(Path folder, String rules) throws IOException {
     this.folder = Files.createDirectories(folder.resolve("lake"));
     String yaml =
         """
@@ -73,7 +79,8 @@ final class TestApi implements AutoCloseable {
         """;
     ConfigurationSource source =
         ConfigurationSource.open(
-            Files.writeString(folder.resolve("bergwatch.yaml"), yaml.formatted(this.folder)),
+            Files.writeString(
+                folder.resolve("bergwatch.yaml"), yaml.formatted(this.folder) + rules.indent(2)),
             Flags.NONE,
             new TypeValidators(Catalogs.types(), any -> {}, Set.of("webhook"), any -> {}));
     Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
@@ -94,6 +101,11 @@ final class TestApi implements AutoCloseable {
   LocalTable create(String path, int minutesAgo) {
     Instant loaded = now.minusSeconds(60L * minutesAgo);
     return LocalTable.create(folder.resolve(path), LocalTable.ORDERS, loaded).at(loaded).append(10);
+  }
+
+  /** Copies one of the real UniForm tables to that path. */
+  void copyUniform(String name, String path) throws IOException {
+    ReleasedData.copy(Path.of("src/test/resources/tables/uniform", name), folder.resolve(path));
   }
 
   /** Moves the clock on a second, and polls every table that is listed. */

@@ -42,7 +42,9 @@ class ExporterTest {
     lake.read("lake.sales.refunds", ago(90), SampleLake.FOOTPRINT, null, "id");
     lake.readBehind("lake.delta.clicks", 20);
     lake.heartbeat("lake", null);
-    lake.heartbeat("archive", new Outage(new Problem(Reason.TIMEOUT, "slow"), ago(10).at()));
+    lake.heartbeat(
+        "archive",
+        new Outage(new Problem(Reason.TIMEOUT, "slow"), ago(10).at(), Duration.ofHours(1), false));
     receivers =
         List.of(
             new ReceiverStatus("chat", "slack", true, 3, ago(2).at(), 40, 1, 5, NOW, "HTTP 503"),

@@ -1,5 +1,6 @@
 package io.bergwatch.web.metrics;
 
+import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.engine.Monitor;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.KafkaSettings;
@@ -9,9 +10,7 @@ import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.event.Progress;
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
-import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Policy;
-import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Activity;
@@ -27,11 +26,6 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TableSchema;
 import io.bergwatch.model.table.TableSize;
 import io.bergwatch.query.ReadModel;
-import io.bergwatch.signal.freshness.Expectation;
-import io.bergwatch.signal.freshness.FreshnessClock;
-import io.bergwatch.signal.freshness.FreshnessRule;
-import io.bergwatch.signal.schema.DriftRule;
-import io.bergwatch.signal.uniform.UniformRule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -49,15 +43,7 @@ final class SampleLake {
           48_000, 30, NOW.minus(Duration.ofDays(5)), 1_000_000L, 120L, 2L, 9_000_000_000L);
 
   private static final Policy POLICY =
-      new Policy(
-          Duration.ofSeconds(30),
-          Duration.ofMinutes(5),
-          "main",
-          new Alerting("data", Severity.WARNING, null, List.of(), Duration.ZERO, List.of()),
-          new FreshnessRule(new Expectation.MaxAge(Duration.ofHours(1)), FreshnessClock.DATA, null),
-          DriftRule.DEFAULT,
-          UniformRule.DEFAULT,
-          null);
+      TestConfiguration.policy("team: data\nfreshness: {max-age: 1h}");
 
   final Cluster cluster = new Cluster(new KafkaSettings(Map.of(), "bergwatch", "test", 4));
   final ReadModel model = new ReadModel(cluster);
@@ -150,7 +136,7 @@ final class SampleLake {
 
   private Poll poll(String table) {
     long revision = model.table(table).map(TableStatus::revision).orElse(0L);
-    return new Poll(TableName.parse(table), revision, NOW, NOW, POLICY, null);
+    return new Poll(TableName.parse(table), revision, NOW, NOW, POLICY, null, null);
   }
 
   private void apply(Event event) {

@@ -1,0 +1,62 @@
+package io.bergwatch.config;
+
+import io.bergwatch.model.policy.MaintenanceWindow;
+import io.bergwatch.model.policy.Severity;
+import io.bergwatch.signal.Calendars;
+import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.Signals;
+import io.bergwatch.support.text.Durations;
+import io.bergwatch.support.yaml.YamlValue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The settings of a rule that belong to no signal. */
+final class GeneralSettings {
+  static final Setting<String> TEAM = new Setting<>("team", YamlValue::publicText);
+  static final Setting<Severity> SEVERITY =
+      new Setting<>("severity", value -> value.constant(Severity.class));
+  static final Setting<String> RUNBOOK = new Setting<>("runbook", GeneralSettings::link);
+  static final Setting<List<String>> NOTIFY = Setting.names("notify");
+  static final Setting<Duration> POLL_INTERVAL =
+      new Setting<>("poll-interval", value -> value.as(Durations::parsePositive));
+  static final Setting<Duration> UNREADABLE_AFTER = Setting.duration("unreadable-after");
+  static final Setting<Duration> HOLD_DOWN = Setting.duration("hold-down");
+  static final Setting<String> BRANCH = new Setting<>("branch", YamlValue::publicText);
+  static final Setting<List<MaintenanceWindow>> MAINTENANCE =
+      new Setting<>("maintenance", value -> value.list(Calendars::window));
+  static final Setting<Optional<ContractPath>> CONTRACT =
+      new Setting<>("contract", ContractPath::read).orNone();
+
+  static final List<Setting<?>> ALL =
+      List.of(
+          TEAM,
+          SEVERITY,
+          RUNBOOK,
+          NOTIFY,
+          POLL_INTERVAL,
+          UNREADABLE_AFTER,
+          HOLD_DOWN,
+          BRANCH,
+          MAINTENANCE,
+          CONTRACT);
+
+  /** These, and then the settings of every signal. */
+  static final List<Setting<?>> WITH_SIGNALS =
+      Stream.concat(
+              ALL.stream(),
+              Signals.ALL.stream().flatMap(signal -> signal.settings().all().stream()))
+          .toList();
+
+  private GeneralSettings() {}
+
+  /** Pages and messages link to it, so it must not be able to run a script. */
+  private static String link(YamlValue value) {
+    String link = value.publicText().replace(" ", "%20");
+    if (!link.matches("(?i)https?://[^\\s<>|\"]+")) {
+      throw value.error("runbook is not a link: give an address that begins with https://");
+    }
+    return link;
+  }
+}

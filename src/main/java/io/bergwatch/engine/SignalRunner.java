@@ -1,0 +1,100 @@
+package io.bergwatch.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.model.Key;
+import io.bergwatch.model.incident.Evidence;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.signal.Assessment;
+import io.bergwatch.signal.Deadlines;
+import io.bergwatch.signal.Evaluation;
+import io.bergwatch.signal.Signal;
+import io.bergwatch.signal.Signals;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs every signal on a table that has been read, and keeps what each returns. */
+final class SignalRunner {
+  private final TableStateBuilder table;
+  private final Evaluation at;
+
+  SignalRunner(TableStateBuilder table, Deadlines deadlines, Instant seenAt) {
+    this.table = table;
+    this.at =
+        new Evaluation(
+            table.policy,
+            requireNonNull(table.facts),
+            deadlines,
+            seenAt,
+            table.commits,
+            table.otherChanges,
+            table.before,
+            new LinkedHashMap<>());
+  }
+
+  <S> void update(Signal<S, ?> signal, Observation observation) {
+    signal
+        .stateKey()
+        .ifPresent(key -> table.setState(key, signal.update(table.state(key), observation, at)));
+  }
+
+  <S> void changePolicy(Signal<S, ?> signal, Policy before) {
+    signal
+        .stateKey()
+        .ifPresent(key -> table.setState(key, signal.changePolicy(table.state(key), before, at)));
+  }
+
+  <S> void accept(Signal<S, ?> signal, Evidence evidence, Instant time) {
+    signal
+        .stateKey()
+        .ifPresent(key -> table.setState(key, signal.accept(table.state(key), evidence, time)));
+    measure(signal);
+  }
+
+  /** What each signal finds, with one finding for one cause. */
+  Map<IncidentKind, Assessment> evaluate() {
+    Map<IncidentKind, Assessment> found = at.assessments();
+    Signals.ALL.forEach(signal -> found.put(signal.description().kind(), evaluate(signal)));
+    table.unknownBecause =
+        found.values().stream()
+            .flatMap(
+                each ->
+                    each instanceof Assessment.Unknown unknown
+                        ? Stream.of(unknown.reason())
+                        : Stream.empty())
+            .findFirst()
+            .orElse(null);
+    Map<IncidentKind, Assessment> reported = new HashMap<>(found);
+    reported.replaceAll(
+        (kind, each) ->
+            each instanceof Assessment.Unhealthy symptom
+                    && found.get(symptom.cause()) instanceof Assessment.Unhealthy
+                ? Assessment.SUPERSEDED
+                : each);
+    return reported;
+  }
+
+  private <S, M> Assessment evaluate(Signal<S, M> signal) {
+    return signal.evaluate(stateOf(signal), measure(signal), at);
+  }
+
+  private <S, M> @Nullable M measure(Signal<S, M> signal) {
+    Key<M> key = signal.measurementKey().orElse(null);
+    if (key == null) {
+      return null;
+    }
+    M measurement = signal.measure(stateOf(signal), table.before.measurement(key), at);
+    table.setMeasurement(key, measurement);
+    return measurement;
+  }
+
+  private <S> @Nullable S stateOf(Signal<S, ?> signal) {
+    return signal.stateKey().map(table::state).orElse(null);
+  }
+}

@@ -1,0 +1,85 @@
+package io.bergwatch.kafka;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.ContextAttributes;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bergwatch.kafka.Codec.Migration;
+import io.bergwatch.model.event.Event;
+import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.status.Status;
+import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.signal.Signals;
+import io.bergwatch.support.json.Json;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The codec of each stored type, with its migrations from format version 1. */
+public final class StoredFormats {
+  /** For topics that other programs read: always plain JSON, with every field. */
+  private static final ObjectMapper PUBLIC = mapper();
+
+  /** For bergwatch's own topics: nulls are left out, and a large value is gzipped. */
+  private static final ObjectMapper INTERNAL =
+      mapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
+
+  public static final Codec<FeedEntry> CHANGE = new Codec<>(PUBLIC, FeedEntry.class, false);
+  public static final Codec<Transition> TRANSITION = new Codec<>(PUBLIC, Transition.class, false);
+  public static final Codec<TableDetails> DETAILS = new Codec<>(INTERNAL, TableDetails.class, true);
+  public static final Codec<Event> EVENT =
+      new Codec<>(
+          INTERNAL,
+          Event.class,
+          true,
+          new Migration(true, event -> outageToVersion2(event, event.path("at"))));
+  public static final Codec<Status> STATUS =
+      new Codec<>(
+          INTERNAL, Status.class, true, new Migration(true, StoredFormats::statusToVersion2));
+  public static final Codec<StoredState> STATE =
+      new Codec<>(
+          INTERNAL,
+          StoredState.class,
+          true,
+          new Migration(true, state -> statusToVersion2(state.withObjectProperty("status"))));
+
+  private StoredFormats() {}
+
+  private static ObjectMapper mapper() {
+    ObjectMapper mapper = Json.MAPPER.copy();
+    Signals.EVIDENCE_TYPES.forEach(mapper::registerSubtypes);
+    return mapper.setDefaultAttributes(
+        ContextAttributes.getEmpty().withSharedAttributes(Signals.KEYS));
+  }
+
+  /**
+   * Version 1 has no findings. A table that may have some is evaluated again at its next poll.
+   * Until then its open incidents stand in, and it is unknown if a snooze or a window held one
+   * back.
+   */
+  private static void statusToVersion2(ObjectNode status) {
+    status.path("shards").forEach(shard -> outageToVersion2(shard, status.path("heardAt")));
+    if (!status.path("type").asText().equals("table_status")) {
+      return;
+    }
+    status.putArray("findings");
+    boolean withheld = status.at("/incidents/withheld").asBoolean();
+    if (withheld) {
+      status.put("unknownBecause", "a snooze or a maintenance window is holding an incident back");
+    }
+    if (withheld || !status.at("/incidents/open").isEmpty()) {
+      status.set("recheckAt", status.get("polledAt"));
+    }
+  }
+
+  /** Version 1 counts all the time since an outage began. */
+  private static void outageToVersion2(JsonNode holder, JsonNode reportedAt) {
+    if (holder.get("outage") instanceof ObjectNode outage) {
+      Instant since = Instant.parse(outage.path("since").asText());
+      outage.put(
+          "observedFor", Duration.between(since, Instant.parse(reportedAt.asText())).toString());
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.bergwatch.pipeline.poll;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** Since when this process has run without a pause, such as a laptop's sleep or a frozen pod. */
+public final class Uptime {
+  /** Ticks come every second. */
+  private static final Duration MAX_GAP = Duration.ofSeconds(10);
+
+  private Instant since = Instant.EPOCH;
+  private Instant lastTick = Instant.EPOCH;
+
+  synchronized void tick(Instant now) {
+    since = runningSince(now);
+    lastTick = now;
+  }
+
+  /** Right after a pause this can be asked before the next tick, and is then the present. */
+  synchronized Instant runningSince(Instant now) {
+    return now.isAfter(lastTick.plus(MAX_GAP)) ? now : since;
+  }
+}

@@ -1,0 +1,59 @@
+package io.bergwatch.signal;
+
+import io.bergwatch.model.Key;
+import io.bergwatch.model.incident.Evidence;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.signal.freshness.FreshnessSignal;
+import io.bergwatch.signal.schema.DriftSignal;
+import io.bergwatch.signal.uniform.UniformSignal;
+import io.bergwatch.signal.volume.VolumeSignal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The signals. */
+public final class Signals {
+  /** The most serious first: a table with several findings takes its state from the first. */
+  public static final List<Signal<?, ?>> ALL =
+      List.of(new FreshnessSignal(), new DriftSignal(), new UniformSignal(), new VolumeSignal());
+
+  /** Every type of evidence that this release knows. */
+  public static final List<Class<? extends Evidence>> EVIDENCE_TYPES =
+      Stream.concat(
+              Stream.of(
+                  Evidence.LastSeen.class, Evidence.FailedReads.class, Evidence.OverduePolls.class),
+              ALL.stream().flatMap(signal -> signal.evidenceTypes().stream()))
+          .toList();
+
+  /** The keys of the signals' values, by the stored class that holds them. */
+  public static final Map<Class<?>, List<Key<?>>> KEYS =
+      Map.of(
+          Policy.class, keys(signal -> Optional.of(signal.settings().key())),
+          TableStatus.class, keys(Signal::measurementKey),
+          TableDetails.class, keys(Signal::stateKey));
+
+  private Signals() {}
+
+  public static Optional<Signal<?, ?>> of(IncidentKind kind) {
+    return ALL.stream().filter(signal -> signal.description().kind().equals(kind)).findAny();
+  }
+
+  /** What a poll under that policy reads. */
+  public static ReadScope scopeOf(Policy policy) {
+    ReadScope scope = ReadScope.of(policy.branch());
+    for (Signal<?, ?> signal : ALL) {
+      scope = signal.extend(scope, policy);
+    }
+    return scope;
+  }
+
+  private static List<Key<?>> keys(Function<Signal<?, ?>, Optional<? extends Key<?>>> key) {
+    return ALL.stream().<Key<?>>flatMap(signal -> key.apply(signal).stream()).toList();
+  }
+}

@@ -1,0 +1,171 @@
+package io.bergwatch.signal.freshness;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.bergwatch.model.Key;
+import io.bergwatch.model.incident.Evidence;
+import io.bergwatch.model.incident.Finding;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.HistoryEntry;
+import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.signal.Assessment;
+import io.bergwatch.signal.Evaluation;
+import io.bergwatch.signal.KindDescription;
+import io.bergwatch.signal.Signal;
+import io.bergwatch.signal.TableGauge;
+import io.bergwatch.signal.freshness.rhythm.Arrivals;
+import io.bergwatch.signal.freshness.rhythm.Rhythm;
+import io.bergwatch.support.json.SchemaName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A table is stale when it has not changed in time. The state is when it got data in the past. */
+public final class FreshnessSignal implements Signal<Arrivals, Freshness> {
+  /** {@code lastChange} is by the rule's clock, and null if there never was one. */
+  @JsonTypeName("missed_deadline")
+  @SchemaName("Evidence.MissedDeadline")
+  public record MissedDeadline(
+      FreshnessClock clock,
+      LastChange.Bound bound,
+      @Nullable Instant lastChange,
+      Instant deadline,
+      int maintenanceCommitsSince,
+      int emptyCommitsSince)
+      implements Evidence {}
+
+  public static final Key<Arrivals> ARRIVALS = new Key<>("arrivals", Arrivals.class);
+
+  /** When the table gets data, whether or not its rule says {@code max-age: auto}. */
+  public static Rhythm rhythmOf(TableDetails details) {
+    return Rhythm.learn(
+        requireNonNullElse(details.state(ARRIVALS), Arrivals.NONE),
+        FreshnessRule.auto(details.policy()).orElse(Expectation.Auto.DEFAULT));
+  }
+
+  @Override
+  public KindDescription description() {
+    return new KindDescription(IncidentKind.STALE, "Stale", "bad", "stale", "stale tables", null);
+  }
+
+  @Override
+  public FreshnessSettings settings() {
+    return new FreshnessSettings();
+  }
+
+  @Override
+  public List<Class<? extends Evidence>> evidenceTypes() {
+    return List.of(MissedDeadline.class);
+  }
+
+  @Override
+  public ReadScope extend(ReadScope scope, Policy policy) {
+    return FreshnessRule.auto(policy).isPresent() ? scope.forLearning() : scope;
+  }
+
+  @Override
+  public Optional<Key<Arrivals>> stateKey() {
+    return Optional.of(ARRIVALS);
+  }
+
+  @Override
+  public Arrivals update(@Nullable Arrivals arrivals, Observation observation, Evaluation at) {
+    return requireNonNullElse(arrivals, Arrivals.NONE).with(loadTimes(observation.history(), at));
+  }
+
+  @Override
+  public @Nullable Arrivals changePolicy(
+      @Nullable Arrivals arrivals, Policy before, Evaluation at) {
+    if (!before.branch().equals(at.policy().branch())) {
+      return Arrivals.NONE;
+    }
+    boolean sameClock = FreshnessRule.clockOf(before) == FreshnessRule.clockOf(at.policy());
+    return sameClock ? arrivals : Arrivals.NONE.with(loadTimes(at.commits(), at));
+  }
+
+  /** A converter's Iceberg commits only repeat those of Delta, so they are left out. */
+  private static List<Instant> loadTimes(List<? extends HistoryEntry> history, Evaluation at) {
+    boolean emptyCounts = FreshnessRule.clockOf(at.policy()) == FreshnessClock.COMMIT;
+    List<Instant> times = new ArrayList<>();
+    for (HistoryEntry entry : history) {
+      Change.Effect effect = null;
+      if (entry instanceof Change.DeltaCommit commit) {
+        effect = commit.effect();
+      } else if (entry instanceof Change.Commit commit && at.facts().deltaLog() == null) {
+        effect = commit.effect();
+      }
+      if (effect == Change.Effect.DATA || (effect == Change.Effect.EMPTY && emptyCounts)) {
+        times.add(at.timeOf(entry));
+      }
+    }
+    return times;
+  }
+
+  @Override
+  public Optional<Key<Freshness>> measurementKey() {
+    return Optional.of(Freshness.KEY);
+  }
+
+  @Override
+  public @Nullable Freshness measure(
+      @Nullable Arrivals arrivals, @Nullable Freshness previous, Evaluation at) {
+    return at.activity()
+        .map(
+            activity ->
+                Freshness.judge(
+                    activity,
+                    previous,
+                    at.policy().rule(FreshnessRule.KEY),
+                    rhythm(arrivals, at),
+                    at.deadlines().now(),
+                    at.seenAt()))
+        .orElse(null);
+  }
+
+  private static Rhythm rhythm(@Nullable Arrivals arrivals, Evaluation at) {
+    return FreshnessRule.auto(at.policy())
+        .map(auto -> Rhythm.learn(requireNonNullElse(arrivals, Arrivals.NONE), auto))
+        .orElse(Rhythm.Unknown.NO_LOADS);
+  }
+
+  @Override
+  public Assessment evaluate(
+      @Nullable Arrivals arrivals, @Nullable Freshness freshness, Evaluation at) {
+    FreshnessRule rule = at.policy().rule(FreshnessRule.KEY);
+    if (freshness == null) {
+      return new Assessment.Unknown("when its data last changed is not known");
+    }
+    if (rule == null || freshness.stillLearning()) {
+      // While the rhythm is being learned, no read could end the incident of an earlier rule.
+      return Assessment.NOT_WATCHED;
+    }
+    if (freshness.deadline() != null && at.passed(freshness.deadline())) {
+      return new StaleTable(rule, rhythm(arrivals, at), at).assess(freshness);
+    }
+    return freshness.verdict() == Verdict.FRESH
+        ? Assessment.HEALTHY
+        : new Assessment.Unknown("the history that could prove it fresh is gone");
+  }
+
+  @Override
+  public String describe(Finding finding, TableStatus table, Instant now) {
+    Freshness freshness = table.measurement(Freshness.KEY);
+    return freshness != null && finding.evidence() instanceof MissedDeadline missed
+        ? FreshnessMessages.overdue(freshness, missed, now)
+        : finding.summary();
+  }
+
+  @Override
+  public List<TableGauge<Freshness>> gauges() {
+    return FreshnessGauges.ALL;
+  }
+}

@@ -1,0 +1,176 @@
+package io.bergwatch.signal.schema;
+
+import static java.util.Comparator.naturalOrder;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.bergwatch.model.Key;
+import io.bergwatch.model.incident.Evidence;
+import io.bergwatch.model.incident.Finding;
+import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.HistoryEntry;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.model.table.SchemaVersion;
+import io.bergwatch.signal.Assessment;
+import io.bergwatch.signal.Evaluation;
+import io.bergwatch.signal.KindDescription;
+import io.bergwatch.signal.RuleSettings;
+import io.bergwatch.signal.Signal;
+import io.bergwatch.signal.TableGauge;
+import io.bergwatch.support.json.SchemaName;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A schema has drifted when it differs from the accepted one in a way that breaks readers. */
+public final class DriftSignal implements Signal<Schemas, Integer> {
+  /** The first few of {@code total} breaking changes from the baseline. */
+  @JsonTypeName("breaking_changes")
+  @SchemaName("Evidence.BreakingChanges")
+  public record BreakingChanges(List<SchemaChange> changes, int total) implements Evidence {
+    /** Or an operator could accept a broken column without having seen it. */
+    @Override
+    public boolean changeIsNews() {
+      return true;
+    }
+  }
+
+  /** How many breaking changes stand between the accepted schema and the current one. */
+  public static final Key<Integer> BREAKING_CHANGES = new Key<>("breakingChanges", Integer.class);
+
+  private static final int MAX_EVIDENCE = 10;
+
+  @Override
+  public KindDescription description() {
+    return new KindDescription(
+        IncidentKind.SCHEMA_DRIFT,
+        "Schema drift",
+        "bad",
+        "drift",
+        "tables with schema drift",
+        new KindDescription.Acceptance(
+            "Accept schema",
+            "The current schema becomes the baseline, and the incident resolves. Do this once the table's readers work with it.",
+            "The schema is accepted, and the incident resolved."));
+  }
+
+  @Override
+  public RuleSettings<DriftRule> settings() {
+    return new DriftSettings();
+  }
+
+  @Override
+  public List<Class<? extends Evidence>> evidenceTypes() {
+    return List.of(BreakingChanges.class);
+  }
+
+  @Override
+  public Optional<Key<Schemas>> stateKey() {
+    return Optional.of(Schemas.KEY);
+  }
+
+  /** What happened before the table was watched counts as accepted. */
+  @Override
+  public @Nullable Schemas update(@Nullable Schemas state, Observation observation, Evaluation at) {
+    Schemas schemas = state;
+    for (HistoryEntry entry : observation.history()) {
+      if (entry instanceof SchemaVersion version) {
+        schemas =
+            schemas == null || at.firstSight()
+                ? Schemas.accepting(version.schema())
+                : schemas.advance(version.schema(), DriftRule.of(at.policy()));
+      } else if (entry instanceof Change.Recreation && schemas != null) {
+        schemas = schemas.retired();
+      }
+    }
+    return schemas;
+  }
+
+  @Override
+  public @Nullable Schemas changePolicy(@Nullable Schemas schemas, Policy before, Evaluation at) {
+    return schemas == null ? null : schemas.under(DriftRule.of(at.policy()));
+  }
+
+  @Override
+  public Schemas accept(@Nullable Schemas schemas, Evidence evidence, Instant at) {
+    return Schemas.accepting(requireNonNull(schemas).current());
+  }
+
+  @Override
+  public Optional<Key<Integer>> measurementKey() {
+    return Optional.of(BREAKING_CHANGES);
+  }
+
+  @Override
+  public Integer measure(@Nullable Schemas schemas, @Nullable Integer previous, Evaluation at) {
+    return breaking(schemas, at).size();
+  }
+
+  private static List<SchemaChange> breaking(@Nullable Schemas schemas, Evaluation at) {
+    DriftRule rule = DriftRule.of(at.policy());
+    return schemas == null || !rule.enabled() ? List.of() : schemas.breakingChanges(rule);
+  }
+
+  @Override
+  public Assessment evaluate(@Nullable Schemas schemas, @Nullable Integer count, Evaluation at) {
+    List<SchemaChange> breaking = breaking(schemas, at);
+    if (breaking.isEmpty()) {
+      return DriftRule.of(at.policy()).enabled() ? Assessment.HEALTHY : Assessment.NOT_WATCHED;
+    }
+    return new Assessment.Unhealthy(
+        new Finding(
+            IncidentKind.SCHEMA_DRIFT,
+            at.policy().alerting().severity(),
+            DriftMessages.summarize(breaking),
+            "Undo the change, or accept the schema once the table's readers cope with it.",
+            new BreakingChanges(breaking.stream().limit(MAX_EVIDENCE).toList(), breaking.size()),
+            since(breaking, at)));
+  }
+
+  /**
+   * When the oldest of these changes was made. Each is dated by the last breaking change to its
+   * field; if the table no longer keeps that one, by the oldest change that it does keep.
+   */
+  private static Instant since(List<SchemaChange> breaking, Evaluation at) {
+    Map<Object, Instant> byPathOrId = new HashMap<>();
+    for (Change change : at.otherChanges()) {
+      if (change instanceof Change.FieldChange made && made.field().breaking()) {
+        byPathOrId.put(made.field().path(), at.timeOf(made));
+        Optional.ofNullable(made.field().fieldId())
+            .ifPresent(id -> byPathOrId.put(id, at.timeOf(made)));
+      }
+    }
+    Instant oldestKept =
+        at.otherChanges().stream().findFirst().map(at::timeOf).orElse(at.deadlines().now());
+    return breaking.stream()
+        .map(
+            change ->
+                byPathOrId.getOrDefault(
+                    change.fieldId(), byPathOrId.getOrDefault(change.path(), oldestKept)))
+        .min(naturalOrder())
+        .orElseThrow();
+  }
+
+  @Override
+  public String describe(Finding finding, TableStatus table, Instant now) {
+    return finding.evidence() instanceof BreakingChanges found
+        ? DriftMessages.inBrief(found.changes(), found.total())
+        : finding.summary();
+  }
+
+  @Override
+  public List<TableGauge<Integer>> gauges() {
+    return List.of(
+        TableGauge.verdict(
+            "schema_drift_breaking",
+            "1 while a breaking schema change is neither undone nor accepted.",
+            (count, unhealthy, now) -> count > 0));
+  }
+}

@@ -1,0 +1,71 @@
+package io.bergwatch.signal.uniform;
+
+import io.bergwatch.model.Key;
+import io.bergwatch.signal.AgeLimit;
+import io.bergwatch.signal.RuleSettings;
+import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.SettingValues;
+import io.bergwatch.support.yaml.YamlValue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The {@code uniform} section of a rule. */
+public final class UniformSettings implements RuleSettings<UniformRule> {
+  public static final Setting<AgeLimit> MAX_LAG = new Setting<>("uniform.max-lag", AgeLimit::read);
+
+  private static final Setting<Boolean> ENABLED = Setting.flag("uniform.enabled");
+  private static final Setting<Optional<Long>> MAX_VERSIONS =
+      new Setting<>("uniform.max-versions", value -> (long) value.count(0)).orNone();
+  private static final Setting<Optional<Duration>> CRITICAL_AFTER =
+      Setting.duration("uniform.critical-after").orNone();
+  private static final Setting<String> DELTA_LOG =
+      new Setting<>("uniform.delta-log", YamlValue::publicText);
+
+  @Override
+  public Key<UniformRule> key() {
+    return UniformRule.KEY;
+  }
+
+  @Override
+  public List<Setting<?>> all() {
+    return List.of(ENABLED, MAX_LAG, MAX_VERSIONS, CRITICAL_AFTER, DELTA_LOG);
+  }
+
+  @Override
+  public void complete(SettingValues values, YamlValue rule) {
+    AgeLimit.checkCritical(values, MAX_LAG, CRITICAL_AFTER, rule);
+  }
+
+  @Override
+  public void override(SettingValues earlier, SettingValues later) {
+    if (later.has(MAX_LAG) || later.has(MAX_VERSIONS)) {
+      earlier.remove(ENABLED);
+    }
+    if (later.get(MAX_LAG).map(AgeLimit::criticalAfter).isPresent()) {
+      earlier.remove(CRITICAL_AFTER);
+    }
+  }
+
+  @Override
+  public UniformRule build(SettingValues values) {
+    return new UniformRule(
+        values.get(ENABLED).orElse(true),
+        values.get(MAX_LAG).map(AgeLimit::span).orElse(UniformRule.DEFAULT.maxLag()),
+        values.get(MAX_VERSIONS).flatMap(limit -> limit).orElse(null),
+        AgeLimit.criticalAfter(values, MAX_LAG, CRITICAL_AFTER),
+        values.get(DELTA_LOG).orElse(null));
+  }
+
+  @Override
+  public SettingValues inForce(SettingValues values) {
+    UniformRule rule = build(values);
+    SettingValues shown = new SettingValues().put(ENABLED, rule.enabled());
+    if (rule.enabled()) {
+      shown.put(MAX_LAG, new AgeLimit(rule.maxLag(), null));
+      shown.put(MAX_VERSIONS, Optional.ofNullable(rule.maxVersions()));
+      shown.copy(values, MAX_LAG, CRITICAL_AFTER, DELTA_LOG);
+    }
+    return shown;
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads tables from catalogs and stores. It reports facts, and judges none. */
+package io.bergwatch.source;
