@@ -185,9 +185,11 @@
       <artifactId>iceberg-aws</artifactId>
       <version>${iceberg.version}</version>
     </dependency>
+    <!-- Newer than Quarkus's: ManifestList needs the length checks that came with this release. -->
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
+      <version>1.12.2</version>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

@@ -1,169 +1,144 @@
 package io.bergwatch.source.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.iceberg.ManifestFile.ADDED_FILES_COUNT;
+import static org.apache.iceberg.ManifestFile.DELETED_FILES_COUNT;
+import static org.apache.iceberg.ManifestFile.SNAPSHOT_ID;
 
-import io.bergwatch.model.table.ReadException;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.zip.Inflater;
-import java.util.zip.InflaterInputStream;
-import org.apache.avro.AvroRuntimeException;
-import org.apache.avro.InvalidNumberEncodingException;
 import org.apache.avro.Schema;
-import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.SystemLimitException;
+import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.avro.InternalReader;
+import org.apache.iceberg.avro.NameMappingDatumReader;
+import org.apache.iceberg.mapping.MappedField;
+import org.apache.iceberg.mapping.NameMapping;
 
 /**
- * Asks a manifest list whether its snapshot added or deleted any file. The container is unwrapped
- * here because Avro's file reader allocates whatever a damaged length field asks for.
+ * Reads a manifest list to see whether its snapshot added or deleted any file.
+ *
+ * <p>Iceberg decodes the records, but must not open the file. Avro checks a length field against
+ * the size of its input only for a {@link ByteArrayInputStream}. On Iceberg's streams, one damaged
+ * length allocates up to 2 GiB.
  */
 final class ManifestList {
-  private static final int ADDED_SNAPSHOT_ID = 503;
-  private static final int ADDED_FILES = 504;
-  private static final int DELETED_FILES = 506;
-  private static final int LARGEST_BLOCK = 16 << 20;
-  private static final int LARGEST_HEADER_VALUE = 1 << 20;
-  private static final int MOST_FIELDS = 32;
-  private static final int MOST_MANIFESTS = 1_000_000;
+  private static final int MAX_FILE_BYTES = 16 << 20;
+  private static final int MAX_HEADER_BYTES = 256 << 10;
+  private static final int MAX_BLOCK_BYTES = 16 << 20;
+  private static final int MAX_DECOMPRESSED_BYTES = 256 << 20;
+  private static final int MAX_SCHEMA_TYPES = 200;
+  private static final int MAX_FIXED_BYTES = 1_024;
 
-  private final BinaryDecoder file;
-  private final long snapshotId;
+  private static final org.apache.iceberg.Schema PROJECTION =
+      new org.apache.iceberg.Schema(SNAPSHOT_ID, ADDED_FILES_COUNT, DELETED_FILES_COUNT);
 
-  private ManifestList(InputStream in, long snapshotId) {
-    this.file = DecoderFactory.get().binaryDecoder(in, null);
-    this.snapshotId = snapshotId;
+  /** For a schema without field ids. Older writers use the longer names. */
+  private static final NameMapping FIELD_NAMES =
+      NameMapping.of(
+          MappedField.of(SNAPSHOT_ID.fieldId(), "added_snapshot_id"),
+          MappedField.of(
+              ADDED_FILES_COUNT.fieldId(), List.of("added_files_count", "added_data_files_count")),
+          MappedField.of(
+              DELETED_FILES_COUNT.fieldId(),
+              List.of("deleted_files_count", "deleted_data_files_count")));
+
+  static {
+    // The default is up to 200 MiB for each thread. Avro reads this once, on its first use.
+    System.getProperties()
+        .putIfAbsent(SystemLimitException.MAX_DECOMPRESS_LENGTH_PROPERTY, "" + MAX_BLOCK_BYTES);
   }
 
+  private ManifestList() {}
+
   static boolean showsChange(Storage storage, String location, long snapshotId) {
+    byte[] file;
     try (InputStream in = storage.open(location)) {
-      return new ManifestList(in, snapshotId).scan();
-    } catch (ReadException e) {
-      throw e;
-    } catch (InvalidNumberEncodingException | RuntimeException e) {
-      // Avro meets damage with unchecked exceptions of many kinds.
-      throw JsonFiles.corrupt(location, "is not a manifest list that bergwatch can read");
+      file = in.readNBytes(MAX_FILE_BYTES);
     } catch (IOException e) {
       throw JsonFiles.failure(location, e);
     }
+    try {
+      checkHeader(file);
+      return showsChange(file, snapshotId);
+    } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
+      // The errors come from a codec that is not installed, and from a long chain of named types.
+      throw JsonFiles.corrupt(location, "is not a manifest list that bergwatch can read");
+    }
   }
 
-  private boolean scan() throws IOException {
-    Map<String, String> header = readHeader();
-    Schema schema =
-        new Schema.Parser().parse(header.getOrDefault(DataFileConstants.SCHEMA, "\"null\""));
-    require(schema.getType() == Schema.Type.RECORD && canBeSkipped(schema, 5));
-    String codec = header.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
-    long manifests = 0;
-    while (!file.isEnd()) {
-      long count = file.readLong();
-      manifests += count;
-      require(count >= 0 && count <= MOST_MANIFESTS && manifests <= MOST_MANIFESTS);
-      byte[] block = inflate(codec, readBytes(LARGEST_BLOCK));
-      file.skipFixed(DataFileConstants.SYNC_SIZE);
-      BinaryDecoder records = DecoderFactory.get().binaryDecoder(block, null);
-      for (long i = 0; i < count; i++) {
-        if (manifestShowsChange(schema, records)) {
-          return true;
+  @SuppressWarnings("ByteBufferBackingArray") // Avro's blocks start at the start of their arrays
+  private static boolean showsChange(byte[] file, long snapshotId) throws IOException {
+    DatumReader<StructLike> reader =
+        new NameMappingDatumReader<>(FIELD_NAMES, InternalReader.create(PROJECTION));
+    try (var blocks = new DataFileStream<>(new ByteArrayInputStream(file), reader)) {
+      // Block by block, because Avro limits the size of each block but not their sum.
+      for (long total = 0; blocks.hasNext(); ) {
+        ByteBuffer block = blocks.nextBlock();
+        total += block.limit();
+        require(total <= MAX_DECOMPRESSED_BYTES);
+        BinaryDecoder records =
+            DecoderFactory.get().binaryDecoder(block.array(), 0, block.limit(), null);
+        for (long i = 0; i < blocks.getBlockCount(); i++) {
+          StructLike manifest = reader.read(null, records);
+          if (manifest.get(0, Long.class) == snapshotId
+              && (mayBePositive(manifest, 1) || mayBePositive(manifest, 2))) {
+            return true;
+          }
         }
+        require(records.isEnd());
       }
     }
+    require(file.length < MAX_FILE_BYTES);
     return false;
   }
 
-  private Map<String, String> readHeader() throws IOException {
-    byte[] magic = new byte[DataFileConstants.MAGIC.length];
-    file.readFixed(magic);
-    require(Arrays.equals(magic, DataFileConstants.MAGIC));
-    Map<String, String> header = new HashMap<>();
-    for (long count = file.readMapStart(); count > 0; count = file.mapNext()) {
-      for (long i = 0; i < count; i++) {
-        String key = new String(readBytes(LARGEST_HEADER_VALUE), UTF_8);
-        byte[] value = readBytes(LARGEST_HEADER_VALUE);
-        if (key.equals(DataFileConstants.SCHEMA) || key.equals(DataFileConstants.CODEC)) {
-          header.put(key, new String(value, UTF_8));
-        }
-      }
-    }
-    file.skipFixed(DataFileConstants.SYNC_SIZE);
-    return header;
-  }
-
-  private byte[] readBytes(int limit) throws IOException {
-    long length = file.readLong();
-    require(length >= 0 && length <= limit);
-    byte[] bytes = new byte[(int) length];
-    file.readFixed(bytes);
-    return bytes;
-  }
-
-  private static byte[] inflate(String codec, byte[] block) throws IOException {
-    if (codec.equals(DataFileConstants.NULL_CODEC)) {
-      return block;
-    }
-    require(codec.equals(DataFileConstants.DEFLATE_CODEC));
-    Inflater inflater = new Inflater(/* nowrap= */ true);
-    try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(block), inflater)) {
-      return in.readNBytes(LARGEST_BLOCK);
-    } finally {
-      inflater.end();
-    }
-  }
-
-  /** Fields go by their ids, since writers name them differently. A missing count is no denial. */
-  private boolean manifestShowsChange(Schema schema, BinaryDecoder records) throws IOException {
-    Map<Integer, Long> numbers = new HashMap<>();
-    for (Schema.Field field : schema.getFields()) {
-      Schema type = field.schema();
-      type = type.isUnion() ? type.getTypes().get(records.readIndex()) : type;
-      boolean whole = type.getType() == Schema.Type.INT || type.getType() == Schema.Type.LONG;
-      if (whole && field.getObjectProp("field-id") instanceof Integer id) {
-        numbers.put(id, records.readLong());
-      } else {
-        GenericDatumReader.skip(type, records);
-      }
-    }
-    require(numbers.containsKey(ADDED_SNAPSHOT_ID));
-    return numbers.getOrDefault(ADDED_SNAPSHOT_ID, 0L) == snapshotId
-        && (numbers.getOrDefault(ADDED_FILES, 1L) > 0
-            || numbers.getOrDefault(DELETED_FILES, 1L) > 0);
+  /** Format version 1 may omit a count, and the specification then takes it as non-zero. */
+  private static boolean mayBePositive(StructLike manifest, int position) {
+    Number count = manifest.get(position, Number.class);
+    return count == null || count.longValue() > 0;
   }
 
   /**
-   * Skipping would never end in a record that contains itself, or in a long array of empty values.
+   * Rejects the schemas that Iceberg's reader has no defence against: a few named types that expand
+   * to billions, a huge fixed type, and empty types, billions of which fit in an array of no bytes.
    */
-  private static boolean canBeSkipped(Schema schema, int levels) {
-    List<Schema> parts =
-        switch (schema.getType()) {
-          case RECORD -> schema.getFields().stream().map(Schema.Field::schema).toList();
-          case UNION -> schema.getTypes().stream().filter(type -> !type.isNullable()).toList();
-          case ARRAY -> List.of(schema.getElementType());
-          case MAP -> List.of(schema.getValueType());
-          default -> List.of();
-        };
-    boolean takesBytes =
-        switch (schema.getType()) {
-          case NULL -> false;
-          case FIXED -> schema.getFixedSize() > 0;
-          case RECORD -> !parts.isEmpty();
-          default -> true;
-        };
-    return takesBytes
-        && parts.size() <= MOST_FIELDS
-        && parts.stream().allMatch(part -> levels > 0 && canBeSkipped(part, levels - 1));
+  private static void checkHeader(byte[] file) throws IOException {
+    InputStream header = new ByteArrayInputStream(file, 0, MAX_HEADER_BYTES);
+    List<Schema> types = new ArrayList<>();
+    try (var stream = new DataFileStream<>(header, new GenericDatumReader<>())) {
+      types.add(stream.getSchema());
+    }
+    for (int i = 0; i < types.size(); i++) {
+      Schema type = types.get(i);
+      switch (type.getType()) {
+        case RECORD -> {
+          require(!type.getFields().isEmpty());
+          type.getFields().forEach(field -> types.add(field.schema()));
+        }
+        case UNION -> type.getTypes().stream().filter(t -> !t.isNullable()).forEach(types::add);
+        case ARRAY -> types.add(type.getElementType());
+        case MAP -> types.add(type.getValueType());
+        case FIXED -> require(type.getFixedSize() > 0 && type.getFixedSize() <= MAX_FIXED_BYTES);
+        default -> require(type.getType() != Schema.Type.NULL);
+      }
+      require(types.size() <= MAX_SCHEMA_TYPES);
+    }
   }
 
-  private static void require(boolean condition) {
+  private static void require(boolean condition) throws IOException {
     if (!condition) {
-      throw new AvroRuntimeException("Not a manifest list");
+      throw new IOException("Malformed or oversized manifest list");
     }
   }
 }
