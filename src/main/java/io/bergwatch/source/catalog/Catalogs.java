@@ -59,10 +59,8 @@ public final class Catalogs {
               .formatted(settings.type(), String.join(", ", types())));
     }
     Addresses.check(settings.properties());
-    if (!settings
-        .properties()
-        .getOrDefault("client.assume-role.timeout-sec", "0")
-        .matches("\\d{1,6}")) {
+    String seconds = settings.properties().getOrDefault("client.assume-role.timeout-sec", "0");
+    if (!seconds.matches("\\d{1,6}")) {
       throw new IllegalArgumentException(
           "client.assume-role.timeout-sec will not do: write a number of seconds");
     }

@@ -99,11 +99,8 @@ public final class DeltaHistory {
       history.add(
           new Change.Gap(
               walk.timeOf(known.head() + 1, head, now).at(),
-              "Delta versions "
-                  + (known.head() + 1)
-                  + " to "
-                  + (head - recentCommits)
-                  + " are too many to list"));
+              "Delta versions %s to %s are too many to list"
+                  .formatted(known.head() + 1, head - recentCommits)));
       reportCommits(head - recentCommits + 1, head, true);
     } else if (backlog > MOST_COMMITS && !unbounded) {
       long reached = known.head() + MOST_COMMITS;

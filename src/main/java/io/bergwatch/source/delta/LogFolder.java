@@ -2,11 +2,13 @@ package io.bergwatch.source.delta;
 
 import static java.util.Comparator.comparing;
 
+import com.fasterxml.jackson.core.JsonParser;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
@@ -65,29 +67,21 @@ final class LogFolder {
 
   /** Lists from the last checkpoint where that hint holds, and else all. */
   void listNewest() {
-    long checkpoint = lastCheckpoint();
+    String hint = Locations.child(location, "_last_checkpoint");
+    long checkpoint =
+        optional(() -> JsonFiles.read(storage, hint, LogFolder::readVersion)).orElse(0L);
     listFrom(checkpoint);
     if (written.isEmpty() && checkpoint > 0) {
       listFrom(0);
     }
   }
 
-  private long lastCheckpoint() {
+  private static long readVersion(JsonParser parser) throws IOException {
     long[] version = {0};
-    optional(
-        () ->
-            JsonFiles.read(
-                storage,
-                Locations.child(location, "_last_checkpoint"),
-                parser -> {
-                  parser.nextToken();
-                  JsonFiles.eachField(
-                      parser,
-                      name ->
-                          version[0] =
-                              name.equals("version") ? JsonFiles.number(parser, 0) : version[0]);
-                  return version;
-                }));
+    parser.nextToken();
+    JsonFiles.eachField(
+        parser,
+        name -> version[0] = name.equals("version") ? JsonFiles.number(parser, 0) : version[0]);
     return Math.max(0, version[0]);
   }
 

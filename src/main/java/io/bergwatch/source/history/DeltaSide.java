@@ -133,7 +133,7 @@ final class DeltaSide {
       return null;
     }
     conversion = requireNonNullElse(conversion, new Conversion(null, null, false));
-    hint = requireNonNullElse(hint, new Pointer.DeltaHint(null, null, null));
+    hint = requireNonNullElse(hint, Pointer.DeltaHint.EMPTY);
     Long version = hint.convertedVersion() != null ? hint.convertedVersion() : conversion.version();
     return new Source(
         logAt(

@@ -27,7 +27,9 @@ public record Pointer(
 
   /** The table is a Delta table. Versions that a catalog gives outrank those found in storage. */
   public record DeltaHint(
-      @Nullable Long convertedVersion, @Nullable Instant convertedAt, @Nullable Long head) {}
+      @Nullable Long convertedVersion, @Nullable Instant convertedAt, @Nullable Long head) {
+    public static final DeltaHint EMPTY = new DeltaHint(null, null, null);
+  }
 
   /** A plain pointer to a metadata file, which serves as its own tag. */
   public static Pointer to(String metadataLocation) {

@@ -72,15 +72,12 @@ final class Effects {
         || (asked.containsKey(snapshot.id()) && !unanswered.containsKey(snapshot.id()))) {
       return Optional.empty();
     }
-    return Optional.of(
-        new Warning(
-            UNVERIFIED,
-            "Snapshot "
-                + snapshot.id()
-                + " does not say what it changed, and its manifest list cannot be read ("
-                + unanswered.getOrDefault(snapshot.id(), "not_found")
-                + "), so it counts as "
-                + (effect == Effect.DATA ? "new data" : "empty")
-                + ". Grant read access to the manifest lists, or upgrade the writer."));
+    String message =
+        "Snapshot %s does not say what it changed, and its manifest list cannot be read (%s), so it counts as %s. Grant read access to the manifest lists, or upgrade the writer."
+            .formatted(
+                snapshot.id(),
+                unanswered.getOrDefault(snapshot.id(), "not_found"),
+                effect == Effect.DATA ? "new data" : "empty");
+    return Optional.of(new Warning(UNVERIFIED, message));
   }
 }

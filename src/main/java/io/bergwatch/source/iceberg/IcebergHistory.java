@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -211,11 +210,8 @@ public final class IcebergHistory {
 
   private static List<TableSchema> schemasIn(List<HistoryEntry> entries) {
     return entries.stream()
-        .flatMap(
-            entry ->
-                entry instanceof SchemaVersion version
-                    ? Stream.of(version.schema())
-                    : Stream.empty())
+        .filter(SchemaVersion.class::isInstance)
+        .map(entry -> ((SchemaVersion) entry).schema())
         .toList();
   }
 

@@ -15,20 +15,24 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** The schema, partition spec and sort order of a table, and the schemas that it had before. */
-public final class Layout {
+/**
+ * The schema, partition spec and sort order of a table, and its earlier schemas.
+ *
+ * @param hasAlternatives whether it ever had another layout, so that a change could be undone
+ */
+public record Layout(
+    TableSchema schema,
+    String schemaDigest,
+    int schemaId,
+    String partitionSpec,
+    String sortOrder,
+    IcebergFacts.Ids ids,
+    boolean hasAlternatives,
+    NavigableMap<Integer, String> schemasById) {
   private static final int LONGEST_DESCRIPTION = 200;
 
-  private final NavigableMap<Integer, String> schemasById;
-  private final TableSchema schema;
-  private final String schemaDigest;
-  private final int schemaId;
-  private final String partitionSpec;
-  private final String sortOrder;
-  private final IcebergFacts.Ids ids;
-  private final boolean hasAlternatives;
-
-  Layout(Definitions schemas, Definitions specs, Definitions sortOrders, String location) {
+  static Layout of(
+      Definitions schemas, Definitions specs, Definitions sortOrders, String location) {
     if (schemas.forgotCurrent()) {
       throw Limits.exceeded(
           location,
@@ -39,48 +43,17 @@ public final class Layout {
         schemas
             .current()
             .orElseThrow(() -> JsonFiles.corrupt(location, "does not hold its current schema"));
-    schemasById = schemas.byId();
-    schema = SchemaJson.parse(current, location);
-    schemaDigest = digest(schema);
-    schemaId = schemas.currentId();
-    partitionSpec = describe(specs, "unpartitioned", location);
-    sortOrder = describe(sortOrders, "unsorted", location);
-    ids =
-        new IcebergFacts.Ids(
-            schemasById.isEmpty() ? schemaId : schemasById.lastKey(),
-            specs.currentId(),
-            sortOrders.currentId());
-    hasAlternatives =
-        Stream.of(schemas, specs, sortOrders).anyMatch(each -> each.byId().size() > 1);
-  }
-
-  public TableSchema schema() {
-    return schema;
-  }
-
-  String schemaDigest() {
-    return schemaDigest;
-  }
-
-  int schemaId() {
-    return schemaId;
-  }
-
-  String partitionSpec() {
-    return partitionSpec;
-  }
-
-  String sortOrder() {
-    return sortOrder;
-  }
-
-  IcebergFacts.Ids ids() {
-    return ids;
-  }
-
-  /** Whether the table ever had another layout, to which it could have gone and come back. */
-  boolean hasAlternatives() {
-    return hasAlternatives;
+    TableSchema schema = SchemaJson.parse(current, location);
+    int highestSchemaId = schemas.byId().isEmpty() ? schemas.currentId() : schemas.byId().lastKey();
+    return new Layout(
+        schema,
+        digest(schema),
+        schemas.currentId(),
+        describe(specs, "unpartitioned", schema, location),
+        describe(sortOrders, "unsorted", schema, location),
+        new IcebergFacts.Ids(highestSchemaId, specs.currentId(), sortOrders.currentId()),
+        Stream.of(schemas, specs, sortOrders).anyMatch(each -> each.byId().size() > 1),
+        schemas.byId());
   }
 
   /** The ids above the given one, newest first. */
@@ -117,15 +90,16 @@ public final class Layout {
   }
 
   /** {@code day(ts), bucket[16](id)}, or {@code id desc nulls-last}. */
-  private String describe(Definitions definitions, String none, String location) {
+  private static String describe(
+      Definitions definitions, String none, TableSchema schema, String location) {
     JsonNode definition = JsonFiles.tree(definitions.current().orElse(""), location);
     StringJoiner fields = new StringJoiner(", ").setEmptyValue(none);
     for (JsonNode field : definition.isArray() ? definition : definition.path("fields")) {
       String transform = field.path("transform").asText("identity");
       // Format version 1 keeps a dropped partition field, as void.
       if (fields.length() <= LONGEST_DESCRIPTION && field.isObject() && !transform.equals("void")) {
-        String source =
-            pathOf(field.path("source-id").asInt(field.path("source-ids").path(0).asInt(-1)));
+        int sourceId = field.path("source-id").asInt(field.path("source-ids").path(0).asInt(-1));
+        String source = pathOf(sourceId, schema);
         String term = transform.equals("identity") ? source : transform + "(" + source + ")";
         fields.add(
             String.join(
@@ -136,7 +110,7 @@ public final class Layout {
     return Text.clip(fields.toString(), LONGEST_DESCRIPTION);
   }
 
-  private String pathOf(int id) {
+  private static String pathOf(int id, TableSchema schema) {
     return schema.columns().stream()
         .filter(column -> column.id() == id)
         .findAny()
@@ -144,7 +118,7 @@ public final class Layout {
             column ->
                 column.parentId() == null
                     ? column.name()
-                    : pathOf(column.parentId()) + "." + column.name())
+                    : pathOf(column.parentId(), schema) + "." + column.name())
         .orElse("field " + id);
   }
 }

@@ -71,7 +71,7 @@ final class MetadataParser {
         JsonFiles.time(updatedMillis),
         Conversion.of(properties).orElse(null),
         List.copyOf(log),
-        new Layout(schemas, specs, sortOrders, location),
+        Layout.of(schemas, specs, sortOrders, location),
         snapshots.result());
   }
 
@@ -146,12 +146,8 @@ final class MetadataParser {
     if (formatVersion > LATEST_FORMAT) {
       throw new ReadException(
           Reason.UNSUPPORTED,
-          location
-              + " has format version "
-              + formatVersion
-              + ", and this release reads 1 to "
-              + LATEST_FORMAT
-              + ". Upgrade bergwatch, or exclude the table.");
+          "%s has format version %s, and this release reads 1 to %s. Upgrade bergwatch, or exclude the table."
+              .formatted(location, formatVersion, LATEST_FORMAT));
     }
     if (formatVersion < 1) {
       throw JsonFiles.corrupt(location, "is not Iceberg table metadata: it has no format-version");

@@ -34,11 +34,8 @@ final class SchemaJson {
     } catch (ReadException e) {
       throw e;
     } catch (RuntimeException e) {
-      throw JsonFiles.corrupt(
-          location,
-          "has a schema that Iceberg refuses ("
-              + Text.clip(String.valueOf(e.getMessage()), 200)
-              + ")");
+      String cause = Text.clip(String.valueOf(e.getMessage()), 200);
+      throw JsonFiles.corrupt(location, "has a schema that Iceberg rejects (" + cause + ")");
     }
   }
 

@@ -99,9 +99,7 @@ final class AdlsStorage implements Storage {
       InputStream body = blob(Address.of(location)).openInputStream();
       return new Download(body, body, action, timeout);
     } catch (RuntimeException e) {
-      throw isAbsent(e)
-          ? new ReadException(Reason.NOT_FOUND, location + " does not exist.")
-          : failure(action, e);
+      throw isAbsent(e) ? Failures.notFound(location) : failure(action, e);
     }
   }
 
@@ -264,10 +262,11 @@ final class AdlsStorage implements Storage {
     if (failure instanceof ClientAuthenticationException
         || failure instanceof IllegalArgumentException
         || failure.getClass().getSimpleName().startsWith("Msal")) {
-      return new ReadException(
+      return Failures.of(
           Reason.UNAUTHENTICATED,
-          Failures.sentence(
-              action, String.valueOf(failure.getMessage()), "Check the adls.* settings."));
+          action,
+          String.valueOf(failure.getMessage()),
+          "Check the adls.* settings.");
     }
     return Failures.noAnswer(action, failure);
   }

@@ -72,11 +72,9 @@ public final class AwsAccess {
 
   /** The SDK reads these variables by itself, but they decide the region and the addressing too. */
   Optional<String> endpoint() {
+    String variable = "AWS_ENDPOINT_URL_" + service.toUpperCase(Locale.ROOT);
     return first(service + ".endpoint")
-        .or(
-            () ->
-                Optional.ofNullable(
-                    System.getenv("AWS_ENDPOINT_URL_" + service.toUpperCase(Locale.ROOT))))
+        .or(() -> Optional.ofNullable(System.getenv(variable)))
         .or(() -> Optional.ofNullable(System.getenv("AWS_ENDPOINT_URL")));
   }
 

@@ -38,8 +38,7 @@ public final class AwsFailures {
 
       String kind = cause.getClass().getSimpleName();
       if (kind.equals("JsonParseException") || kind.matches("XMLStream.*|Wstx.*")) {
-        return Failures.refusal(
-            Reason.BAD_RESPONSE, action, "the answer is not AWS's protocol", permission, null);
+        return Failures.badResponse(action, "the answer is not AWS's protocol");
       }
     }
     return Failures.noAnswer(action, failure);

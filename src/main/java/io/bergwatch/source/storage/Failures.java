@@ -69,33 +69,44 @@ public final class Failures {
       }
       if (cause instanceof InterruptedIOException
           || cause.getClass().getSimpleName().contains("Timeout")) {
-        return new ReadException(
-            Reason.TIMEOUT,
-            sentence(action, "no answer in time", "Check the server, or raise timeout."));
+        return of(
+            Reason.TIMEOUT, action, "no answer in time", "Check the server, or raise timeout.");
       }
       if (cause instanceof SSLException) {
-        return unreachable(
+        return of(
+            Reason.UNREACHABLE,
             action,
             "TLS failed: " + cause.getMessage(),
             "Check that the port speaks TLS and that the JVM trusts its certificate.");
       }
       if (cause instanceof UnknownHostException) {
-        return unreachable(action, "unknown host " + cause.getMessage(), "Check the address.");
+        return of(
+            Reason.UNREACHABLE, action, "unknown host " + cause.getMessage(), "Check the address.");
       }
       root = cause;
     }
-    return unreachable(
+    return of(
+        Reason.UNREACHABLE,
         action,
         requireNonNullElse(root.getMessage(), "the connection was closed"),
         "Check the address, and that the server is up.");
   }
 
-  private static ReadException unreachable(String action, String cause, String remedy) {
-    return new ReadException(Reason.UNREACHABLE, sentence(action, cause, remedy));
+  /** The server answered, but not in the expected protocol. */
+  public static ReadException badResponse(String action, String cause) {
+    return refusal(Reason.BAD_RESPONSE, action, cause, "", null);
+  }
+
+  public static ReadException of(Reason reason, String action, String cause, String remedy) {
+    return new ReadException(reason, sentence(action, cause, remedy));
+  }
+
+  static ReadException notFound(String location) {
+    return new ReadException(Reason.NOT_FOUND, location + " does not exist.");
   }
 
   /** "Cannot act: cause. Remedy.", on one line however the cause was written. */
-  public static String sentence(String action, String cause, String remedy) {
+  private static String sentence(String action, String cause, String remedy) {
     // Cut only after masking: half a secret would no longer be recognised.
     String line = Secrets.redact(cause).strip().replaceAll("\\s+", " ");
     return "Cannot %s: %s. %s"

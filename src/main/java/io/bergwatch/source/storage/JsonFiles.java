@@ -8,10 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.model.table.Limits;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
@@ -25,6 +22,7 @@ import java.io.PushbackInputStream;
 import java.time.Instant;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON files of tables as streams, gzipped or not, within the {@link Limits}. */
@@ -86,45 +84,12 @@ public final class JsonFiles {
   /** A small part of a file, such as one schema, as a tree. */
   public static JsonNode tree(String text, String location) {
     try (JsonParser parser = TREES.createParser(text)) {
-      return parser.nextToken() == null ? MissingNode.getInstance() : node(parser);
+      return parser.nextToken() == null
+          ? MissingNode.getInstance()
+          : JsonUtil.mapper().readTree(parser);
     } catch (IOException e) {
       throw failure(location, e);
     }
-  }
-
-  /** Spares a one-shot command the start of an {@code ObjectMapper}. */
-  private static JsonNode node(JsonParser parser) throws IOException {
-    JsonNodeFactory nodes = JsonNodeFactory.instance;
-    switch (parser.currentToken()) {
-      case START_OBJECT -> {
-        ObjectNode object = nodes.objectNode();
-        eachField(parser, name -> object.set(name, node(parser)));
-        return object;
-      }
-      case START_ARRAY -> {
-        ArrayNode array = nodes.arrayNode();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-          array.add(node(parser));
-        }
-        return array;
-      }
-      default -> {
-        return leaf(parser, nodes);
-      }
-    }
-  }
-
-  private static JsonNode leaf(JsonParser parser, JsonNodeFactory nodes) throws IOException {
-    return switch (parser.currentToken()) {
-      case VALUE_STRING -> nodes.textNode(parser.getText());
-      case VALUE_NUMBER_INT ->
-          parser.getNumberType() == JsonParser.NumberType.INT
-              ? nodes.numberNode(parser.getIntValue())
-              : nodes.numberNode(parser.getBigIntegerValue());
-      case VALUE_NUMBER_FLOAT -> nodes.numberNode(parser.getDoubleValue());
-      case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
-      default -> nodes.nullNode();
-    };
   }
 
   /** Called with the parser on a field's value. What it leaves unread is skipped. */
@@ -189,10 +154,7 @@ public final class JsonFiles {
   public static ReadException corrupt(String location, String fault) {
     return new ReadException(
         Reason.CORRUPT,
-        location
-            + " "
-            + fault
-            + ". If no writer is still at work on it, restore or remove the file.");
+        location + " " + fault + ". Unless it is still being written, restore or remove the file.");
   }
 
   /** Tells a file that is wrong from one that could not be fetched. */
@@ -203,12 +165,9 @@ public final class JsonFiles {
     if (e instanceof JsonProcessingException json) {
       // The parser's own words would quote the file.
       JsonLocation at = json.getLocation();
-      return corrupt(
-          location,
-          "is cut short or is not JSON"
-              + (at == null
-                  ? ""
-                  : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")"));
+      String position =
+          at == null ? "" : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")";
+      return corrupt(location, "is cut short or is not JSON" + position);
     }
     if (e instanceof ZipException
         || e instanceof EOFException
@@ -217,11 +176,7 @@ public final class JsonFiles {
     }
     return new ReadException(
         e instanceof InterruptedIOException ? Reason.TIMEOUT : Reason.UNREACHABLE,
-        "The read of "
-            + location
-            + " broke off: "
-            + e.getMessage()
-            + ". Check the network or disk.");
+        "Reading %s failed: %s. Check the network or disk.".formatted(location, e.getMessage()));
   }
 
   private static ReadException exceeded(String location, String constraint) {

@@ -94,7 +94,7 @@ public final class LocalStorage implements Storage {
 
   private static ReadException failure(String location, IOException e) {
     if (e instanceof NoSuchFileException) {
-      return new ReadException(Reason.NOT_FOUND, location + " does not exist.");
+      return Failures.notFound(location);
     }
     if (e instanceof AccessDeniedException) {
       return new ReadException(

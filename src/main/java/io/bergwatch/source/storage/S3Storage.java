@@ -76,10 +76,11 @@ final class S3Storage implements Storage {
           clients.get(settings, S3Client.class, () -> client(access, settings), S3Client::close);
       return new S3Storage(client, credentials(properties, access, clients), timeout);
     } catch (IllegalArgumentException e) {
-      throw new ReadException(
+      throw Failures.of(
           Reason.UNSUPPORTED,
-          Failures.sentence(
-              "use S3", String.valueOf(e.getMessage()), "Correct the s3.* settings."));
+          "use S3",
+          String.valueOf(e.getMessage()),
+          "Correct the s3.* settings.");
     }
   }
 
@@ -128,7 +129,7 @@ final class S3Storage implements Storage {
       return new Download(body, size <= WORTH_DRAINING ? body : body::abort, action, timeout);
     } catch (SdkException e) {
       throw AwsFailures.code(e).equals("NoSuchKey")
-          ? new ReadException(Reason.NOT_FOUND, location + " does not exist.")
+          ? Failures.notFound(location)
           : AwsFailures.of(e, action, "s3:GetObject on it, and s3:ListBucket");
     }
   }
@@ -199,8 +200,7 @@ final class S3Storage implements Storage {
       for (ListObjectsV2Response page : client.listObjectsV2Paginator(request)) {
         if (page.name() == null) {
           // The SDK takes any well-formed page, a proxy's too, for an empty listing.
-          throw Failures.refusal(
-              Reason.BAD_RESPONSE, "list " + folder, "the answer is not an S3 listing", "", null);
+          throw Failures.badResponse("list " + folder, "the answer is not an S3 listing");
         }
         for (CommonPrefix child : page.commonPrefixes()) {
           String path = child.prefix().substring(prefix.length());

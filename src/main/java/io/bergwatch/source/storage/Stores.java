@@ -1,22 +1,20 @@
 package io.bergwatch.source.storage;
 
-import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.support.secret.Secrets;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The stores that one catalog's properties give access to, picked by a location's scheme. A cloud
  * client is made, and its classes are loaded, only when a location needs it.
  */
-public final class Stores implements Storage {
+public final class Stores implements ForwardingStorage {
   private static final Storage LOCAL = new LocalStorage();
   private static final Set<String> AZURE = Set.of("abfs", "abfss", "wasb", "wasbs");
 
@@ -69,39 +67,19 @@ public final class Stores implements Storage {
   }
 
   @Override
-  public InputStream open(String location) {
-    return storeOf(location).open(location);
-  }
-
-  @Override
-  public Optional<Entry> stat(String location) {
-    return storeOf(location).stat(location);
-  }
-
-  @Override
-  public List<Entry> list(String folder) {
-    return storeOf(folder).list(folder);
-  }
-
-  @Override
-  public List<Entry> listAfter(String folder, String name) {
-    return storeOf(folder).listAfter(folder, name);
-  }
-
-  private Storage storeOf(String location) {
+  public <T> T forward(String location, Function<Storage, T> request) {
     String scheme = Locations.scheme(location);
     if (scheme.equals("file")) {
-      return LOCAL;
+      return request.apply(LOCAL);
     }
     if (!isRemote(location)) {
-      throw new ReadException(
+      throw Failures.of(
           Reason.UNSUPPORTED,
-          Failures.sentence(
-              "read " + location,
-              "the scheme '" + scheme + "' is not supported",
-              "Use a local path, s3:// or abfss://."));
+          "read " + location,
+          "the scheme '" + scheme + "' is not supported",
+          "Use a local path, s3:// or abfss://.");
     }
-    return scheme.equals("s3") ? s3() : adls();
+    return request.apply(scheme.equals("s3") ? s3() : adls());
   }
 
   private synchronized Storage s3() {

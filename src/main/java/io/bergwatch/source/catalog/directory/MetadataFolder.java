@@ -65,13 +65,8 @@ final class MetadataFolder {
   String tag() {
     StringBuilder listing = new StringBuilder(location);
     for (Listed file : files) {
-      listing
-          .append('/')
-          .append(file.name().text())
-          .append('/')
-          .append(file.size())
-          .append('/')
-          .append(file.modifiedAt().toEpochMilli());
+      listing.append("/" + file.name().text() + "/" + file.size());
+      listing.append("/" + file.modifiedAt().toEpochMilli());
     }
     return Digest.of(listing.toString());
   }

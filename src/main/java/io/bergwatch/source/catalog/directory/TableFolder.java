@@ -8,7 +8,6 @@ import io.bergwatch.support.text.Digest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what stands at a location: a metadata file, a table's folder, or neither. */
@@ -38,27 +37,23 @@ final class TableFolder {
     Storage.Entry file = loneFile().orElse(null);
     if (file != null) {
       String tag = Digest.of(location + "/" + file.size() + "/" + file.modifiedAt());
-      return answer(
-          tag, knownTag, () -> new Pointer(tag, location, null, null, null, List.of(), List.of()));
+      return Lookup.of(
+          new Pointer(tag, location, null, null, null, List.of(), List.of()), knownTag);
     }
     MetadataFolder folder = metadataFolder().orElse(null);
     if (folder != null) {
       String tag = folder.tag();
       String root = folder.location().equals(location) ? Locations.parent(location) : location;
-      return answer(tag, knownTag, () -> new TipSearch(folder, storage).find(tag, root));
+      return tag.equals(knownTag)
+          ? Lookup.UNCHANGED
+          : new Lookup.Found(new TipSearch(folder, storage).find(tag, root));
     }
     if (hasDeltaLog()) {
-      Pointer.DeltaHint delta = new Pointer.DeltaHint(null, null, null);
-      return answer(
-          DELTA_ONLY,
-          knownTag,
-          () -> new Pointer(DELTA_ONLY, null, null, location, delta, List.of(), List.of()));
+      Pointer.DeltaHint delta = Pointer.DeltaHint.EMPTY;
+      return Lookup.of(
+          new Pointer(DELTA_ONLY, null, null, location, delta, List.of(), List.of()), knownTag);
     }
     return Lookup.MISSING;
-  }
-
-  private static Lookup answer(String tag, @Nullable String knownTag, Supplier<Pointer> pointer) {
-    return tag.equals(knownTag) ? Lookup.UNCHANGED : new Lookup.Found(pointer.get());
   }
 
   /** A store charges for each question, so there only a likely name is asked about. */

@@ -86,12 +86,8 @@ final class WarehouseWalk {
 
   /** A table that may not be read is still a table, and is then reported as unreadable by name. */
   static boolean isTable(Storage storage, String folder, List<Storage.Entry> entries) {
-    if (entries.stream()
-        .filter(Storage.Entry::folder)
-        .noneMatch(
-            entry ->
-                entry.name().equals(TableFolder.METADATA)
-                    || entry.name().equals(TableFolder.DELTA_LOG))) {
+    Set<String> markers = Set.of(TableFolder.METADATA, TableFolder.DELTA_LOG);
+    if (entries.stream().noneMatch(entry -> entry.folder() && markers.contains(entry.name()))) {
       return false;
     }
     try {

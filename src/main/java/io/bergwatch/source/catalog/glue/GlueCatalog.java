@@ -3,17 +3,14 @@ package io.bergwatch.source.catalog.glue;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.Discovery;
-import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.RequestGate;
+import io.bergwatch.source.catalog.metastore.MetastoreCatalog;
 import io.bergwatch.source.catalog.metastore.MetastoreTable;
 import io.bergwatch.source.storage.AwsAccess;
 import io.bergwatch.source.storage.AwsFailures;
 import io.bergwatch.source.storage.Failures;
-import io.bergwatch.source.storage.Storage;
-import io.bergwatch.source.storage.Stores;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,6 +28,8 @@ import software.amazon.awssdk.services.glue.GlueClient;
 import software.amazon.awssdk.services.glue.GlueClientBuilder;
 import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
 import software.amazon.awssdk.services.glue.model.GetDatabasesResponse;
+import software.amazon.awssdk.services.glue.model.GetTableRequest;
+import software.amazon.awssdk.services.glue.model.GetTablesRequest;
 import software.amazon.awssdk.services.glue.model.GetTablesResponse;
 import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import software.amazon.awssdk.services.glue.model.Table;
@@ -38,22 +37,19 @@ import software.amazon.awssdk.services.glue.model.Table;
 /**
  * A database is one batch, since {@code GetTables} gives the pointers of a hundred tables a call.
  */
-public final class GlueCatalog implements Catalog {
+public final class GlueCatalog extends MetastoreCatalog {
   private static final int PAGE_SIZE = 100;
 
   private record Connection(GlueClient client, AwsAccess.Identity identity) {}
 
-  private final CatalogSettings settings;
   private final RequestGate gate;
-  private final Stores stores;
   private final @Nullable String catalogId;
   private final Map<String, Integer> pagesOfDatabase = new ConcurrentHashMap<>();
   private @Nullable Connection connection;
 
   public GlueCatalog(CatalogSettings settings, RequestGate gate) {
-    this.settings = settings;
+    super(settings);
     this.gate = gate;
-    this.stores = new Stores(settings.properties(), settings.timeout());
     this.catalogId = settings.properties().get("glue.id");
   }
 
@@ -91,6 +87,11 @@ public final class GlueCatalog implements Catalog {
   }
 
   private void scan(String database, BiConsumer<String, MetastoreTable> visit) {
+    GetTablesRequest.Builder request =
+        GetTablesRequest.builder()
+            .catalogId(catalogId)
+            .databaseName(database)
+            .maxResults(PAGE_SIZE);
     int pages =
         eachPage(
             token -> {
@@ -98,13 +99,7 @@ public final class GlueCatalog implements Catalog {
                   call(
                       "list the tables in " + database,
                       "glue:GetTables on the database and its tables, or exclude it",
-                      glue ->
-                          glue.getTables(
-                              get ->
-                                  get.catalogId(catalogId)
-                                      .databaseName(database)
-                                      .maxResults(PAGE_SIZE)
-                                      .nextToken(token)));
+                      glue -> glue.getTables(request.nextToken(token).build()));
               page.tableList().forEach(table -> visit.accept(table.name(), describe(table)));
               return page.nextToken();
             });
@@ -118,73 +113,45 @@ public final class GlueCatalog implements Catalog {
         token != null && !token.isEmpty();
         token = page.apply(token)) {
       if (!tokensSeen.add(token)) {
-        throw Failures.refusal(
-            Reason.BAD_RESPONSE,
-            "list what Glue holds",
-            "its pages go round in a circle",
-            "",
-            null);
+        throw Failures.badResponse("list what Glue holds", "its pages go round in a circle");
       }
     }
     return tokensSeen.size() + 1;
   }
 
   @Override
-  public String batchOf(TableName table) {
-    return table.namespaceText();
+  protected Map<String, MetastoreTable> loadBatch(String database, List<TableName> tables) {
+    Map<String, MetastoreTable> listed = new HashMap<>();
+    try {
+      if (tables.size() > pagesOfDatabase.getOrDefault(database, 1)) {
+        scan(database, listed::put);
+      }
+    } catch (ReadException e) {
+      if (e.problem().code() != Reason.NOT_FOUND) {
+        throw e;
+      }
+    }
+    return listed;
   }
 
   @Override
-  public Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags) {
-    Map<String, MetastoreTable> listed = new HashMap<>();
-    if (!tables.isEmpty()) {
-      String database = databaseOf(tables.get(0));
-      if (tables.size() > pagesOfDatabase.getOrDefault(database, 1)) {
-        try {
-          scan(database, listed::put);
-        } catch (ReadException e) {
-          if (e.problem().code() != Reason.NOT_FOUND) {
-            throw e;
-          }
-        }
-      }
-    }
-    // Lake Formation leaves a denied table out of the listing, so only GetTable can tell a drop.
-    return Lookup.each(
-        tables,
-        table ->
-            Optional.ofNullable(listed.get(table.name()))
-                .or(() -> get(table))
-                .map(found -> found.lookup(table, stores, knownTags.get(table)))
-                .orElse(Lookup.MISSING));
-  }
-
-  private Optional<MetastoreTable> get(TableName table) {
+  protected Optional<MetastoreTable> load(String database, TableName table) {
     return call(
         "load " + table,
         "glue:GetTable on it, and DESCRIBE if Lake Formation governs it",
         glue -> {
           try {
+            GetTableRequest.Builder request = GetTableRequest.builder().catalogId(catalogId);
             Table found =
-                glue.getTable(
-                        get ->
-                            get.catalogId(catalogId)
-                                .databaseName(databaseOf(table))
-                                .name(table.name()))
-                    .table();
+                glue.getTable(request.databaseName(database).name(table.name()).build()).table();
             if (found == null) {
-              throw Failures.refusal(
-                  Reason.BAD_RESPONSE, "load " + table, "the answer is not Glue's", "", null);
+              throw Failures.badResponse("load " + table, "the answer is not Glue's");
             }
             return Optional.of(describe(found));
           } catch (EntityNotFoundException e) {
             return Optional.empty();
           }
         });
-  }
-
-  private static String databaseOf(TableName table) {
-    return String.join(".", table.namespace());
   }
 
   private static MetastoreTable describe(Table table) {
@@ -217,11 +184,6 @@ public final class GlueCatalog implements Catalog {
       connection = new Connection(access.configure(builder, region).build(), identity);
     }
     return connection.client();
-  }
-
-  @Override
-  public Storage storage(TableName table) {
-    return stores;
   }
 
   @Override

@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.Discovery;
-import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.RequestGate;
+import io.bergwatch.source.catalog.metastore.MetastoreCatalog;
 import io.bergwatch.source.catalog.metastore.MetastoreTable;
-import io.bergwatch.source.storage.Storage;
-import io.bergwatch.source.storage.Stores;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,17 +23,14 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 
 /** A database is one batch, whose tables are fetched a hundred to a call. */
-public final class HiveCatalog implements Catalog {
+public final class HiveCatalog extends MetastoreCatalog {
   private static final int TABLES_PER_CALL = 100;
 
-  private final CatalogSettings settings;
   private final Metastore metastore;
-  private final Stores stores;
 
   public HiveCatalog(CatalogSettings settings, RequestGate gate) {
-    this.settings = settings;
+    super(settings);
     this.metastore = new Metastore(settings, gate);
-    this.stores = new Stores(settings.properties(), settings.timeout());
   }
 
   @Override
@@ -84,35 +78,23 @@ public final class HiveCatalog implements Catalog {
   }
 
   @Override
-  public String batchOf(TableName table) {
-    return table.namespaceText();
-  }
-
-  @Override
-  public Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags) {
-    Map<String, MetastoreTable> fetched = new HashMap<>();
+  protected Map<String, MetastoreTable> loadBatch(String database, List<TableName> tables) {
     try {
-      if (tables.size() > 1) {
-        fetched.putAll(
-            fetch(databaseOf(tables.get(0)), tables.stream().map(TableName::name).toList()));
-      }
+      return tables.size() > 1
+          ? fetch(database, tables.stream().map(TableName::name).toList())
+          : Map.of();
     } catch (ReadException e) {
-      // One denied table fails a batch too. Asking one by one finds it, and serves the others.
+      // One denied table can fail the whole call. Loading one by one still serves the others.
       if (e.problem().code().shared()) {
         throw e;
       }
+      return Map.of();
     }
-    return Lookup.each(
-        tables,
-        table ->
-            Optional.ofNullable(fetched.get(table.name()))
-                .or(() -> get(table))
-                .map(found -> found.lookup(table, stores, knownTags.get(table)))
-                .orElse(Lookup.MISSING));
   }
 
-  private Optional<MetastoreTable> get(TableName table) {
-    GetTableRequest request = new GetTableRequest(databaseOf(table), table.name());
+  @Override
+  protected Optional<MetastoreTable> load(String database, TableName table) {
+    GetTableRequest request = new GetTableRequest(database, table.name());
     request.setCapabilities(capabilities());
     return metastore.call(
         "load " + table,
@@ -125,10 +107,6 @@ public final class HiveCatalog implements Catalog {
         });
   }
 
-  private static String databaseOf(TableName table) {
-    return String.join(".", table.namespace());
-  }
-
   private static MetastoreTable describe(Table table) {
     StorageDescriptor storage = requireNonNullElse(table.getSd(), new StorageDescriptor());
     boolean hasOptions = storage.isSetSerdeInfo() && storage.getSerdeInfo().isSetParameters();
@@ -137,11 +115,6 @@ public final class HiveCatalog implements Catalog {
         requireNonNullElse(table.getParameters(), Map.of()),
         storage.getLocation(),
         hasOptions ? storage.getSerdeInfo().getParameters().get("path") : null);
-  }
-
-  @Override
-  public Storage storage(TableName table) {
-    return stores;
   }
 
   @Override

@@ -153,9 +153,8 @@ final class Metastore implements AutoCloseable {
     }
     if (failure instanceof TApplicationException unknown
         && unknown.getType() == TApplicationException.UNKNOWN_METHOD) {
-      return new ReadException(
-          Reason.UNSUPPORTED,
-          Failures.sentence(action, words, "The metastore must be of Hive 2.3 or later."));
+      return Failures.of(
+          Reason.UNSUPPORTED, action, words, "The metastore must be of Hive 2.3 or later.");
     }
     Reason reason = Reason.SERVER_ERROR;
     if (failure instanceof TProtocolException) {

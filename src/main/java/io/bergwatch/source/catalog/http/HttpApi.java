@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.rest.auth.OAuth2Util;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,12 +57,7 @@ public final class HttpApi implements AutoCloseable {
     boolean bearer = type.equals("oauth2") || type.equals("sigv4");
     this.transport = new Transport(settings, gate);
     headers.put("Accept", "application/json");
-    properties.forEach(
-        (key, value) -> {
-          if (key.startsWith("header.")) {
-            headers.put(key.substring("header.".length()), value);
-          }
-        });
+    headers.putAll(PropertyUtil.propertiesWithPrefix(properties, "header."));
     headers.remove(DELEGATION);
     this.tokens =
         bearer && !properties.getOrDefault("credential", "").isEmpty()
@@ -100,11 +96,8 @@ public final class HttpApi implements AutoCloseable {
             (pyIcebergs, icebergs) ->
                 properties.computeIfAbsent(icebergs, key -> given.get(pyIcebergs)));
     if (given.containsKey("auth.oauth2.client_secret")) {
-      properties.putIfAbsent(
-          "credential",
-          given.getOrDefault("auth.oauth2.client_id", "")
-              + ":"
-              + given.get("auth.oauth2.client_secret"));
+      String id = given.getOrDefault("auth.oauth2.client_id", "");
+      properties.putIfAbsent("credential", id + ":" + given.get("auth.oauth2.client_secret"));
     }
     return properties;
   }

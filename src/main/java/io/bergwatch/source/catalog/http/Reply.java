@@ -89,9 +89,8 @@ public final class Reply {
       }
       return json;
     } catch (StreamConstraintsException e) {
-      throw new ReadException(
-          Reason.TOO_LARGE,
-          Failures.sentence(call.action(), "the answer is over 64 MiB", "Set rest-page-size."));
+      throw Failures.of(
+          Reason.TOO_LARGE, call.action(), "the answer is over 64 MiB", "Set rest-page-size.");
     }
   }
 

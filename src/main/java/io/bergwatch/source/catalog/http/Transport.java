@@ -46,7 +46,7 @@ final class Transport implements AutoCloseable {
   private final CatalogSettings settings;
   private final RequestGate gate;
   private final @Nullable HttpHost proxy;
-  private volatile @Nullable CloseableHttpClient client;
+  private @Nullable CloseableHttpClient client;
   private boolean closed;
 
   Transport(CatalogSettings settings, RequestGate gate) {
@@ -119,12 +119,7 @@ final class Transport implements AutoCloseable {
     }
   }
 
-  private CloseableHttpClient client() {
-    CloseableHttpClient current = client;
-    return current != null ? current : connect();
-  }
-
-  private synchronized CloseableHttpClient connect() {
+  private synchronized CloseableHttpClient client() {
     if (closed) {
       throw new IllegalStateException("the catalog has been closed");
     }

@@ -8,17 +8,16 @@ import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.storage.ForwardingStorage;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import io.bergwatch.source.storage.Stores;
 import io.bergwatch.support.secret.Secrets;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -60,25 +59,10 @@ public final class VendedStorage implements AutoCloseable {
 
   /** Makes no request by itself. */
   public Storage of(TableName table) {
-    return new Storage() {
+    return new ForwardingStorage() {
       @Override
-      public InputStream open(String location) {
-        return read(table, location, storage -> storage.open(location));
-      }
-
-      @Override
-      public Optional<Entry> stat(String location) {
-        return read(table, location, storage -> storage.stat(location));
-      }
-
-      @Override
-      public List<Entry> list(String folder) {
-        return read(table, folder, storage -> storage.list(folder));
-      }
-
-      @Override
-      public List<Entry> listAfter(String folder, String name) {
-        return read(table, folder, storage -> storage.listAfter(folder, name));
+      public <T> T forward(String location, Function<Storage, T> request) {
+        return read(table, location, request);
       }
     };
   }
@@ -119,12 +103,10 @@ public final class VendedStorage implements AutoCloseable {
 
   private Access accessWith(Grant grant) {
     List<Scope> scopes = new ArrayList<>();
-    grant
-        .byPrefix()
-        .forEach(
-            (prefix, properties) ->
-                scopes.add(
-                    new Scope(Locations.normalize(prefix), properties, own.with(properties))));
+    for (var entry : grant.byPrefix().entrySet()) {
+      Map<String, String> properties = entry.getValue();
+      scopes.add(new Scope(Locations.normalize(entry.getKey()), properties, own.with(properties)));
+    }
     scopes.sort(comparingInt(scope -> -scope.prefix().length()));
     Instant now = Instant.now();
     Duration life =

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * Where the catalog's rows are, how to read them without being able to write, and what errors mean.
@@ -41,14 +42,7 @@ final class Database {
     options.put("connectTimeout", seconds);
     options.put("socketTimeout", seconds);
     options.put("ApplicationName", "bergwatch");
-    settings
-        .properties()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith("jdbc.")) {
-                options.put(key.substring("jdbc.".length()), value);
-              }
-            });
+    options.putAll(PropertyUtil.propertiesWithPrefix(settings.properties(), "jdbc."));
   }
 
   /** Takes SQLAlchemy's notation too, which is what PyIceberg's users have. */
@@ -86,16 +80,18 @@ final class Database {
     String state = requireNonNullElse(failure.getSQLState(), "");
     String words = String.valueOf(failure.getMessage());
     if (state.equals("42P01") || words.contains("no such table")) {
-      return new ReadException(
+      return Failures.of(
           Reason.NOT_FOUND,
-          Failures.sentence(
-              action, "it has no table iceberg_tables", "Check the database and schema in uri."));
+          action,
+          "it has no table iceberg_tables",
+          "Check the database and schema in uri.");
     }
     if (words.contains("SQLITE_CANTOPEN") || words.startsWith("path to")) {
-      return new ReadException(
+      return Failures.of(
           Reason.UNREACHABLE,
-          Failures.sentence(
-              action, "the file cannot be opened", "Check the path and its permissions."));
+          action,
+          "the file cannot be opened",
+          "Check the path and its permissions.");
     }
     Reason reason = isFile() ? sqliteReason(words) : postgresqlReason(state, words);
     return reason == Reason.UNREACHABLE

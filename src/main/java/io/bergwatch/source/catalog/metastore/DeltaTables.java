@@ -37,11 +37,8 @@ public final class DeltaTables {
       Pointer.DeltaHint delta,
       Storage storage,
       @Nullable String knownTag) {
-    String versions =
-        "@"
-            + Objects.toString(delta.convertedVersion(), "")
-            + "/"
-            + Objects.toString(delta.head(), "");
+    String converted = Objects.toString(delta.convertedVersion(), "");
+    String versions = "@" + converted + "/" + Objects.toString(delta.head(), "");
     if (metadataLocation != null) {
       String tag = Digest.of(metadataLocation + " " + root) + versions;
       return Lookup.of(

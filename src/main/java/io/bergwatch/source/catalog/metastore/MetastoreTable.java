@@ -36,14 +36,9 @@ public record MetastoreTable(
     String metadata = metadataLocation();
     if (isDelta()) {
       String root = path != null ? path : location;
-      Pointer.DeltaHint delta = new Pointer.DeltaHint(null, null, null);
+      boolean known = root != null && !root.endsWith("__PLACEHOLDER__");
       return DeltaTables.lookup(
-          table,
-          metadata,
-          root == null || root.endsWith("__PLACEHOLDER__") ? null : root,
-          delta,
-          storage,
-          knownTag);
+          table, metadata, known ? root : null, Pointer.DeltaHint.EMPTY, storage, knownTag);
     }
     return metadata != null && isWatchable()
         ? Lookup.of(Pointer.to(metadata), knownTag)

@@ -71,11 +71,9 @@ final class Vending {
     }
     Instant expiresAt =
         byPrefix.values().stream().flatMap(Vending::expiries).min(naturalOrder()).orElse(null);
-    byPrefix
-        .values()
-        .forEach(
-            properties ->
-                properties.keySet().removeIf(key -> !STORAGE_PROPERTY.matcher(key).matches()));
+    for (Map<String, String> properties : byPrefix.values()) {
+      properties.keySet().removeIf(STORAGE_PROPERTY.asMatchPredicate().negate());
+    }
     return new VendedStorage.Grant(byPrefix, expiresAt);
   }
 
