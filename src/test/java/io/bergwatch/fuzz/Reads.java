@@ -41,7 +41,7 @@ final class Reads {
   void pollFolder() {
     poll(
         () ->
-            DirectoryCatalog.look(new MemoryStorage(files), "/t", null)
+            DirectoryCatalog.lookup(new MemoryStorage(files), "/t", null)
                     instanceof Lookup.Found found
                 ? found.pointer()
                 : null);

@@ -6,7 +6,7 @@ import static io.bergwatch.source.catalog.TestCatalogs.names;
 import static io.bergwatch.source.catalog.TestCatalogs.pointer;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bergwatch.cli.demo.LocalFiles;
+import io.bergwatch.cli.demo.LocalFileIO;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.Catalogs;
@@ -38,7 +38,8 @@ class PostgresqlInterop {
           Catalog wrongPassword = open(uri, "wrong-secret");
           Catalog wrongDatabase = open(uri + "2", Servers.READER_SECRET);
           var writer =
-              new org.apache.iceberg.jdbc.JdbcCatalog(properties -> new LocalFiles(), null, true)) {
+              new org.apache.iceberg.jdbc.JdbcCatalog(
+                  properties -> new LocalFileIO(), null, true)) {
         assertFails(wrongPassword::list, Reason.UNAUTHENTICATED, "password authentication failed");
         assertFails(wrongDatabase::list, Reason.NOT_FOUND, "postgres2");
         assertFails(catalog::list, Reason.NOT_FOUND, "no table iceberg_tables");

@@ -26,121 +26,124 @@ import org.apache.iceberg.TableProperties;
 import org.jboss.logging.Logger;
 
 /**
- * The demo's tables and their writers. Trouble begins once every table has been seen, since what a
- * table went through before that raises no incident.
+ * The demo's tables and their writers. Failures start only after the monitor has read every table,
+ * because changes before a table's first read open no incident.
  */
 public final class DemoLake implements AutoCloseable {
-  /** A table, by its name within the catalog, and a line on what will happen to it. */
-  private record Role(String table, String plot, Story story) {}
+  private record DemoTable(String name, String description, Scenario scenario) {}
 
   private static final String CATALOG = "demo";
-  private static final Duration STEP = Duration.ofSeconds(3);
+  private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(3);
   private static final int SNAPSHOTS_KEPT = 60;
-  private static final List<Role> CAST =
+  private static final List<DemoTable> TABLES =
       List.of(
-          new Role("sales.orders", "is healthy", SteadyLoads.HEALTHY),
-          new Role(
+          new DemoTable("sales.orders", "is healthy", SteadyLoads.HEALTHY),
+          new DemoTable(
               "web.clicks",
               "loses its pipeline, while compaction goes on committing",
               SteadyLoads.DEAD_PIPELINE),
-          new Role(
+          new DemoTable(
               "crm.customers",
               "has a column dropped and another renamed; its files are tiny",
               SteadyLoads.BROKEN_SCHEMA),
-          new Role(
+          new DemoTable(
               "finance.payments",
               "is a UniForm table whose conversion stalls (its Delta log is simulated)",
               new StalledConversion()),
-          new Role(
+          new DemoTable(
               "finance.ledger",
               "is loaded on weekday mornings, which is learned from its past",
               NightlyLoads.ON_WEEKDAYS),
-          new Role(
+          new DemoTable(
               "supply.shipments",
               "misses a daily load, which is noticed with no limit configured",
               NightlyLoads.MISSED),
-          new Role(
+          new DemoTable(
               "supply.inventory",
               "is overwritten by an export that has lost most of its rows",
               SteadyLoads.LOST_ROWS));
 
   private final Path folder;
-  private final Map<Role, LocalTable> tables = new LinkedHashMap<>();
+  private final Map<DemoTable, LocalTable> tables = new LinkedHashMap<>();
   private final Set<String> unseen = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService writers =
       Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "demo-writers"));
 
-  /** Nothing is written before {@link #start}. The folder is the lake's alone. */
+  /** Nothing is written before {@link #start}, which may delete the folder's contents. */
   public DemoLake(Path folder) {
     this.folder = folder.toAbsolutePath().normalize();
-    CAST.forEach(role -> unseen.add(nameOf(role)));
+    TABLES.forEach(demo -> unseen.add(fullName(demo)));
   }
 
-  /** The file that watches the lake. */
   public Path configuration() {
     return folder.resolve("bergwatch.yaml");
   }
 
-  /** What happens to each table, a line for each. */
+  /** One line for each table, which says what will happen to it. */
   public static List<String> plots() {
-    return CAST.stream().map(role -> "%-22s %s".formatted(nameOf(role), role.plot())).toList();
+    return TABLES.stream()
+        .map(demo -> "%-22s %s".formatted(fullName(demo), demo.description()))
+        .toList();
   }
 
-  /** Writes the lake, or takes up the one that is there, and goes on committing to it. */
+  /** Creates the lake, or resumes an existing one, and keeps committing to it. */
   @SuppressWarnings("FutureReturnValueIgnored") // Each step reports its own failures.
   public void start() {
-    // The configuration is written last, so a lake without it was cut short.
+    // The configuration is written last, so a lake without it is incomplete.
     boolean resumes = Files.exists(configuration());
     if (!resumes) {
       remove(folder);
     }
-    for (Role role : CAST) {
-      Path directory = folder.resolve(role.table().replace('.', '/'));
+    for (DemoTable demo : TABLES) {
+      Path directory = folder.resolve(demo.name().replace('.', '/'));
       tables.put(
-          role,
-          resumes ? LocalTable.open(directory) : role.story().begin(directory, Instant.now()));
+          demo,
+          resumes ? LocalTable.open(directory) : demo.scenario().create(directory, Instant.now()));
     }
     if (!resumes) {
-      LocalFiles.publish(
+      LocalFileIO.writeAtomically(
           configuration(), template().replace("WAREHOUSE", Json.write(folder.toString())));
     }
     advance();
     writers.scheduleWithFixedDelay(
-        this::advance, STEP.toMillis(), STEP.toMillis(), TimeUnit.MILLISECONDS);
+        this::advance,
+        COMMIT_INTERVAL.toMillis(),
+        COMMIT_INTERVAL.toMillis(),
+        TimeUnit.MILLISECONDS);
   }
 
-  /** Notes that the table with this name is being watched. */
+  /** Records that the monitor has read this table. */
   public void seen(String table) {
     unseen.remove(table);
   }
 
   void advance() {
-    boolean troubled = unseen.isEmpty();
+    boolean failing = unseen.isEmpty();
     tables.forEach(
-        (role, table) -> {
+        (demo, table) -> {
           try {
-            role.story().advance(table, troubled, Instant.now());
-            keepSmall(table);
+            demo.scenario().advance(table, failing, Instant.now());
+            expireOldSnapshots(table);
           } catch (RejectedExecutionException e) {
             // Iceberg's own threads end as soon as the JVM begins to shut down.
             writers.shutdown();
           } catch (RuntimeException e) {
             Logger.getLogger(DemoLake.class)
-                .warnf("The demo could not write %s: %s", role.table(), e);
+                .warnf("The demo could not write %s: %s", demo.name(), e);
           }
         });
   }
 
-  /** So that a demo that is left running does not fill the disk. */
-  private static void keepSmall(LocalTable table) {
+  /** A demo that is left running must not fill the disk. */
+  private static void expireOldSnapshots(LocalTable table) {
     if (table.iceberg().history().size() > 2 * SNAPSHOTS_KEPT) {
       table.setProperties(Map.of(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true"));
       table.expire(SNAPSHOTS_KEPT);
     }
   }
 
-  private static String nameOf(Role role) {
-    return CATALOG + "." + role.table();
+  private static String fullName(DemoTable demo) {
+    return CATALOG + "." + demo.name();
   }
 
   private static String template() {
@@ -152,7 +155,7 @@ public final class DemoLake implements AutoCloseable {
     }
   }
 
-  /** Deletes a folder with all that is in it, if it is there. */
+  /** Deletes a folder recursively, if it exists. */
   public static void remove(Path folder) {
     if (Files.notExists(folder)) {
       return;
@@ -166,12 +169,12 @@ public final class DemoLake implements AutoCloseable {
     }
   }
 
-  /** Lets the commit in hand finish. */
+  /** Waits for a running commit to finish. */
   @Override
   public void close() {
     writers.shutdown();
     try {
-      writers.awaitTermination(STEP.toMillis(), TimeUnit.MILLISECONDS);
+      writers.awaitTermination(COMMIT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

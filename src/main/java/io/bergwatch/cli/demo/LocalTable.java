@@ -34,7 +34,7 @@ import org.apache.iceberg.types.Types;
  * <p>Every method that changes the table makes one commit. Not safe for use by several threads.
  */
 public final class LocalTable {
-  /** The schema of a table that is given none. */
+  /** The default schema. */
   public static final Schema ORDERS =
       new Schema(
           Types.NestedField.required(1, "id", Types.LongType.get()),
@@ -45,10 +45,10 @@ public final class LocalTable {
 
   private static final long BYTES_PER_ROW = 120;
 
-  private final LocalOperations operations;
+  private final LocalTableOperations operations;
   private final Table table;
 
-  private LocalTable(LocalOperations operations) {
+  private LocalTable(LocalTableOperations operations) {
     this.operations = operations;
     this.table = new BaseTable(operations, "local", report -> {});
   }
@@ -61,8 +61,8 @@ public final class LocalTable {
   /** A new, empty table that was created at that time. */
   public static LocalTable create(Path directory, Schema schema, Instant createdAt) {
     Path root = directory.toAbsolutePath().normalize();
-    LocalOperations operations = new LocalOperations(root);
-    operations.dateNextCommit(createdAt);
+    LocalTableOperations operations = new LocalTableOperations(root);
+    operations.setNextCommitTime(createdAt);
     operations.commit(
         null,
         TableMetadata.newTableMetadata(
@@ -70,18 +70,19 @@ public final class LocalTable {
     return new LocalTable(operations);
   }
 
-  /** A table that was made by {@link #create} . */
+  /** Opens a table that {@link #create} made. */
   public static LocalTable open(Path directory) {
-    LocalOperations operations = new LocalOperations(directory.toAbsolutePath().normalize());
+    LocalTableOperations operations =
+        new LocalTableOperations(directory.toAbsolutePath().normalize());
     if (operations.current() == null) {
       throw new IllegalArgumentException(directory + " has no metadata/vN.metadata.json");
     }
     return new LocalTable(operations);
   }
 
-  /** Dates the next commit. Iceberg refuses times that go backwards by more than a minute. */
+  /** Sets the time of the next commit. Iceberg rejects going back by more than a minute. */
   public LocalTable at(Instant time) {
-    operations.dateNextCommit(time);
+    operations.setNextCommitTime(time);
     return this;
   }
 
@@ -115,7 +116,6 @@ public final class LocalTable {
     return this;
   }
 
-  /** Deletes all rows. */
   public LocalTable truncate() {
     DeleteFiles delete = table.newDelete();
     dataFiles().forEach(delete::deleteFile);
@@ -144,12 +144,11 @@ public final class LocalTable {
     return this;
   }
 
-  /** The current metadata file. */
   public String metadataLocation() {
     return requireNonNull(operations.current()).metadataFileLocation();
   }
 
-  /** For all else that Iceberg can do: branches, rollbacks, transactions, partition specs. */
+  /** For other operations: branches, rollbacks, transactions, partition specs. */
   public Table iceberg() {
     return table;
   }

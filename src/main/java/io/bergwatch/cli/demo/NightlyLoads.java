@@ -9,18 +9,18 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/** The stories of tables that are loaded once a day, and whose rule is {@code max-age: auto}. */
-enum NightlyLoads implements Story {
+/** Tables that are loaded once a day, and whose rule is {@code max-age: auto}. */
+enum NightlyLoads implements Scenario {
   ON_WEEKDAYS {
     @Override
-    public LocalTable begin(Path directory, Instant now) {
-      LocalTable table = LocalTable.create(directory, LocalTable.ORDERS, now.minus(PAST));
-      loadUpTo(now, table, now.minus(PAST));
+    public LocalTable create(Path directory, Instant now) {
+      LocalTable table = LocalTable.create(directory, LocalTable.ORDERS, now.minus(HISTORY));
+      loadUpTo(now, table, now.minus(HISTORY));
       return table;
     }
 
     @Override
-    public void advance(LocalTable table, boolean troubled, Instant now) {
+    public void advance(LocalTable table, boolean failing, Instant now) {
       loadUpTo(
           now, table, Instant.ofEpochMilli(table.iceberg().currentSnapshot().timestampMillis()));
     }
@@ -28,23 +28,23 @@ enum NightlyLoads implements Story {
 
   MISSED {
     @Override
-    public LocalTable begin(Path directory, Instant now) {
+    public LocalTable create(Path directory, Instant now) {
       Instant last = now.minus(ALMOST_LATE);
-      LocalTable table = LocalTable.create(directory, LocalTable.ORDERS, last.minus(PAST));
-      for (Instant day = last.minus(PAST); day.isBefore(last); day = day.plus(DAY)) {
-        table.at(delayed(day)).append(100 * SteadyLoads.rows());
+      LocalTable table = LocalTable.create(directory, LocalTable.ORDERS, last.minus(HISTORY));
+      for (Instant day = last.minus(HISTORY); day.isBefore(last); day = day.plus(DAY)) {
+        table.at(delayed(day)).append(100 * SteadyLoads.randomRowCount());
       }
-      return table.at(last).append(100 * SteadyLoads.rows());
+      return table.at(last).append(100 * SteadyLoads.randomRowCount());
     }
 
     @Override
-    public void advance(LocalTable table, boolean troubled, Instant now) {}
+    public void advance(LocalTable table, boolean failing, Instant now) {}
   };
 
   private static final Duration DAY = Duration.ofDays(1);
-  private static final Duration PAST = Duration.ofDays(22);
+  private static final Duration HISTORY = Duration.ofDays(22);
 
-  /** A daily table is late after 30 hours, so this one turns late while the demo is watched. */
+  /** A daily table is late after 30 hours, so this one becomes late while the demo runs. */
   private static final Duration ALMOST_LATE = Duration.ofHours(30).minusSeconds(25);
 
   private static void loadUpTo(Instant now, LocalTable table, Instant lastLoad) {
@@ -53,7 +53,7 @@ enum NightlyLoads implements Story {
         .filter(day -> day.atZone(ZoneOffset.UTC).getDayOfWeek().compareTo(DayOfWeek.SATURDAY) < 0)
         .map(NightlyLoads::delayed)
         .takeWhile(now::isAfter)
-        .forEachOrdered(time -> table.at(time).append(100 * SteadyLoads.rows()));
+        .forEachOrdered(time -> table.at(time).append(100 * SteadyLoads.randomRowCount()));
   }
 
   private static Instant delayed(Instant start) {

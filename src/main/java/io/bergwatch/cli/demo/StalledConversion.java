@@ -17,10 +17,8 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.types.Types;
 
-/**
- * A UniForm table whose converter stops. No Delta writer runs: the log's files are made up here.
- */
-final class StalledConversion implements Story {
+/** A UniForm table whose converter stops. Its Delta log is simulated. */
+final class StalledConversion implements Scenario {
   private static final Schema SCHEMA =
       new Schema(
           Types.NestedField.optional(1, "id", Types.LongType.get()),
@@ -28,7 +26,7 @@ final class StalledConversion implements Story {
   private static final String CONVERTED = "delta-version";
 
   @Override
-  public LocalTable begin(Path directory, Instant now) {
+  public LocalTable create(Path directory, Instant now) {
     LocalTable table = LocalTable.create(directory, SCHEMA, now);
     commit(
         table,
@@ -40,15 +38,15 @@ final class StalledConversion implements Story {
   }
 
   @Override
-  public void advance(LocalTable table, boolean troubled, Instant now) {
+  public void advance(LocalTable table, boolean failing, Instant now) {
     long converted = Long.parseLong(requireNonNull(table.iceberg().properties().get(CONVERTED)));
     long version = converted + 1;
     while (Files.exists(logFile(table, version))) {
       version++;
     }
-    DataFile file = table.dataFile(SteadyLoads.rows());
+    DataFile file = table.dataFile(SteadyLoads.randomRowCount());
     commit(table, version, now, "WRITE", List.of(Map.of("add", added(file, now))));
-    if (!troubled && version == converted + 1) {
+    if (!failing && version == converted + 1) {
       Transaction conversion = table.iceberg().newTransaction();
       conversion.newAppend().appendFile(file).commit();
       conversion
@@ -67,7 +65,7 @@ final class StalledConversion implements Story {
             "commitInfo",
             Map.of(
                 "timestamp", at.toEpochMilli(), "operation", operation, "engineInfo", "simulated"));
-    LocalFiles.publish(
+    LocalFileIO.writeAtomically(
         logFile(table, version),
         Stream.concat(Stream.of(info), actions.stream())
             .map(Json::write)

@@ -1,2 +1,2 @@
-/** A small lake on the local disk that keeps changing, and goes wrong in instructive ways. */
+/** A small lake on the local disk that keeps changing, and shows typical failures. */
 package io.bergwatch.cli.demo;

@@ -8,15 +8,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source of tables. Implementations only read, are safe for concurrent use, connect on first use,
- * pass every request through their {@link RequestGate}, and never retry: the poller does that.
+ * A source of tables. Implementations are read-only and thread-safe, connect on first use, pass
+ * every request through their {@link RequestGate}, and never retry: the poller does that.
  */
 public interface Catalog extends AutoCloseable {
 
   /**
    * The tables found.
    *
-   * @param incomplete why some part could not be listed, if so
+   * @param incomplete why a part could not be listed; null if the listing is complete
    */
   record Listing(List<TableName> tables, @Nullable Problem incomplete) {}
 
@@ -27,7 +27,7 @@ public interface Catalog extends AutoCloseable {
    */
   Listing list();
 
-  /** Tables with equal keys cost less when they are located together. */
+  /** Tables with the same key need fewer requests when they are located together. */
   default String batchOf(TableName table) {
     return table.toString();
   }
@@ -37,13 +37,11 @@ public interface Catalog extends AutoCloseable {
    *
    * @param knownTags the {@link Pointer#tag} of each table's last read, for those that have one
    * @return an answer for every table
-   * @throws ReadException when the failure concerns them all
+   * @throws ReadException if the failure affects all of the tables
    */
   Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags);
 
-  /**
-   * The files of a table, with the credentials that this catalog has for them. Not to be closed.
-   */
+  /** The storage of a table, with this catalog's credentials for it. Do not close it. */
   Storage storage(TableName table);
 
   @Override

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param include all tables, when empty
  * @param requestsPerSecond for all replicas together
  * @param timeout for one request
- * @param listInterval how often to look for new tables; null to go by the poll interval
+ * @param listInterval how often to look for new tables; null to use the poll interval
  */
 public record CatalogSettings(
     String name,
@@ -45,7 +45,7 @@ public record CatalogSettings(
         null);
   }
 
-  /** A property that the type cannot do without, or an {@link IllegalArgumentException}. */
+  /** The property's value. Throws {@link IllegalArgumentException} if it is not set. */
   public String required(String key, String example) {
     String value = properties.getOrDefault(key, "");
     if (value.isBlank()) {
@@ -55,7 +55,7 @@ public record CatalogSettings(
     return value;
   }
 
-  /** The same catalog, made of just these tables. */
+  /** A copy that contains only these tables. */
   public CatalogSettings withLocations(Map<TableName, String> tables) {
     return new CatalogSettings(
         name,

@@ -13,15 +13,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The types of catalog. */
+/** Opens a catalog of the configured type. */
 public final class Catalogs {
-  /** Opening does no I/O, and refuses settings that cannot work. */
-  private interface Type {
+  /** Opening does no I/O, and rejects invalid settings. */
+  private interface Factory {
     Catalog open(CatalogSettings settings, RequestGate gate);
   }
 
   // Lambdas, unlike constructor references, load a type's client library only when it is used.
-  private static final Map<String, Type> TYPES =
+  private static final Map<String, Factory> FACTORIES =
       Map.ofEntries(
           Map.entry("directory", Catalogs::directory),
           Map.entry("glue", (settings, gate) -> new GlueCatalog(settings, gate)),
@@ -42,7 +42,7 @@ public final class Catalogs {
 
   /** The values of {@code type}, in alphabetical order. */
   public static Set<String> types() {
-    return Collections.unmodifiableSet(new TreeSet<>(TYPES.keySet()));
+    return Collections.unmodifiableSet(new TreeSet<>(FACTORIES.keySet()));
   }
 
   /**
@@ -52,19 +52,19 @@ public final class Catalogs {
    */
   public static Catalog open(CatalogSettings settings, RequestGate gate) {
     Secrets.registerAmong(settings.properties());
-    Type type = TYPES.get(settings.type());
-    if (type == null) {
+    Factory factory = FACTORIES.get(settings.type());
+    if (factory == null) {
       throw new IllegalArgumentException(
           "'%s' is not a type of catalog: use one of %s"
               .formatted(settings.type(), String.join(", ", types())));
     }
-    Addresses.check(settings.properties());
+    UriValidator.check(settings.properties());
     String seconds = settings.properties().getOrDefault("client.assume-role.timeout-sec", "0");
     if (!seconds.matches("\\d{1,6}")) {
       throw new IllegalArgumentException(
-          "client.assume-role.timeout-sec will not do: write a number of seconds");
+          "client.assume-role.timeout-sec is invalid: write a number of seconds");
     }
-    return type.open(settings, gate);
+    return factory.open(settings, gate);
   }
 
   /**

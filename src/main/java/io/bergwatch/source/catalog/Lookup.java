@@ -15,23 +15,23 @@ public sealed interface Lookup {
   Lookup UNCHANGED = new Unchanged();
   Lookup MISSING = new Missing();
 
-  /** The answer for a table that stands at this pointer. */
+  /** {@link #UNCHANGED} if the pointer has the known tag, and {@link Found} otherwise. */
   public static Lookup of(Pointer pointer, @Nullable String knownTag) {
     return pointer.tag().equals(knownTag) ? UNCHANGED : new Found(pointer);
   }
 
   /**
-   * Asks about tables one at a time. A failure that they share ends the questions.
+   * Looks up tables one at a time.
    *
-   * @throws ReadException when the failure concerns them all
+   * @throws ReadException on the first failure that affects the whole catalog
    */
-  static Map<TableName, Lookup> each(List<TableName> tables, Function<TableName, Lookup> ask) {
+  static Map<TableName, Lookup> each(List<TableName> tables, Function<TableName, Lookup> lookup) {
     Map<TableName, Lookup> answers = new HashMap<>();
     for (TableName table : tables) {
       try {
-        answers.put(table, ask.apply(table));
+        answers.put(table, lookup.apply(table));
       } catch (ReadException e) {
-        if (Discovery.concernsAll(e)) {
+        if (ListingBuilder.isCatalogWide(e)) {
           throw e;
         }
         answers.put(table, new Failed(e));
@@ -40,7 +40,7 @@ public sealed interface Lookup {
     return answers;
   }
 
-  /** Where a listed table stands, for a caller that showed no tag and cannot go on without it. */
+  /** The pointer of a listed table that was looked up without a tag. Throws if there is none. */
   static Pointer pointerOf(TableName table, @Nullable Lookup answer) {
     if (answer instanceof Found found) {
       return found.pointer();
@@ -51,15 +51,14 @@ public sealed interface Lookup {
             Reason.NOT_FOUND,
             table
                 + " is listed but cannot be loaded. Unless it was dropped just now, check that the"
-                + " user may read it: some catalogs hide what they deny.");
+                + " user may read it: some catalogs report a denied table as missing.");
   }
 
-  /** The known tag still holds. */
   record Unchanged() implements Lookup {}
 
   record Found(Pointer pointer) implements Lookup {}
 
-  /** A direct read said that there is no such table. Absence from a listing is not enough. */
+  /** Loading the table showed that it does not exist. Absence from a listing is not enough. */
   record Missing() implements Lookup {}
 
   record Failed(ReadException cause) implements Lookup {}

@@ -19,12 +19,13 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over a commit file, which holds an action a line, or over a checksum file. */
+/** Parses a commit file, which has one action per line, or a checksum file. */
 final class ActionParser {
-  /** Writers put the few actions that matter first, and millions of files may follow. */
-  private static final int ENOUGH_FILES = 1_000;
+  /** Writers put the important actions first, and millions of file actions may follow. */
+  private static final int MAX_FILE_ACTIONS = 1_000;
 
-  private static final Pattern UPKEEP = Pattern.compile("OPTIMIZE|VACUUM|REORG|COMPUTE STATS|FSCK");
+  private static final Pattern MAINTENANCE_OPERATION =
+      Pattern.compile("OPTIMIZE|VACUUM|REORG|COMPUTE STATS|FSCK");
 
   private final Storage storage;
   private final String location;
@@ -48,7 +49,7 @@ final class ActionParser {
   }
 
   LogCommit commit(long version, Supplier<Instant> modifiedAt) {
-    TableMetadata metadata = metadata(version).orElse(null);
+    DeltaMetadata metadata = metadata(version).orElse(null);
     long millis = inCommitTimestamp >= 0 ? inCommitTimestamp : timestamp;
     return new LogCommit(
         version,
@@ -59,9 +60,9 @@ final class ActionParser {
         metadata);
   }
 
-  Optional<TableMetadata> metadata(long version) {
+  Optional<DeltaMetadata> metadata(long version) {
     return schema()
-        .map(text -> new TableMetadata(version, name, tableId, uniformEnabled, Digest.of(text)));
+        .map(text -> new DeltaMetadata(version, name, tableId, uniformEnabled, Digest.of(text)));
   }
 
   Optional<String> schema() {
@@ -69,7 +70,8 @@ final class ActionParser {
   }
 
   private Optional<String> readActions(JsonParser parser) throws IOException {
-    while (!(dataChange && sawCommitInfo && files > ENOUGH_FILES) && parser.nextToken() != null) {
+    while (!(dataChange && sawCommitInfo && files > MAX_FILE_ACTIONS)
+        && parser.nextToken() != null) {
       if (!parser.isExpectedStartObjectToken()) {
         throw JsonFiles.corrupt(location, "holds something other than Delta actions");
       }
@@ -97,7 +99,7 @@ final class ActionParser {
         sawCommitInfo = true;
         eachField(parser, key -> readCommitInfo(key, parser));
       }
-      // The second is a checksum file's spelling.
+      // Checksum files use the name "metadata".
       case "metaData", "metadata" -> eachField(parser, key -> readMetadata(key, parser));
       default -> {}
     }
@@ -107,15 +109,15 @@ final class ActionParser {
     switch (key) {
       case "timestamp" -> timestamp = JsonFiles.number(parser, -1);
       case "inCommitTimestamp" -> inCommitTimestamp = JsonFiles.number(parser, -1);
-      case "operation" -> operation = label(parser);
-      case "engineInfo" -> engine = label(parser);
+      case "operation" -> operation = shortText(parser);
+      case "engineInfo" -> engine = shortText(parser);
       default -> {}
     }
   }
 
   private void readMetadata(String key, JsonParser parser) throws IOException {
     switch (key) {
-      case "id" -> tableId = label(parser);
+      case "id" -> tableId = shortText(parser);
       case "schemaString" -> schema = JsonFiles.text(parser);
       case "configuration" -> eachField(parser, property -> readProperty(property, parser));
       default -> {}
@@ -131,7 +133,7 @@ final class ActionParser {
     }
   }
 
-  private static @Nullable String label(JsonParser parser) throws IOException {
+  private static @Nullable String shortText(JsonParser parser) throws IOException {
     String text = JsonFiles.text(parser);
     return text == null ? null : Text.clip(text, 60);
   }
@@ -140,7 +142,8 @@ final class ActionParser {
     if (dataChange) {
       return Effect.DATA;
     }
-    boolean upkeep = files > 0 || (operation != null && UPKEEP.matcher(operation).lookingAt());
-    return upkeep ? Effect.MAINTENANCE : Effect.EMPTY;
+    boolean maintenance =
+        files > 0 || (operation != null && MAINTENANCE_OPERATION.matcher(operation).lookingAt());
+    return maintenance ? Effect.MAINTENANCE : Effect.EMPTY;
   }
 }

@@ -23,37 +23,32 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One read of a table's Delta log, from the cursor to its head. Failures are {@link
- * ReadException}s.
- */
+/** One read of a Delta log, from the cursor to the head. Fails with a {@link ReadException}. */
 public final class DeltaHistory {
-  private static final int MOST_COMMITS = 500;
+  private static final int MAX_COMMITS = 500;
+
+  /** A longer backlog is reported as a gap, because reading it would delay alerts too long. */
+  private static final int MAX_BACKLOG = 10_000;
 
   /**
-   * A longer backlog is passed over as a gap, since it would hold back the verdict for too long.
-   */
-  private static final int LONGEST_BACKLOG = 10_000;
-
-  /**
-   * What the Iceberg side and the catalog say.
+   * The Delta versions according to the Iceberg metadata and the catalog.
    *
    * @param converted the version that Iceberg readers see
-   * @param icebergUpdatedAt when their metadata was written
-   * @param catalogHead outranks the head in storage
+   * @param icebergUpdatedAt when the Iceberg metadata was written
+   * @param catalogHead overrides the head found in storage
    */
-  public record Claims(
+  public record ReportedVersions(
       @Nullable Long converted,
       @Nullable Instant icebergUpdatedAt,
       boolean externalConverter,
       @Nullable Long catalogHead) {}
 
   /**
-   * What was read.
+   * The outcome of the read.
    *
-   * @param converted as claimed, unless that claim is about an earlier table in the same place
-   * @param replaced whether the log is another table's than the cursor's
-   * @param complete false when {@code log} stands short of the head
+   * @param converted the reported version; null if it refers to an earlier table at this location
+   * @param replaced whether the log belongs to a different table than the cursor
+   * @param complete false if the read stopped before the head
    */
   public record Result(
       DeltaFacts.Log log,
@@ -65,7 +60,7 @@ public final class DeltaHistory {
 
   private final String location;
   private final LogFolder folder;
-  private final LogWalk walk;
+  private final LogSearch search;
   private final int recentCommits;
   private final boolean unbounded;
   private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -74,51 +69,48 @@ public final class DeltaHistory {
   public DeltaHistory(Storage storage, String location, int recentCommits, boolean unbounded) {
     this.location = location;
     this.folder = new LogFolder(storage, location);
-    this.walk = new LogWalk(folder);
-    this.recentCommits = Math.min(recentCommits, unbounded ? LogWalk.FURTHEST : MOST_COMMITS);
+    this.search = new LogSearch(folder);
+    this.recentCommits =
+        Math.min(recentCommits, unbounded ? LogSearch.MAX_COMMITS_SEARCHED : MAX_COMMITS);
     this.unbounded = unbounded;
   }
 
-  /**
-   * Reads the log.
-   *
-   * @param cursor the last facts that had a log
-   */
-  public Result read(Claims claims, @Nullable DeltaFacts cursor) {
+  /** The cursor is the last facts that had a readable log. */
+  public Result read(ReportedVersions reported, @Nullable DeltaFacts cursor) {
     DeltaFacts.Log known = cursor == null ? null : cursor.log();
-    long head = findHead(claims, known);
+    long head = findHead(reported, known);
     boolean replaced = known != null && isAnotherTable(known, head);
     if (cursor == null || known == null || replaced) {
-      long ownHead = replaced ? headOver(claims, -1) : head;
+      long ownHead = replaced ? effectiveHead(reported, -1) : head;
       reportCommits(ownHead - recentCommits + 1, ownHead, replaced);
-      return result(ownHead, claims, null, replaced, true);
+      return result(ownHead, reported, null, replaced, true);
     }
-    walk.remember(known, cursor.convertedVersion());
+    search.remember(known, cursor.convertedVersion());
     long backlog = head - known.head();
-    if (backlog > LONGEST_BACKLOG) {
+    if (backlog > MAX_BACKLOG) {
       history.add(
           new Change.Gap(
-              walk.timeOf(known.head() + 1, head, now).at(),
+              search.timeOf(known.head() + 1, head, now).at(),
               "Delta versions %s to %s are too many to list"
                   .formatted(known.head() + 1, head - recentCommits)));
       reportCommits(head - recentCommits + 1, head, true);
-    } else if (backlog > MOST_COMMITS && !unbounded) {
-      long reached = known.head() + MOST_COMMITS;
+    } else if (backlog > MAX_COMMITS && !unbounded) {
+      long reached = known.head() + MAX_COMMITS;
       reportCommits(known.head() + 1, reached, true);
-      Claims asBefore =
-          new Claims(
+      ReportedVersions previous =
+          new ReportedVersions(
               cursor.convertedVersion(),
-              claims.icebergUpdatedAt(),
-              claims.externalConverter(),
+              reported.icebergUpdatedAt(),
+              reported.externalConverter(),
               null);
-      return result(reached, asBefore, cursor, false, false);
+      return result(reached, previous, cursor, false, false);
     } else {
       reportCommits(known.head() + 1, head, true);
     }
-    return result(head, claims, cursor, false, true);
+    return result(head, reported, cursor, false, true);
   }
 
-  private long findHead(Claims claims, DeltaFacts.@Nullable Log known) {
+  private long findHead(ReportedVersions reported, DeltaFacts.@Nullable Log known) {
     if (known != null) {
       folder.listFrom(known.head());
     }
@@ -130,32 +122,37 @@ public final class DeltaHistory {
           Reason.NOT_FOUND,
           "There is no Delta log at "
               + location
-              + ". If it lies elsewhere, name it in a rule, as uniform.delta-log.");
+              + ". If it is elsewhere, set uniform.delta-log in a rule.");
     }
-    // A head that only the catalog had is still the head while storage catches up.
-    return headOver(
-        claims, known != null && known.bookmark().headWrittenAt() == null ? known.head() : -1);
+    // A head that only the catalog reported stays the head until storage catches up.
+    return effectiveHead(
+        reported, known != null && known.bookmark().headWrittenAt() == null ? known.head() : -1);
   }
 
-  /** Storage gives only a lower bound where a catalog manages the commits. */
-  private long headOver(Claims claims, long atLeast) {
-    long claimed = Math.max(atLeast, requireNonNullElse(claims.catalogHead(), -1L));
-    if (claims.converted() != null && claims.converted() > folder.head() && !isLeftOver(claims)) {
-      claimed = Math.max(claimed, claims.converted());
+  /** If a catalog manages the commits, the head in storage is only a lower bound. */
+  private long effectiveHead(ReportedVersions reported, long atLeast) {
+    long reportedHead = Math.max(atLeast, requireNonNullElse(reported.catalogHead(), -1L));
+    if (reported.converted() != null
+        && reported.converted() > folder.head()
+        && !isObsoleteConversion(reported)) {
+      reportedHead = Math.max(reportedHead, reported.converted());
     }
-    if (claimed > folder.head()) {
+    if (reportedHead > folder.head()) {
       folder.listStagedAfter(folder.head());
     }
-    return Math.max(claimed, folder.head());
+    return Math.max(reportedHead, folder.head());
   }
 
-  /** A log that went on after a conversion, and is still short of it, is not the one converted. */
-  private boolean isLeftOver(Claims claims) {
-    return claims.converted() != null
-        && claims.converted()
-            > Math.max(folder.head(), requireNonNullElse(claims.catalogHead(), -1L))
-        && claims.icebergUpdatedAt() != null
-        && walk.timeOf(folder.head(), folder.head(), now).at().isAfter(claims.icebergUpdatedAt());
+  /** A conversion is of an earlier table if the log has newer commits but a lower version. */
+  private boolean isObsoleteConversion(ReportedVersions reported) {
+    return reported.converted() != null
+        && reported.converted()
+            > Math.max(folder.head(), requireNonNullElse(reported.catalogHead(), -1L))
+        && reported.icebergUpdatedAt() != null
+        && search
+            .timeOf(folder.head(), folder.head(), now)
+            .at()
+            .isAfter(reported.icebergUpdatedAt());
   }
 
   private boolean isAnotherTable(DeltaFacts.Log known, long head) {
@@ -164,14 +161,14 @@ public final class DeltaHistory {
       return false;
     }
     String id =
-        walk.metadataAt(Math.min(head, folder.head())).map(TableMetadata::tableId).orElse(null);
+        search.metadataAt(Math.min(head, folder.head())).map(DeltaMetadata::tableId).orElse(null);
     return (id != null && known.tableId() != null)
         ? !id.equals(known.tableId())
         : head < known.head();
   }
 
-  /** Newest first, so that at first sight it can stop where clean-up has been. */
-  private void reportCommits(long from, long to, boolean owed) {
+  /** Reads newest first, so that a first read can stop at the commits that were cleaned up. */
+  private void reportCommits(long from, long to, boolean reportGaps) {
     Deque<HistoryEntry> entries = new ArrayDeque<>();
     for (long version = to; version >= Math.max(0, from); version--) {
       LogCommit commit = folder.commit(version).orElse(null);
@@ -182,11 +179,11 @@ public final class DeltaHistory {
                 version,
                 commit.operation(),
                 commit.effect(),
-                walk.changesSchema(commit),
+                search.changesSchema(commit),
                 commit.engine()));
-      } else if (!owed && version <= folder.head()) {
+      } else if (!reportGaps && version <= folder.head()) {
         break;
-      } else if (owed && !(entries.peekFirst() instanceof Change.Gap)) {
+      } else if (reportGaps && !(entries.peekFirst() instanceof Change.Gap)) {
         entries.addFirst(
             new Change.Gap(
                 entries.isEmpty() ? now : entries.getFirst().at(),
@@ -197,14 +194,21 @@ public final class DeltaHistory {
   }
 
   private Result result(
-      long head, Claims claims, @Nullable DeltaFacts cursor, boolean replaced, boolean complete) {
-    Long converted = isLeftOver(claims) ? null : claims.converted();
+      long head,
+      ReportedVersions reported,
+      @Nullable DeltaFacts cursor,
+      boolean replaced,
+      boolean complete) {
+    Long converted = isObsoleteConversion(reported) ? null : reported.converted();
     DeltaFacts.Log known = cursor == null ? null : cursor.log();
-    TableMetadata found =
-        walk.metadataAt(head).or(() -> walk.metadataAt(Math.min(head, folder.head()))).orElse(null);
-    TableMetadata metadata = found != null ? found : assumedMetadata(known);
+    DeltaMetadata found =
+        search
+            .metadataAt(head)
+            .or(() -> search.metadataAt(Math.min(head, folder.head())))
+            .orElse(null);
+    DeltaMetadata metadata = found != null ? found : assumedMetadata(known);
     boolean assumedOn = metadata.schemaDigest() == null && converted != null;
-    boolean enabled = metadata.uniformEnabled() || assumedOn || claims.externalConverter();
+    boolean enabled = metadata.uniformEnabled() || assumedOn || reported.externalConverter();
     Backlog backlog = Backlog.NONE;
     if ((enabled || converted != null) && head > requireNonNullElse(converted, -1L)) {
       boolean sameStall =
@@ -213,17 +217,17 @@ public final class DeltaHistory {
               && Objects.equals(requireNonNull(cursor).convertedVersion(), converted);
       backlog =
           sameStall
-              ? extend(requireNonNull(known), converted, head, metadata)
-              : survey(converted, head, metadata);
+              ? extendBacklog(requireNonNull(known), converted, head, metadata)
+              : findBacklog(converted, head, metadata);
     }
-    Instant convertedBy = requireNonNullElse(claims.icebergUpdatedAt(), now);
+    Instant convertedBy = requireNonNullElse(reported.icebergUpdatedAt(), now);
     DeltaFacts.Log log =
         new DeltaFacts.Log(
             metadata.tableId(),
             enabled,
             head,
-            walk.activityAt(head, converted != null && converted == head ? convertedBy : now),
-            converted == null ? null : walk.activityAt(converted, convertedBy),
+            search.activityAt(head, converted != null && converted == head ? convertedBy : now),
+            converted == null ? null : search.activityAt(converted, convertedBy),
             backlog.oldest(),
             backlog.firstAffecting(),
             new DeltaFacts.Bookmark(
@@ -231,37 +235,38 @@ public final class DeltaHistory {
                 metadata.file(),
                 metadata.schemaDigest(),
                 backlog.schemaPending(),
-                claims.externalConverter()));
+                reported.externalConverter()));
     return new Result(log, converted, history, warningsAbout(log), replaced, complete);
   }
 
-  /** The commits that Iceberg readers lack. */
+  /** The commits that are not yet converted to Iceberg. */
   private record Backlog(
       @Nullable LastChange oldest, @Nullable Instant firstAffecting, boolean schemaPending) {
     static final Backlog NONE = new Backlog(null, null, false);
   }
 
-  private Backlog survey(@Nullable Long converted, long head, TableMetadata metadata) {
+  private Backlog findBacklog(@Nullable Long converted, long head, DeltaMetadata metadata) {
     long first = converted == null ? 0 : converted + 1;
-    Instant affecting = walk.firstAffecting(first, head, now).orElse(null);
+    Instant affecting = search.firstAffecting(first, head, now).orElse(null);
     boolean schemaPending =
         converted != null
             && affecting != null
             && metadata.version() > converted
-            && !walk.metadataAt(converted)
-                .map(TableMetadata::schemaDigest)
+            && !search
+                .metadataAt(converted)
+                .map(DeltaMetadata::schemaDigest)
                 .equals(Optional.ofNullable(metadata.schemaDigest()));
-    return new Backlog(walk.timeOf(first, head, now), affecting, schemaPending);
+    return new Backlog(search.timeOf(first, head, now), affecting, schemaPending);
   }
 
-  private Backlog extend(
-      DeltaFacts.Log known, @Nullable Long converted, long head, TableMetadata metadata) {
+  private Backlog extendBacklog(
+      DeltaFacts.Log known, @Nullable Long converted, long head, DeltaMetadata metadata) {
     LastChange oldest = requireNonNull(known.oldestUnconverted());
     Instant affecting = known.firstAffecting();
     if (affecting == null) {
-      boolean tooMany = head - requireNonNullElse(converted, -1L) > LogWalk.FURTHEST;
+      boolean tooMany = head - requireNonNullElse(converted, -1L) > LogSearch.MAX_COMMITS_SEARCHED;
       affecting =
-          tooMany ? oldest.at() : walk.firstAffecting(known.head() + 1, head, now).orElse(null);
+          tooMany ? oldest.at() : search.firstAffecting(known.head() + 1, head, now).orElse(null);
     }
     return new Backlog(
         oldest,
@@ -270,16 +275,16 @@ public final class DeltaHistory {
             || !Objects.equals(known.bookmark().schemaDigest(), metadata.schemaDigest()));
   }
 
-  /** What held at the last read, or else at the table's creation. */
-  private TableMetadata assumedMetadata(DeltaFacts.@Nullable Log known) {
+  /** The metadata of the last read, or else of the table's first commit. */
+  private DeltaMetadata assumedMetadata(DeltaFacts.@Nullable Log known) {
     if (known != null) {
-      return new TableMetadata(-1, null, known.tableId(), known.uniformEnabled(), null);
+      return new DeltaMetadata(-1, null, known.tableId(), known.uniformEnabled(), null);
     }
     return folder
         .commit(0)
         .map(LogCommit::metadata)
-        .map(first -> new TableMetadata(-1, null, first.tableId(), first.uniformEnabled(), null))
-        .orElse(new TableMetadata(-1, null, null, false, null));
+        .map(first -> new DeltaMetadata(-1, null, first.tableId(), first.uniformEnabled(), null))
+        .orElse(new DeltaMetadata(-1, null, null, false, null));
   }
 
   private static List<Warning> warningsAbout(DeltaFacts.Log log) {
@@ -289,21 +294,19 @@ public final class DeltaHistory {
     return List.of(
         new Warning(
             "delta_metadata_unknown",
-            "No recent commit or checksum file in the Delta log holds the table's properties, so UniForm is taken to be "
+            "No recent commit or checksum file in the Delta log holds the table's properties, so UniForm is assumed to be "
                 + (log.uniformEnabled() ? "on" : "off")
                 + ". Delta 3.3 and later write a checksum file with each commit."));
   }
 
-  /**
-   * Delta's schema in the terms of the converted one, if an unconverted commit may have changed it.
-   */
+  /** The Delta schema with Iceberg types, if an unconverted commit may have changed it. */
   public Optional<TableSchema> pendingSchema(DeltaFacts.Log log, Supplier<TableSchema> converted) {
     if (!log.bookmark().schemaPending()) {
       return Optional.empty();
     }
     return Optional.ofNullable(log.bookmark().metadataFile())
         .flatMap(folder::schemaIn)
-        .or(() -> folder.checksum(log.head()).map(TableMetadata::file).flatMap(folder::schemaIn))
+        .or(() -> folder.checksum(log.head()).map(DeltaMetadata::file).flatMap(folder::schemaIn))
         .map(json -> DeltaSchema.convert(json, converted.get(), location));
   }
 }

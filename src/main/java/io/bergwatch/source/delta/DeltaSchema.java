@@ -14,25 +14,25 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Delta's schema as a converter would write it. Column-mapping ids are the field ids. What Delta
- * does not say is taken from the converted schema, so that only real changes differ.
+ * Converts a Delta schema as UniForm would, with column-mapping ids as field ids. Whatever Delta
+ * does not record is copied from the converted schema, so that only real changes differ.
  */
 final class DeltaSchema {
   private static final Pattern DECIMAL = Pattern.compile("decimal\\( *(\\d+) *, *(\\d+) *\\)");
 
-  private record Place(@Nullable Integer parentId, String name) {}
+  private record FieldKey(@Nullable Integer parentId, String name) {}
 
   private final String location;
   private final Map<Integer, Column> convertedById = new HashMap<>();
-  private final Map<Place, Column> convertedByPlace = new HashMap<>();
+  private final Map<FieldKey, Column> convertedByName = new HashMap<>();
   private final List<Column> columns = new ArrayList<>();
-  private int lastMadeUpId = Integer.MAX_VALUE / 2;
+  private int lastGeneratedId = Integer.MAX_VALUE / 2;
 
   private DeltaSchema(TableSchema converted, String location) {
     this.location = location;
     for (Column column : converted.columns()) {
       convertedById.put(column.id(), column);
-      convertedByPlace.put(new Place(column.parentId(), column.name()), column);
+      convertedByName.put(new FieldKey(column.parentId(), column.name()), column);
     }
   }
 
@@ -53,7 +53,7 @@ final class DeltaSchema {
       int id =
           add(
               metadata.path("delta.columnMapping.id"),
-              new Place(parentId, name),
+              new FieldKey(parentId, name),
               field.path("type"),
               !field.path("nullable").asBoolean(true),
               metadata.path("comment").textValue());
@@ -66,7 +66,7 @@ final class DeltaSchema {
     }
   }
 
-  /** The ids of list and map parts are kept on the nearest field, under their physical paths. */
+  /** The ids of list and map elements are stored on the enclosing field, by physical path. */
   private void addParts(JsonNode type, int id, String path, JsonNode nestedIds, int depth) {
     if (type.isObject() && depth > Limits.NESTING) {
       throw Limits.schemaExceeded(location, Limits.NESTING + " levels of nesting");
@@ -80,31 +80,32 @@ final class DeltaSchema {
                 && type.path(part.equals("value") ? "valueContainsNull" : "containsNull")
                     .asBoolean(true);
         String partPath = Text.clip(path, 4_000) + "." + part;
-        int partId = add(nestedIds.path(partPath), new Place(id, part), partType, !nullable, null);
+        int partId =
+            add(nestedIds.path(partPath), new FieldKey(id, part), partType, !nullable, null);
         addParts(partType, partId, partPath, nestedIds, depth + 1);
       }
     }
   }
 
   private int add(
-      JsonNode mappedId, Place place, JsonNode type, boolean required, @Nullable String comment) {
-    Column namesake = convertedByPlace.get(place);
+      JsonNode mappedId, FieldKey key, JsonNode type, boolean required, @Nullable String comment) {
+    Column sameName = convertedByName.get(key);
     int id =
         mappedId.isIntegralNumber()
             ? mappedId.intValue()
-            : namesake != null ? namesake.id() : ++lastMadeUpId;
-    Column twin = convertedById.get(id);
+            : sameName != null ? sameName.id() : ++lastGeneratedId;
+    Column sameId = convertedById.get(id);
     columns.add(
         new Column(
             id,
-            place.parentId(),
-            place.name(),
+            key.parentId(),
+            key.name(),
             icebergType(type.isObject() ? type.path("type").asText() : type.asText()),
             required,
-            twin != null && twin.identifier(),
+            sameId != null && sameId.identifier(),
             TableSchema.shorten(comment),
-            twin == null ? null : twin.initialDefault(),
-            twin == null ? null : twin.writeDefault()));
+            sameId == null ? null : sameId.initialDefault(),
+            sameId == null ? null : sameId.writeDefault()));
     return id;
   }
 

@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a monitor needs of one commit file.
+ * The parts of a commit file that the monitor uses.
  *
  * @param metadata null unless the commit set the table's schema or properties
  */
@@ -15,12 +15,10 @@ record LogCommit(
     @Nullable String operation,
     Change.Effect effect,
     @Nullable String engine,
-    @Nullable TableMetadata metadata) {
+    @Nullable DeltaMetadata metadata) {
 
-  /**
-   * {@code ALTER TABLE} does not show that a pipeline is alive, any more than it does in Iceberg.
-   */
-  boolean ticksCommitClock() {
+  /** As in Iceberg, {@code ALTER TABLE} does not show that a pipeline is running. */
+  boolean countsAsCommit() {
     return effect == Change.Effect.DATA || (effect == Change.Effect.EMPTY && metadata == null);
   }
 }

@@ -24,20 +24,20 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one {@code _delta_log}, as a listing showed them. Each is read at most once. */
+/** The listed files of one {@code _delta_log}. Each is read at most once. */
 final class LogFolder {
   private static final Pattern FILE = Pattern.compile("(00[0-9]{18})\\.(json|crc)");
   private static final Pattern STAGED = Pattern.compile("(00[0-9]{18})\\.[^.]+\\.json");
   private static final String STAGED_FOLDER = "_staged_commits";
-  private static final int MOST_VERSIONS_REMEMBERED = 2_000;
+  private static final int MAX_CACHED_COMMITS = 2_000;
 
   private final Storage storage;
   private final String location;
-  private final NavigableMap<Long, Instant> written = new TreeMap<>();
+  private final NavigableMap<Long, Instant> commitFileTimes = new TreeMap<>();
   private final NavigableSet<Long> checksums = new TreeSet<>();
   private final Map<Long, Storage.Entry> staged = new HashMap<>();
   private final Map<Long, Optional<LogCommit>> commits = new HashMap<>();
-  private final Map<Long, Optional<TableMetadata>> summaries = new HashMap<>();
+  private final Map<Long, Optional<DeltaMetadata>> checksumMetadata = new HashMap<>();
   private long listedFrom = Long.MAX_VALUE;
 
   LogFolder(Storage storage, String location) {
@@ -45,33 +45,31 @@ final class LogFolder {
     this.location = location;
   }
 
-  private static String stem(long version) {
+  private static String baseName(long version) {
     return String.format(Locale.ROOT, "%020d", version);
   }
 
-  /**
-   * One request, which shows both whether that version's file is still there and what follows it.
-   */
+  /** One request shows whether that version's file still exists, and which files follow it. */
   void listFrom(long version) {
     listedFrom = Math.min(listedFrom, version);
-    for (Storage.Entry entry : storage.listAfter(location, stem(version))) {
+    for (Storage.Entry entry : storage.listAfter(location, baseName(version))) {
       Matcher name = FILE.matcher(entry.name());
       long number = name.matches() && !entry.folder() ? Long.parseLong(name.group(1)) : -1;
       if (number >= 0 && name.group(2).equals("json")) {
-        written.put(number, entry.modifiedAt());
+        commitFileTimes.put(number, entry.modifiedAt());
       } else if (number >= 0) {
         checksums.add(number);
       }
     }
   }
 
-  /** Lists from the last checkpoint where that hint holds, and else all. */
+  /** Lists from the last checkpoint, or everything if {@code _last_checkpoint} is wrong. */
   void listNewest() {
     String hint = Locations.child(location, "_last_checkpoint");
     long checkpoint =
-        optional(() -> JsonFiles.read(storage, hint, LogFolder::readVersion)).orElse(0L);
+        ifReadable(() -> JsonFiles.read(storage, hint, LogFolder::readVersion)).orElse(0L);
     listFrom(checkpoint);
-    if (written.isEmpty() && checkpoint > 0) {
+    if (commitFileTimes.isEmpty() && checkpoint > 0) {
       listFrom(0);
     }
   }
@@ -85,13 +83,13 @@ final class LogFolder {
     return Math.max(0, version[0]);
   }
 
-  /** A catalog that manages commits ratifies them here, before they are copied into the log. */
+  /** A catalog that manages commits stages them here before they are copied into the log. */
   void listStagedAfter(long version) {
     for (Storage.Entry entry :
-        storage.listAfter(Locations.child(location, STAGED_FOLDER), stem(version + 1))) {
+        storage.listAfter(Locations.child(location, STAGED_FOLDER), baseName(version + 1))) {
       Matcher name = STAGED.matcher(entry.name());
       if (name.matches()) {
-        // Attempts that lost a version are tried again under a later one, and so the first has won.
+        // A writer that loses a version retries with a later one, so the oldest file won.
         staged.merge(
             Long.parseLong(name.group(1)),
             entry,
@@ -102,52 +100,55 @@ final class LogFolder {
 
   /** The greatest version that was listed, or -1. */
   long head() {
-    return written.isEmpty() ? -1 : written.lastKey();
+    return commitFileTimes.isEmpty() ? -1 : commitFileTimes.lastKey();
   }
 
   @Nullable Instant writtenAt(long version) {
-    return written.get(version);
+    return commitFileTimes.get(version);
   }
 
-  /** Empty when the commit was cleaned up or is damaged. The head must be whole. */
+  /** Empty if the commit was cleaned up or is damaged. For the head, that is an error. */
   Optional<LogCommit> commit(long version) {
-    if (commits.size() > MOST_VERSIONS_REMEMBERED) {
+    if (commits.size() > MAX_CACHED_COMMITS) {
       commits.clear();
     }
     return commits.computeIfAbsent(version, this::readCommit);
   }
 
   private Optional<LogCommit> readCommit(long version) {
-    Storage.Entry unpublished = written.containsKey(version) ? null : staged.get(version);
-    if (unpublished == null && version >= listedFrom && !written.containsKey(version)) {
+    Storage.Entry unpublished = commitFileTimes.containsKey(version) ? null : staged.get(version);
+    if (unpublished == null && version >= listedFrom && !commitFileTimes.containsKey(version)) {
       return Optional.empty();
     }
     String name =
-        unpublished == null ? stem(version) + ".json" : STAGED_FOLDER + "/" + unpublished.name();
+        unpublished == null
+            ? baseName(version) + ".json"
+            : STAGED_FOLDER + "/" + unpublished.name();
     String file = Locations.child(location, name);
     Supplier<LogCommit> read =
         () ->
             new ActionParser(storage, location, name)
                 .commit(version, () -> modifiedAt(version, file));
-    return version == head() ? Optional.of(read.get()) : optional(read);
+    return version == head() ? Optional.of(read.get()) : ifReadable(read);
   }
 
   private Instant modifiedAt(long version, String file) {
-    return Optional.ofNullable(written.get(version))
+    return Optional.ofNullable(commitFileTimes.get(version))
         .or(() -> storage.stat(file).map(Storage.Entry::modifiedAt))
         .orElseThrow(
             () -> new ReadException(Reason.NOT_FOUND, file + " was removed while it was read."));
   }
 
-  /** What {@code N.crc} says of the table at that version. */
-  Optional<TableMetadata> checksum(long version) {
+  /** The table's metadata at that version, from {@code N.crc}. */
+  Optional<DeltaMetadata> checksum(long version) {
     if (version >= listedFrom && !checksums.contains(version)) {
       return Optional.empty();
     }
-    return summaries.computeIfAbsent(
+    return checksumMetadata.computeIfAbsent(
         version,
         key ->
-            optional(() -> new ActionParser(storage, location, stem(key) + ".crc").metadata(key))
+            ifReadable(
+                    () -> new ActionParser(storage, location, baseName(key) + ".crc").metadata(key))
                 .flatMap(metadata -> metadata));
   }
 
@@ -155,13 +156,13 @@ final class LogFolder {
     return checksums.contains(version);
   }
 
-  /** The schema in that file of the log, as Delta spells it. */
+  /** The schema in that log file, in Delta's JSON format. */
   Optional<String> schemaIn(String name) {
-    return optional(() -> new ActionParser(storage, location, name).schema())
+    return ifReadable(() -> new ActionParser(storage, location, name).schema())
         .flatMap(schema -> schema);
   }
 
-  private static <T> Optional<T> optional(Supplier<T> read) {
+  private static <T> Optional<T> ifReadable(Supplier<T> read) {
     try {
       return Optional.of(read.get());
     } catch (ReadException e) {

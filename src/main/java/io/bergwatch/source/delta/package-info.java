@@ -1,2 +1,2 @@
-/** Reads a Delta log: its head, its clocks, and what Iceberg readers still lack. */
+/** Reads a Delta log: its head, its last data change, and the commits not yet converted. */
 package io.bergwatch.source.delta;

@@ -7,14 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a catalog says that a table stands.
+ * A table's current metadata, according to its catalog.
  *
- * @param tag stays the same for as long as nothing else here changes, and holds no secret
+ * @param tag changes whenever another component changes; contains no secret
  * @param metadataLocation the current Iceberg metadata file; null for a Delta table that has none
  * @param metadata that file's content, when the catalog has read it already
  * @param tableLocation the table's real root, when the catalog knows better than the metadata
- * @param delta what the catalog knows of the Delta side; null when it sees no sign of one
- * @param rivals other files that may be the current one, when a directory cannot tell
+ * @param delta the Delta versions that the catalog knows; null if it sees no Delta table
+ * @param rivals candidates for the current file, when a directory cannot tell which it is
  */
 public record Pointer(
     String tag,
@@ -25,13 +25,13 @@ public record Pointer(
     List<MetadataFile> rivals,
     List<Warning> warnings) {
 
-  /** The table is a Delta table. Versions that a catalog gives outrank those found in storage. */
+  /** Marks a Delta table. Versions from the catalog override those found in storage. */
   public record DeltaHint(
       @Nullable Long convertedVersion, @Nullable Instant convertedAt, @Nullable Long head) {
     public static final DeltaHint EMPTY = new DeltaHint(null, null, null);
   }
 
-  /** A plain pointer to a metadata file, which serves as its own tag. */
+  /** A pointer to a metadata file, with the location as the tag. */
   public static Pointer to(String metadataLocation) {
     return new Pointer(metadataLocation, metadataLocation, null, null, null, List.of(), List.of());
   }

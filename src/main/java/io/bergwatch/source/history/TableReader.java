@@ -20,10 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableReader {
   private TableReader() {}
 
-  /**
-   * Whether an unchanged pointer still calls for a read: a Delta log moves while the pointer
-   * stands.
-   */
+  /** Whether to read even if the pointer is unchanged: a Delta log grows independently of it. */
   public static boolean probes(TableFacts cursor) {
     return cursor.delta() != null;
   }
@@ -31,22 +28,22 @@ public final class TableReader {
   /**
    * Reads what has happened since the cursor.
    *
-   * @param pointer null when the catalog says that the cursor's tag still holds
-   * @param cursor null at first sight
+   * @param pointer null if the catalog says that the cursor's tag is still current
+   * @param cursor null on the first read
    * @return empty when nothing differs from the cursor
-   * @throws ReadException when the Iceberg metadata cannot be read. Trouble with a Delta log is
-   *     {@link DeltaFacts#problem} instead.
+   * @throws ReadException when the Iceberg metadata cannot be read. A Delta log failure is reported
+   *     in {@link DeltaFacts#problem} instead.
    */
   public static Optional<Observation> read(
       @Nullable Pointer pointer, @Nullable TableFacts cursor, Storage storage, ReadScope scope) {
     if (pointer == null && cursor == null) {
       throw new IllegalArgumentException("A first read needs a pointer");
     }
-    IcebergSide iceberg = new IcebergSide(pointer, cursor, storage, scope);
-    DeltaSide delta = new DeltaSide(pointer, cursor, iceberg, storage, scope);
-    // The Delta log goes first, since it knows whether this is still the same table.
-    DeltaSide.Reading fromDelta = delta.read();
-    IcebergSide.Reading fromIceberg = iceberg.read(fromDelta.facts() != null);
+    IcebergReader iceberg = new IcebergReader(pointer, cursor, storage, scope);
+    DeltaReader delta = new DeltaReader(pointer, cursor, iceberg, storage, scope);
+    // The Delta log is read first, because it shows whether this is still the same table.
+    DeltaReader.Result fromDelta = delta.read();
+    IcebergReader.Result fromIceberg = iceberg.read(fromDelta.facts() != null);
     boolean complete = fromIceberg.complete() && fromDelta.complete();
 
     List<Warning> warnings = new ArrayList<>(fromIceberg.warnings());

@@ -1,2 +1,2 @@
-/** Reads a table from its cursor to the present, joining the Iceberg and the Delta side. */
+/** Reads a table from its cursor to the present, and merges its Iceberg and Delta history. */
 package io.bergwatch.source.history;

@@ -13,29 +13,26 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Follows a branch through one metadata file, from where a cursor left it: commits, rollbacks,
- * gaps.
- */
+/** Finds the commits, rollbacks and gaps of a branch in one metadata file. */
 final class BranchWalk {
   private final MetadataFile file;
   private final Snapshots snapshots;
   private final String branch;
-  private final Effects effects;
+  private final SnapshotClassifier classifier;
   private final List<HistoryEntry> entries = new ArrayList<>();
   private long head = Snapshot.NONE;
-  private Instant reached;
+  private Instant reportedUntil;
   private int commits;
 
-  /** The ancestry of {@code head}, worked out only when the branch leaves it. */
-  private @Nullable Set<Long> line;
+  /** The ancestors of {@code head}. Computed only when the branch moves to a non-descendant. */
+  private @Nullable Set<Long> headAncestors;
 
-  BranchWalk(MetadataFile file, String branch, Effects effects) {
+  BranchWalk(MetadataFile file, String branch, SnapshotClassifier classifier) {
     this.file = file;
     this.snapshots = file.snapshots();
     this.branch = branch;
-    this.effects = effects;
-    this.reached = file.updatedAt();
+    this.classifier = classifier;
+    this.reportedUntil = file.updatedAt();
   }
 
   static long headOf(@Nullable IcebergFacts facts) {
@@ -44,11 +41,11 @@ final class BranchWalk {
         : Long.parseLong(facts.currentSnapshotId());
   }
 
-  /** Reports the newest commits of the branch as it stands. Returns whether that is all of them. */
-  boolean recent(int most) {
+  /** Reports the newest commits of the branch. Returns true if there are no older ones. */
+  boolean reportRecent(int maxCommits) {
     head = snapshots.head(branch);
     for (Snapshot snapshot : snapshots.ancestry(head)) {
-      if (entries.size() == most) {
+      if (entries.size() == maxCommits) {
         Collections.reverse(entries);
         return false;
       }
@@ -58,97 +55,93 @@ final class BranchWalk {
     return true;
   }
 
-  /**
-   * Reports what happened since the cursor, in about {@code room} entries. Returns whether all fit.
-   */
-  boolean since(IcebergFacts cursor, int room) {
+  /** Reports about {@code maxEntries} entries since the cursor. Returns true if all fit. */
+  boolean since(IcebergFacts cursor, int maxEntries) {
     head = headOf(cursor);
-    reached = cursor.updatedAt();
-    for (Snapshots.Move move : movesSince(cursor)) {
-      if (snapshots.find(move.snapshotId()) != null
-          && !moveTo(move.snapshotId(), Instant.ofEpochMilli(move.millis()), room)) {
+    reportedUntil = cursor.updatedAt();
+    for (Snapshots.LogEntry entry : logEntriesSince(cursor)) {
+      if (snapshots.find(entry.snapshotId()) != null
+          && !moveTo(entry.snapshotId(), Instant.ofEpochMilli(entry.millis()), maxEntries)) {
         return false;
       }
     }
-    return moveTo(snapshots.head(branch), file.updatedAt(), room);
+    return moveTo(snapshots.head(branch), file.updatedAt(), maxEntries);
   }
 
-  /** By position where the log still has the cursor's entry, since writers' clocks may disagree. */
-  private List<Snapshots.Move> movesSince(IcebergFacts cursor) {
+  /** Searches by position if the log has the cursor's entry, as writers' clocks may differ. */
+  private List<Snapshots.LogEntry> logEntriesSince(IcebergFacts cursor) {
     if (cursor.metadataLocation().equals(file.location()) && head == snapshots.head(branch)) {
       return List.of();
     }
-    List<Snapshots.Move> moves = snapshots.moves(branch);
+    List<Snapshots.LogEntry> log = snapshots.log(branch);
     long seenUntil = cursor.updatedAt().toEpochMilli();
     int position = -1;
-    for (int i = 0; i < moves.size(); i++) {
-      Snapshots.Move move = moves.get(i);
-      if (move.snapshotId() == head && (position < 0 || move.millis() <= seenUntil)) {
+    for (int i = 0; i < log.size(); i++) {
+      Snapshots.LogEntry entry = log.get(i);
+      if (entry.snapshotId() == head && (position < 0 || entry.millis() <= seenUntil)) {
         position = i;
       }
     }
     return position >= 0
-        ? moves.subList(position + 1, moves.size())
-        : moves.stream().filter(move -> move.millis() > seenUntil).toList();
+        ? log.subList(position + 1, log.size())
+        : log.stream().filter(entry -> entry.millis() > seenUntil).toList();
   }
 
-  private boolean moveTo(long target, Instant at, int room) {
+  private boolean moveTo(long target, Instant at, int maxEntries) {
     if (target == head) {
       return true;
     }
-    if (entries.size() >= room) {
+    if (entries.size() >= maxEntries) {
       return false;
     }
-    Deque<Snapshot> entering = descentTo(target);
-    if (entering == null) {
-      entering = leaveFor(target, at);
+    Deque<Snapshot> added = pathFromHead(target);
+    if (added == null) {
+      added = switchAncestry(target, at);
     }
-    for (Snapshot snapshot : entering) {
-      if (entries.size() >= room) {
+    for (Snapshot snapshot : added) {
+      if (entries.size() >= maxEntries) {
         return false;
       }
       Instant visible = snapshots.visibleAt(snapshot, branch);
       entries.add(commit(snapshot, visible));
       commits++;
       head = snapshot.id();
-      reached = visible.isAfter(reached) ? visible : reached;
-      if (line != null) {
-        line.add(head);
+      reportedUntil = visible.isAfter(reportedUntil) ? visible : reportedUntil;
+      if (headAncestors != null) {
+        headAncestors.add(head);
       }
     }
-    reached = at.isAfter(reached) ? at : reached;
+    reportedUntil = at.isAfter(reportedUntil) ? at : reportedUntil;
     return true;
   }
 
-  /**
-   * The snapshots that lead from the head to the target; null if it does not descend from there.
-   */
-  private @Nullable Deque<Snapshot> descentTo(long target) {
-    Deque<Snapshot> descent = new ArrayDeque<>();
+  /** The snapshots from the head to the target; null if the target is not a descendant. */
+  private @Nullable Deque<Snapshot> pathFromHead(long target) {
+    Deque<Snapshot> path = new ArrayDeque<>();
     for (Snapshot snapshot : snapshots.ancestry(target)) {
-      if (line != null && line.contains(snapshot.id())) {
+      if (headAncestors != null && headAncestors.contains(snapshot.id())) {
         return null;
       }
-      descent.addFirst(snapshot);
+      path.addFirst(snapshot);
       if (snapshot.parentId() == head && (head != Snapshot.NONE || !snapshot.hadParent())) {
-        return descent;
+        return path;
       }
     }
     return null;
   }
 
-  /** Reports how the branch left its line, and returns the snapshots that are new on it. */
-  private Deque<Snapshot> leaveFor(long target, Instant at) {
-    Deque<Snapshot> entering = new ArrayDeque<>();
+  /** Reports a rollback or a gap, and returns the snapshots that are new on the branch. */
+  private Deque<Snapshot> switchAncestry(long target, Instant at) {
+    Deque<Snapshot> added = new ArrayDeque<>();
     long fork = Snapshot.NONE;
     for (Snapshot snapshot : snapshots.ancestry(target)) {
       if (wasOnBranch(snapshot)) {
         fork = snapshot.id();
         break;
       }
-      entering.addFirst(snapshot);
+      added.addFirst(snapshot);
     }
-    Snapshot first = entering.peekFirst();
+    Snapshot first = added.peekFirst();
     if (fork == Snapshot.NONE && first != null && (first.hadParent() || headExpired())) {
       entries.add(
           new Change.Gap(
@@ -159,39 +152,39 @@ final class BranchWalk {
           new Change.Rollback(
               at, Long.toString(head), fork == Snapshot.NONE ? null : Long.toString(fork)));
     }
-    for (Snapshot left : snapshots.ancestry(head)) {
-      if (left.id() == fork) {
+    for (Snapshot abandoned : snapshots.ancestry(head)) {
+      if (abandoned.id() == fork) {
         break;
       }
-      line().remove(left.id());
+      headAncestors().remove(abandoned.id());
     }
-    if (fork != Snapshot.NONE && !line().contains(fork)) {
-      line = null;
+    if (fork != Snapshot.NONE && !headAncestors().contains(fork)) {
+      headAncestors = null;
     }
     head = fork;
-    return entering;
+    return added;
   }
 
-  /** Once the head itself has expired, only the time tells which snapshots were seen already. */
+  /** If the head has expired, only timestamps show which snapshots were already reported. */
   private boolean wasOnBranch(Snapshot snapshot) {
     if (headExpired()) {
-      return !snapshots.visibleAt(snapshot, branch).isAfter(reached);
+      return !snapshots.visibleAt(snapshot, branch).isAfter(reportedUntil);
     }
-    return line().contains(snapshot.id());
+    return headAncestors().contains(snapshot.id());
   }
 
   private boolean headExpired() {
     return head != Snapshot.NONE && snapshots.find(head) == null;
   }
 
-  private Set<Long> line() {
-    if (line == null) {
-      line = new HashSet<>();
+  private Set<Long> headAncestors() {
+    if (headAncestors == null) {
+      headAncestors = new HashSet<>();
       for (Snapshot snapshot : snapshots.ancestry(head)) {
-        line.add(snapshot.id());
+        headAncestors.add(snapshot.id());
       }
     }
-    return line;
+    return headAncestors;
   }
 
   private Change.Commit commit(Snapshot snapshot, Instant at) {
@@ -200,11 +193,11 @@ final class BranchWalk {
         Long.toString(snapshot.id()),
         snapshot.parentId() == Snapshot.NONE ? null : Long.toString(snapshot.parentId()),
         snapshot.operation(),
-        effects.of(snapshot),
-        Snapshot.known(snapshot.addedRecords()),
-        Snapshot.known(snapshot.deletedRecords()),
-        Snapshot.known(snapshot.positionDeletes()),
-        Snapshot.known(snapshot.totalRecords()),
+        classifier.of(snapshot),
+        Snapshot.orNull(snapshot.addedRecords()),
+        Snapshot.orNull(snapshot.deletedRecords()),
+        Snapshot.orNull(snapshot.positionDeletes()),
+        Snapshot.orNull(snapshot.totalRecords()),
         snapshot.engine());
   }
 
@@ -216,13 +209,12 @@ final class BranchWalk {
     return commits;
   }
 
-  /** Where the walk stands, which is short of the file's head when it ran out of room. */
+  /** The last snapshot reached. It is before the file's head if not all entries fit. */
   long head() {
     return head;
   }
 
-  /** The time up to which the walk has reported. */
-  Instant reached() {
-    return reached;
+  Instant reportedUntil() {
+    return reportedUntil;
   }
 }

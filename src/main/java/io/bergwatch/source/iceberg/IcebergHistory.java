@@ -20,17 +20,17 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One read of a table's Iceberg side. It steps through the metadata files since the cursor, so that
- * skipped polls make no difference to what is reported.
+ * One read of a table's Iceberg metadata. It reads the files written since the cursor in order, so
+ * skipped polls do not change what is reported.
  */
 public final class IcebergHistory {
-  private static final int MOST_ENTRIES = 1_500;
-  private static final int MOST_FILES = 100;
+  private static final int MAX_ENTRIES = 1_500;
+  private static final int MAX_FILES = 100;
 
   /**
-   * What was read.
+   * The outcome of the read.
    *
-   * @param complete false when {@code facts} stand short of the current file
+   * @param complete false if the read stopped before the current file
    */
   public record Result(
       IcebergFacts facts, List<HistoryEntry> history, List<Warning> warnings, boolean complete) {}
@@ -41,14 +41,14 @@ public final class IcebergHistory {
   private final int recentCommits;
   private final boolean unbounded;
   private final List<HistoryEntry> history = new ArrayList<>();
-  private @Nullable Warning doubt;
+  private @Nullable Warning unverifiedWarning;
   private long schemaText;
   private long schemaFields;
 
   /**
    * Prepares one read, which ends at that file.
    *
-   * @param unbounded whether to report any amount of history, and to start from the oldest file
+   * @param unbounded whether to start from the oldest file and report history without limit
    */
   public IcebergHistory(
       MetadataFile current, Storage storage, String branch, int recentCommits, boolean unbounded) {
@@ -59,96 +59,96 @@ public final class IcebergHistory {
     this.unbounded = unbounded;
   }
 
-  /** For a table that was never seen. */
-  public Result firstSight() {
-    return unbounded ? fromOldestFile(true) : finish(begin(current, true), true);
+  public Result firstRead() {
+    return unbounded ? fromOldestFile(true) : finish(reportInitial(current, true), true);
   }
 
-  /** For a table that began after the last read: all its history is news. */
+  /** For a table created after the last read, whose whole history is new. */
   public Result fromBeginning() {
     return fromOldestFile(false);
   }
 
-  /** For the same table as the cursor's. */
   public Result since(IcebergFacts cursor, List<Warning> warnings) {
-    doubt =
+    unverifiedWarning =
         warnings.stream()
-            .filter(warning -> warning.code().equals(Effects.UNVERIFIED))
+            .filter(warning -> warning.code().equals(SnapshotClassifier.UNVERIFIED))
             .findAny()
             .orElse(null);
-    MetadataLog trail = MetadataLog.to(current, cursor, branch, storage);
-    return follow(cursor, trail.stops(), !trail.unbroken());
+    MetadataLog log = MetadataLog.to(current, cursor, branch, storage);
+    return follow(cursor, log.files(), !log.reachesCursor());
   }
 
-  /** For the same table as the cursor's, now watched on another branch, whose past is no news. */
+  /** For a table now watched on another branch. That branch's past is not reported. */
   public Result onOtherBranch(IcebergFacts cursor) {
     report(LayoutChanges.since(cursor, current, true), List.of());
     return finish(
-        facts(current, new Effects(current, storage), current.snapshots().head(branch), null),
+        facts(
+            current,
+            new SnapshotClassifier(current, storage),
+            current.snapshots().head(branch),
+            null),
         true);
   }
 
-  /** The clocks by the word of this file alone. */
+  /** The activity according to the current file alone. */
   public Activity activity() {
-    return new Clocks(current, branch, new Effects(current, storage))
+    return new ActivityFinder(current, branch, new SnapshotClassifier(current, storage))
         .at(current.snapshots().head(branch), null);
   }
 
   private Result fromOldestFile(boolean withPastSchemas) {
-    List<MetadataLog.Stop> stops = MetadataLog.to(current, null, branch, storage).stops();
-    // Clean-up takes the oldest files first, so a few ever longer strides find where the rest
-    // begin.
-    for (int i = 0; i < stops.size(); i += 1 + i / 4) {
+    List<MetadataLog.Entry> files = MetadataLog.to(current, null, branch, storage).files();
+    // Clean-up deletes the oldest files first, so growing steps soon find one that exists.
+    for (int i = 0; i < files.size(); i += 1 + i / 4) {
       IcebergFacts start =
-          MetadataLog.read(stops.get(i), current, storage)
+          MetadataLog.read(files.get(i), current, storage)
               .filter(file -> !file.isPlaceholder())
-              .map(file -> begin(file, withPastSchemas))
+              .map(file -> reportInitial(file, withPastSchemas))
               .orElse(null);
       if (start != null) {
-        return follow(start, stops.subList(i + 1, stops.size()), false);
+        return follow(start, files.subList(i + 1, files.size()), false);
       }
     }
-    return finish(begin(current, withPastSchemas), true);
+    return finish(reportInitial(current, withPastSchemas), true);
   }
 
-  private IcebergFacts begin(MetadataFile file, boolean withPastSchemas) {
-    Effects effects = new Effects(file, storage);
-    BranchWalk walk = new BranchWalk(file, branch, effects);
-    boolean all = walk.recent(recentCommits);
+  private IcebergFacts reportInitial(MetadataFile file, boolean withPastSchemas) {
+    SnapshotClassifier classifier = new SnapshotClassifier(file, storage);
+    BranchWalk walk = new BranchWalk(file, branch, classifier);
+    boolean all = walk.reportRecent(recentCommits);
     if (withPastSchemas) {
       report(LayoutChanges.upTo(file), walk.entries());
     } else {
       Instant at = file.oldestTime();
-      List<HistoryEntry> opening =
+      List<HistoryEntry> initial =
           new ArrayList<>(List.of(new SchemaVersion(at, file.layout().schema())));
       if (!all) {
-        opening.add(
+        initial.add(
             new Change.Gap(
-                at,
-                "the table arrived with a long history, of which only the newest commits are listed"));
+                at, "the table already had a long history, so only its newest commits are listed"));
       }
-      report(opening, walk.entries());
+      report(initial, walk.entries());
     }
-    return facts(file, effects, walk.head(), null);
+    return facts(file, classifier, walk.head(), null);
   }
 
-  private Result follow(IcebergFacts start, List<MetadataLog.Stop> stops, boolean brokenTrail) {
+  private Result follow(IcebergFacts start, List<MetadataLog.Entry> files, boolean logIncomplete) {
     IcebergFacts facts = start;
-    boolean filesLost = brokenTrail;
-    int files = 0;
-    for (MetadataLog.Stop stop : stops) {
-      if (stop.tellsNothingNew(facts)) {
+    boolean filesLost = logIncomplete;
+    int filesRead = 0;
+    for (MetadataLog.Entry entry : files) {
+      if (entry.canBeSkipped(facts)) {
         continue;
       }
-      MetadataFile file = MetadataLog.read(stop, current, storage).orElse(null);
+      MetadataFile file = MetadataLog.read(entry, current, storage).orElse(null);
       if (file == null || file.isPlaceholder()) {
         filesLost |= file == null;
         continue;
       }
-      if (!hasRoomFor(file, facts, filesLost) || (!unbounded && files++ == MOST_FILES)) {
+      if (!hasRoomFor(file, facts, filesLost) || (!unbounded && filesRead++ == MAX_FILES)) {
         return finish(facts, false);
       }
-      facts = step(facts, file, filesLost);
+      facts = reportFile(facts, file, filesLost);
       filesLost = false;
       if (!isAtHead(facts, file)) {
         return finish(facts, false);
@@ -157,7 +157,7 @@ public final class IcebergHistory {
     if (!hasRoomFor(current, facts, filesLost)) {
       return finish(facts, false);
     }
-    facts = step(facts, current, filesLost);
+    facts = reportFile(facts, current, filesLost);
     return finish(facts, isAtHead(facts, current));
   }
 
@@ -170,15 +170,15 @@ public final class IcebergHistory {
       return true;
     }
     List<TableSchema> next = schemasIn(LayoutChanges.since(facts, file, filesLost));
-    return history.size() < MOST_ENTRIES
+    return history.size() < MAX_ENTRIES
         && schemaText + textOf(next) <= Limits.SCHEMA_TEXT
         && schemaFields + fieldsOf(next) <= Limits.FIELDS;
   }
 
-  private IcebergFacts step(IcebergFacts from, MetadataFile file, boolean filesLost) {
-    Effects effects = new Effects(file, storage);
-    BranchWalk walk = new BranchWalk(file, branch, effects);
-    boolean whole = walk.since(from, unbounded ? Integer.MAX_VALUE : MOST_ENTRIES - history.size());
+  private IcebergFacts reportFile(IcebergFacts from, MetadataFile file, boolean filesLost) {
+    SnapshotClassifier classifier = new SnapshotClassifier(file, storage);
+    BranchWalk walk = new BranchWalk(file, branch, classifier);
+    boolean whole = walk.since(from, unbounded ? Integer.MAX_VALUE : MAX_ENTRIES - history.size());
     if (filesLost
         && file.layout().hasAlternatives()
         && !onlyCommitsBetween(from, file, walk.commits())) {
@@ -190,14 +190,16 @@ public final class IcebergHistory {
                   + " were gone before they could be read: a change that was made and undone may be missing"));
     }
     report(LayoutChanges.since(from, file, filesLost), walk.entries());
-    IcebergFacts facts = facts(file, effects, walk.head(), from);
-    return whole ? facts : facts.withUpdatedAt(walk.reached());
+    IcebergFacts facts = facts(file, classifier, walk.head(), from);
+    return whole ? facts : facts.withUpdatedAt(walk.reportedUntil());
   }
 
-  /** Whether the files' numbers leave no room for anything but the commits that were found. */
+  /** Whether the file numbers show that only the commits found happened in between. */
   private static boolean onlyCommitsBetween(IcebergFacts from, MetadataFile file, int commits) {
-    return MetadataName.parse(Locations.name(from.metadataLocation()))
-        .flatMap(earlier -> MetadataName.parse(file.name()).map(later -> later.stepsFrom(earlier)))
+    return MetadataFileName.parse(Locations.name(from.metadataLocation()))
+        .flatMap(
+            earlier ->
+                MetadataFileName.parse(file.name()).map(later -> later.commitsSince(earlier)))
         .filter(steps -> steps.orElse(Long.MAX_VALUE) <= Math.max(1, commits))
         .isPresent();
   }
@@ -224,12 +226,12 @@ public final class IcebergHistory {
   }
 
   private IcebergFacts facts(
-      MetadataFile file, Effects effects, long head, @Nullable IcebergFacts known) {
-    Clocks clocks = new Clocks(file, branch, effects);
-    Activity activity = clocks.at(head, known);
+      MetadataFile file, SnapshotClassifier classifier, long head, @Nullable IcebergFacts known) {
+    ActivityFinder finder = new ActivityFinder(file, branch, classifier);
+    Activity activity = finder.at(head, known);
     boolean sameData = known != null && known.activity().lastData().equals(activity.lastData());
-    doubt = clocks.doubt().orElse(sameData ? doubt : null);
-    Layout layout = file.layout();
+    unverifiedWarning = finder.warning().orElse(sameData ? unverifiedWarning : null);
+    TableLayout layout = file.layout();
     return new IcebergFacts(
         file.location(),
         file.updatedAt(),
@@ -241,14 +243,14 @@ public final class IcebergHistory {
         layout.partitionSpec(),
         layout.sortOrder(),
         activity,
-        footprint(file, head),
+        sizeOf(file, head),
         layout.ids());
   }
 
-  private static TableSize footprint(MetadataFile file, long head) {
+  private static TableSize sizeOf(MetadataFile file, long head) {
     Snapshot snapshot = file.snapshots().find(head);
     Function<ToLongFunction<Snapshot>, @Nullable Long> total =
-        counter -> snapshot == null ? null : Snapshot.known(counter.applyAsLong(snapshot));
+        counter -> snapshot == null ? null : Snapshot.orNull(counter.applyAsLong(snapshot));
     return new TableSize(
         file.bytes(),
         file.snapshots().size(),
@@ -261,16 +263,15 @@ public final class IcebergHistory {
 
   private Result finish(IcebergFacts facts, boolean complete) {
     List<Warning> warnings = new ArrayList<>();
-    if (doubt != null) {
-      warnings.add(doubt);
+    if (unverifiedWarning != null) {
+      warnings.add(unverifiedWarning);
     }
     if (!branch.equals(Snapshots.MAIN) && current.snapshots().head(branch) == Snapshot.NONE) {
       warnings.add(
           new Warning(
               "missing_branch",
-              "The table has no branch `"
-                  + branch
-                  + "`, so it counts as having no data. Check the rule's branch."));
+              "The table has no branch `%s`, so it counts as having no data. Check the rule's branch."
+                  .formatted(branch)));
     }
     return new Result(facts, history, warnings, complete);
   }

@@ -13,13 +13,13 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 
-/** What became of a table's schema, partition spec, sort order and format version. */
+/** Finds changes to a table's schema, partition spec, sort order and format version. */
 final class LayoutChanges {
-  private static final int MOST_PAST_SCHEMAS = 50;
+  private static final int MAX_PAST_SCHEMAS = 50;
 
   private LayoutChanges() {}
 
-  /** The schemas that a file remembers, as the best account of a past whose files are not read. */
+  /** The schema history according to one file, for when the older files are not read. */
   static List<HistoryEntry> upTo(MetadataFile file) {
     // The first schema of a UniForm table is the placeholder's, with other field ids.
     boolean startsWithPlaceholder = file.conversion() != null && !file.conversion().external();
@@ -28,12 +28,12 @@ final class LayoutChanges {
   }
 
   /**
-   * What differs from the cursor.
+   * The changes since the cursor.
    *
-   * @param filesLost whether files in between could not be read; the schemas made since stand in
+   * @param filesLost whether files in between were unreadable; all newer schemas are then listed
    */
   static List<HistoryEntry> since(IcebergFacts cursor, MetadataFile file, boolean filesLost) {
-    Layout layout = file.layout();
+    TableLayout layout = file.layout();
     Instant at = file.updatedAt();
     List<HistoryEntry> entries = new ArrayList<>();
     if (filesLost && layout.ids().highestSchema() > cursor.ids().highestSchema()) {
@@ -44,8 +44,7 @@ final class LayoutChanges {
     if (file.formatVersion() != cursor.formatVersion()) {
       entries.add(new Change.FormatVersionChange(at, cursor.formatVersion(), file.formatVersion()));
     }
-    // The text alone also changes when a column is renamed, and the id alone when a file is
-    // rewritten.
+    // Both must differ: a column rename changes only the text, and a file rewrite only the id.
     if (layout.ids().partitionSpec() != cursor.ids().partitionSpec()
         && !layout.partitionSpec().equals(cursor.partitionSpec())) {
       entries.add(
@@ -62,7 +61,7 @@ final class LayoutChanges {
    * In id order, ending with the current one. Each is dated by its first snapshot, if it has one.
    */
   private static List<HistoryEntry> schemasAfter(int id, MetadataFile file, Instant since) {
-    Layout layout = file.layout();
+    TableLayout layout = file.layout();
     Map<Integer, Instant> firstUses = file.snapshots().firstUses();
     boolean reverted = isReverted(file);
     Instant at = file.snapshots().inUseSince(layout.schemaId(), since).orElse(file.updatedAt());
@@ -79,7 +78,7 @@ final class LayoutChanges {
       fields += past.columns().size();
       if (text > Limits.SCHEMA_TEXT
           || fields > Limits.FIELDS
-          || schemas.size() > MOST_PAST_SCHEMAS) {
+          || schemas.size() > MAX_PAST_SCHEMAS) {
         break;
       }
       Instant used = firstUses.getOrDefault(pastId, at);

@@ -54,7 +54,7 @@ final class ManifestList {
               List.of("deleted_files_count", "deleted_data_files_count")));
 
   static {
-    // The default is up to 200 MiB for each thread. Avro reads this once, on its first use.
+    // Avro's default is up to 200 MiB per block. It reads this only once, on its first use.
     System.getProperties()
         .putIfAbsent(SystemLimitException.MAX_DECOMPRESS_LENGTH_PROPERTY, "" + MAX_BLOCK_BYTES);
   }
@@ -110,8 +110,9 @@ final class ManifestList {
   }
 
   /**
-   * Rejects the schemas that Iceberg's reader has no defence against: a few named types that expand
-   * to billions, a huge fixed type, and empty types, billions of which fit in an array of no bytes.
+   * Limits the header's size, and rejects the schemas that would exhaust Iceberg's reader: named
+   * types that expand to billions of fields, a huge fixed type, and types of zero bytes, of which a
+   * tiny array can hold billions.
    */
   private static void checkHeader(byte[] file) throws IOException {
     InputStream header = new ByteArrayInputStream(file, 0, MAX_HEADER_BYTES);

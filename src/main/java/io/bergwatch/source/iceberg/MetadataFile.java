@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a monitor needs of one Iceberg metadata file.
+ * The parts of an Iceberg metadata file that the monitor uses.
  *
- * @param location where the file was read, which for a moved table is not where it was written
+ * @param location where the file was read; for a moved table, not where it was written
  * @param bytes its size as plain JSON
  * @param tableLocation the table's root, as the writer knew it
  * @param conversion null unless the file was made from a Delta table
@@ -28,15 +28,15 @@ public record MetadataFile(
     @Nullable String tableUuid,
     @Nullable String tableLocation,
     Instant updatedAt,
-    @Nullable Conversion conversion,
+    @Nullable DeltaConversion conversion,
     List<Predecessor> log,
-    Layout layout,
+    TableLayout layout,
     Snapshots snapshots) {
 
   /** An entry of {@code metadata-log}. */
-  public record Predecessor(String writtenAs, Instant updatedAt) {
+  public record Predecessor(String writtenPath, Instant updatedAt) {
     public String name() {
-      return Locations.name(writtenAs);
+      return Locations.name(writtenPath);
     }
   }
 
@@ -46,11 +46,11 @@ public record MetadataFile(
   }
 
   /**
-   * Reads the object that the parser is on, or is about to come to, and leaves the parser on its
-   * end. A parser from {@link JsonFiles#parser} holds to all the limits.
+   * Reads the current or next object, and leaves the parser on its last token. Use a parser from
+   * {@link JsonFiles#parser}, which enforces the limits.
    *
-   * @throws ReadException when the content is no table metadata, or is past a limit
-   * @throws IOException as the parser does; {@link JsonFiles#failure} puts that in words
+   * @throws ReadException if the content is not table metadata, or exceeds a limit
+   * @throws IOException from the parser; {@link JsonFiles#failure} translates it
    */
   public static MetadataFile parse(JsonParser parser, String location) throws IOException {
     return new MetadataParser(parser, location).parse();
@@ -82,13 +82,13 @@ public record MetadataFile(
   }
 
   /**
-   * Where another file of the metadata lies now. A path is followed only within a table that has
-   * not moved, so no file can send the reader to another bucket or store.
+   * The current location of a file that this one refers to. The written path is used only inside a
+   * table that has not moved, so metadata cannot redirect the reader to another bucket or store.
    */
-  public String resolve(String writtenAs) {
-    return isInTable(location) && isInTable(writtenAs) && !writtenAs.contains("/../")
-        ? writtenAs
-        : Locations.child(Locations.parent(location), Locations.name(writtenAs));
+  public String resolve(String writtenPath) {
+    return isInTable(location) && isInTable(writtenPath) && !writtenPath.contains("/../")
+        ? writtenPath
+        : Locations.child(Locations.parent(location), Locations.name(writtenPath));
   }
 
   /** The table's root as it is now. */
@@ -103,12 +103,11 @@ public record MetadataFile(
         && Locations.normalize(path).startsWith(Locations.normalize(tableLocation) + "/");
   }
 
-  /** UniForm's first file holds nothing of the table yet, and its schema has other field ids. */
+  /** UniForm's first file has no data yet, and its schema has different field ids. */
   public boolean isPlaceholder() {
     return conversion != null && conversion.version() == null;
   }
 
-  /** The oldest time that the file shows. */
   Instant oldestTime() {
     return Stream.of(
             Stream.of(updatedAt),

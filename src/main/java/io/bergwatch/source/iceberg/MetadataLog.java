@@ -16,73 +16,72 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The metadata files that lead up to the current one, by the word of each {@code metadata-log}. A
- * schema changes without a snapshot, so only these files show a change that was made and undone.
+ * The metadata files before the current one, according to each {@code metadata-log}. A schema
+ * change makes no snapshot, so only these files show a change that was later undone.
  *
- * @param stops oldest first, without the current file
- * @param unbroken whether the first of them follows the cursor's file directly
+ * @param files oldest first, without the current file
+ * @param reachesCursor whether the first of them follows the cursor's file directly
  */
-record MetadataLog(List<Stop> stops, boolean unbroken) {
-  private static final int MOST_STOPS = 1_000;
-  private static final int MOST_LOGS = 100;
+record MetadataLog(List<Entry> files, boolean reachesCursor) {
+  private static final int MAX_FILES = 1_000;
+  private static final int MAX_LOGS = 100;
 
   /**
-   * One file.
+   * One earlier metadata file.
    *
-   * @param plainCommitUnder when a later file shows that this one added a snapshot under that
-   *     layout, and still holds the snapshot; else null
+   * @param commitLayout the layout in use, if a later file shows that this one only added a
+   *     snapshot and still has that snapshot; otherwise null
    */
-  record Stop(String location, @Nullable String plainCommitUnder) {
-    /** Most files are a commit and no more, and a large table's are dear to read. */
-    boolean tellsNothingNew(IcebergFacts facts) {
+  record Entry(String location, @Nullable String commitLayout) {
+    /** Most files only add a commit, and those of a large table are expensive to read. */
+    boolean canBeSkipped(IcebergFacts facts) {
       return layoutKey(facts.schemaDigest(), facts.ids(), facts.formatVersion())
-          .equals(plainCommitUnder);
+          .equals(commitLayout);
     }
   }
 
-  /** Follows the logs back to the cursor or, with none, as far as they go. */
+  /** Follows the logs back to the cursor, or to the oldest file if there is no cursor. */
   static MetadataLog to(
       MetadataFile current, @Nullable IcebergFacts cursor, String branch, Storage storage) {
-    String goal = cursor == null ? null : Locations.name(cursor.metadataLocation());
-    Deque<Stop> stops = new ArrayDeque<>();
+    String cursorFile = cursor == null ? null : Locations.name(cursor.metadataLocation());
+    Deque<Entry> files = new ArrayDeque<>();
     Set<String> seen = new HashSet<>(Set.of(current.name()));
-    MetadataFile witness = current;
-    for (int logs = 0; witness != null && !witness.name().equals(goal); logs++) {
-      List<MetadataFile.Predecessor> log = witness.predecessors();
-      boolean namesGoal = log.stream().anyMatch(entry -> entry.name().equals(goal));
-      NavigableSet<Instant> commits = commitTimes(witness, branch);
+    MetadataFile laterFile = current;
+    for (int logs = 0; laterFile != null && !laterFile.name().equals(cursorFile); logs++) {
+      List<MetadataFile.Predecessor> log = laterFile.predecessors();
+      boolean hasCursorFile = log.stream().anyMatch(entry -> entry.name().equals(cursorFile));
+      NavigableSet<Instant> commits = commitTimes(laterFile, branch);
       for (int i = log.size() - 1; i >= 0; i--) {
         MetadataFile.Predecessor entry = log.get(i);
-        boolean passed =
-            cursor != null && !namesGoal && !entry.updatedAt().isAfter(cursor.updatedAt());
-        if (entry.name().equals(goal)
-            || passed
-            || stops.size() == MOST_STOPS
+        boolean beforeCursor =
+            cursor != null && !hasCursorFile && !entry.updatedAt().isAfter(cursor.updatedAt());
+        if (entry.name().equals(cursorFile)
+            || beforeCursor
+            || files.size() == MAX_FILES
             || !seen.add(entry.name())) {
-          return new MetadataLog(List.copyOf(stops), entry.name().equals(goal));
+          return new MetadataLog(List.copyOf(files), entry.name().equals(cursorFile));
         }
         Instant commit = commits.floor(entry.updatedAt());
-        boolean plain = i > 0 && commit != null && commit.isAfter(log.get(i - 1).updatedAt());
-        stops.addFirst(
-            new Stop(witness.resolve(entry.writtenAs()), plain ? layoutKey(witness) : null));
+        boolean onlyCommit = i > 0 && commit != null && commit.isAfter(log.get(i - 1).updatedAt());
+        files.addFirst(
+            new Entry(
+                laterFile.resolve(entry.writtenPath()), onlyCommit ? layoutKey(laterFile) : null));
       }
-      witness =
-          log.isEmpty() || logs == MOST_LOGS
+      laterFile =
+          log.isEmpty() || logs == MAX_LOGS
               ? null
-              : read(stops.getFirst(), current, storage).orElse(null);
+              : read(files.getFirst(), current, storage).orElse(null);
     }
-    return new MetadataLog(List.copyOf(stops), witness != null);
+    return new MetadataLog(List.copyOf(files), laterFile != null);
   }
 
-  /**
-   * Empty when the file is gone or damaged, or another table has since written one of that name.
-   */
-  static Optional<MetadataFile> read(Stop stop, MetadataFile current, Storage storage) {
+  /** Empty if the file is missing or damaged, or now belongs to another table. */
+  static Optional<MetadataFile> read(Entry entry, MetadataFile current, Storage storage) {
     try {
-      return Optional.of(MetadataFile.read(storage, stop.location()))
+      return Optional.of(MetadataFile.read(storage, entry.location()))
           .filter(file -> file.tableUuid() == null || file.tableUuid().equals(current.tableUuid()));
     } catch (ReadException e) {
-      // A REST catalog is watched well enough by one who has no credentials for its storage.
+      // Only an outage fails the read: a REST catalog can be monitored without storage access.
       if (e.problem().code().passing()) {
         throw e;
       }
@@ -90,14 +89,14 @@ record MetadataLog(List<Stop> stops, boolean unbroken) {
     }
   }
 
-  /** Of the commits within the reach of the file's log that were made with its current schema. */
+  /** The times of the commits that the file's log covers and that use its current schema. */
   private static NavigableSet<Instant> commitTimes(MetadataFile file, String branch) {
     NavigableSet<Instant> times = new TreeSet<>();
     for (Snapshot snapshot : file.snapshots().ancestry(file.snapshots().head(branch))) {
       if (times.size() == file.log().size()) {
         break;
       }
-      // PyIceberg's expiry erases a parent's id, which the snapshot's own file still shows.
+      // PyIceberg's expiry erases the parent id, so only the snapshot's own file still has it.
       boolean linked = file.snapshots().find(snapshot.parentId()) != null;
       if (linked
           && (snapshot.schemaId() == file.layout().schemaId()

@@ -20,21 +20,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over table metadata, with its keys in any order. What a monitor does not use is skipped
- * unread, so it may be absent or wrong.
+ * Parses table metadata in one pass, with keys in any order. Fields that the monitor does not use
+ * are skipped, so they may be missing or invalid.
  */
 final class MetadataParser {
-  private static final int LATEST_FORMAT = 3;
-  private static final int LONGEST_LOCATION = 2_048;
-  private static final int MOST_PREDECESSORS = 2_000;
+  private static final int MAX_FORMAT_VERSION = 3;
+  private static final int MAX_LOCATION_LENGTH = 2_048;
+  private static final int MAX_LOG_ENTRIES = 2_000;
   private static final long ABSENT = Long.MIN_VALUE;
 
   private final JsonParser parser;
   private final String location;
   private final SnapshotParser snapshots;
-  private final Definitions schemas;
-  private final Definitions specs;
-  private final Definitions sortOrders;
+  private final DefinitionsById schemas;
+  private final DefinitionsById specs;
+  private final DefinitionsById sortOrders;
   private final Map<String, String> properties = new HashMap<>();
   private final Deque<MetadataFile.Predecessor> log = new ArrayDeque<>();
   private long formatVersion = ABSENT;
@@ -47,9 +47,9 @@ final class MetadataParser {
     this.parser = parser;
     this.location = location;
     this.snapshots = new SnapshotParser(parser, location);
-    this.schemas = new Definitions("schema-id", location, Limits.SCHEMA_JSON_BYTES);
-    this.specs = new Definitions("spec-id", location, 1 << 20);
-    this.sortOrders = new Definitions("order-id", location, 1 << 20);
+    this.schemas = new DefinitionsById("schema-id", location, Limits.SCHEMA_JSON_BYTES);
+    this.specs = new DefinitionsById("spec-id", location, 1 << 20);
+    this.sortOrders = new DefinitionsById("order-id", location, 1 << 20);
   }
 
   MetadataFile parse() throws IOException {
@@ -69,9 +69,9 @@ final class MetadataParser {
         tableUuid,
         tableLocation,
         JsonFiles.time(updatedMillis),
-        Conversion.of(properties).orElse(null),
+        DeltaConversion.of(properties).orElse(null),
         List.copyOf(log),
-        Layout.of(schemas, specs, sortOrders, location),
+        TableLayout.of(schemas, specs, sortOrders, location),
         snapshots.result());
   }
 
@@ -86,13 +86,13 @@ final class MetadataParser {
       case "last-updated-ms" -> updatedMillis = JsonFiles.number(parser, ABSENT);
       case "table-uuid" -> tableUuid = shortText(100);
       case "view-uuid" -> view = true;
-      case "location" -> tableLocation = shortText(LONGEST_LOCATION);
+      case "location" -> tableLocation = shortText(MAX_LOCATION_LENGTH);
       case "properties" -> eachField(parser, this::readProperty);
       case "metadata-log" -> eachElement(parser, this::readPredecessor);
-      case "schema" -> schemas.readOnlyOne(parser);
+      case "schema" -> schemas.readSingle(parser);
       case "schemas" -> schemas.readAll(parser);
       case "current-schema-id" -> schemas.readCurrentId(parser);
-      case "partition-spec" -> specs.readOnlyOne(parser);
+      case "partition-spec" -> specs.readSingle(parser);
       case "partition-specs" -> specs.readAll(parser);
       case "default-spec-id" -> specs.readCurrentId(parser);
       case "sort-orders" -> sortOrders.readAll(parser);
@@ -107,7 +107,7 @@ final class MetadataParser {
   }
 
   private void readProperty(String key) throws IOException {
-    String value = Conversion.needs(key) ? JsonFiles.text(parser) : null;
+    String value = DeltaConversion.usesProperty(key) ? JsonFiles.text(parser) : null;
     if (value != null) {
       properties.put(key, value);
     }
@@ -123,7 +123,7 @@ final class MetadataParser {
         parser,
         name -> {
           if (name.equals("metadata-file")) {
-            entry.file = shortText(LONGEST_LOCATION);
+            entry.file = shortText(MAX_LOCATION_LENGTH);
           } else if (name.equals("timestamp-ms")) {
             entry.millis = JsonFiles.number(parser, ABSENT);
           }
@@ -131,7 +131,7 @@ final class MetadataParser {
     if (entry.file != null && entry.millis != ABSENT) {
       log.add(new MetadataFile.Predecessor(entry.file, JsonFiles.time(entry.millis)));
     }
-    if (log.size() > MOST_PREDECESSORS) {
+    if (log.size() > MAX_LOG_ENTRIES) {
       log.removeFirst();
     }
   }
@@ -143,11 +143,11 @@ final class MetadataParser {
           location
               + " describes a view, not a table. Watch the tables that it reads, and exclude the view.");
     }
-    if (formatVersion > LATEST_FORMAT) {
+    if (formatVersion > MAX_FORMAT_VERSION) {
       throw new ReadException(
           Reason.UNSUPPORTED,
           "%s has format version %s, and this release reads 1 to %s. Upgrade bergwatch, or exclude the table."
-              .formatted(location, formatVersion, LATEST_FORMAT));
+              .formatted(location, formatVersion, MAX_FORMAT_VERSION));
     }
     if (formatVersion < 1) {
       throw JsonFiles.corrupt(location, "is not Iceberg table metadata: it has no format-version");

@@ -3,9 +3,9 @@ package io.bergwatch.source.iceberg;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The few numbers that are kept of a snapshot. Each is {@link #NONE} where the writer gave none.
+ * The parts of a snapshot that the monitor uses. A missing number is {@link #NONE}.
  *
- * @param counters what its summary says of its rows, taken by itself
+ * @param counters what the summary alone says about changed rows
  */
 record Snapshot(
     long id,
@@ -28,9 +28,9 @@ record Snapshot(
   enum Counters {
     /** Something was added or deleted. */
     CHANGE,
-    /** They say outright that nothing was. */
+    /** The counters state that nothing was added or deleted. */
     NO_CHANGE,
-    /** Only totals, which mean something next to the parent's. */
+    /** Only totals, which must be compared with the parent's. */
     TOTALS,
     /** Only totals, all zero, as iceberg-rust before 0.8 wrote them for real appends. */
     ZERO_TOTALS,
@@ -41,8 +41,7 @@ record Snapshot(
     return "replace".equals(operation);
   }
 
-  /** Whether only its manifest list can tell what it did. */
-  boolean isInDoubt() {
+  boolean needsManifestList() {
     return !isReplace() && (counters == Counters.ABSENT || counters == Counters.ZERO_TOTALS);
   }
 
@@ -56,7 +55,7 @@ record Snapshot(
     return one != NONE && other != NONE && one != other;
   }
 
-  /** PyIceberg's expiry removes the parent's id too, but the rows that it left give it away. */
+  /** PyIceberg's expiry removes the parent id, but the totals still show the earlier rows. */
   boolean hadParent() {
     if (parentId != NONE) {
       return true;
@@ -67,7 +66,7 @@ record Snapshot(
     return totalRecords > 0 || totalDataFiles > 0 || (isReplace() && counters == Counters.CHANGE);
   }
 
-  static @Nullable Long known(long count) {
+  static @Nullable Long orNull(long count) {
     return count == NONE ? null : count;
   }
 }

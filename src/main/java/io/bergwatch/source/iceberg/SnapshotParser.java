@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of table metadata that concern snapshots. */
 final class SnapshotParser {
-  private static final int MOST_MANIFEST_LISTS = 1_000;
-  private static final int MOST_BRANCHES = 10_000;
-  private static final int MOST_LABELS = 1_000;
+  private static final int MAX_MANIFEST_LISTS = 1_000;
+  private static final int MAX_BRANCHES = 10_000;
+  private static final int MAX_INTERNED = 1_000;
   private static final long NO_TIME = Long.MIN_VALUE;
 
-  private record Doubt(long millis, long snapshotId, String manifestList) {}
+  private record ManifestListRef(long millis, long snapshotId, String manifestList) {}
 
-  /** The fields of a snapshot, a log entry or a ref, which have their keys in common. */
+  /** The fields of a snapshot, a log entry or a ref, which all use the same keys. */
   private static final class Entry {
-    final Summary summary = new Summary();
+    final SummaryParser summary = new SummaryParser();
     long id = Snapshot.NONE;
     long parentId = Snapshot.NONE;
     long millis = NO_TIME;
@@ -43,10 +43,11 @@ final class SnapshotParser {
   private final JsonParser parser;
   private final String location;
   private final List<Snapshot> snapshots = new ArrayList<>();
-  private final Deque<Snapshots.Move> log = new ArrayDeque<>();
+  private final Deque<Snapshots.LogEntry> log = new ArrayDeque<>();
   private final Map<String, Long> branches = new HashMap<>();
-  private final Map<String, String> labels = new HashMap<>();
-  private final Queue<Doubt> doubts = new PriorityQueue<>(comparingLong(Doubt::millis));
+  private final Map<String, String> interned = new HashMap<>();
+  private final Queue<ManifestListRef> listRefs =
+      new PriorityQueue<>(comparingLong(ManifestListRef::millis));
   private long currentId = Snapshot.NONE;
   private long lastSequenceNumber = Snapshot.NONE;
 
@@ -58,7 +59,7 @@ final class SnapshotParser {
   void readField(String name) throws IOException {
     switch (name) {
       case "snapshots" -> eachElement(parser, this::readSnapshot);
-      case "snapshot-log" -> eachElement(parser, this::readMove);
+      case "snapshot-log" -> eachElement(parser, this::readLogEntry);
       case "refs" -> eachField(parser, this::readRef);
       case "current-snapshot-id" -> currentId = readId();
       case "last-sequence-number" -> lastSequenceNumber = JsonFiles.number(parser, Snapshot.NONE);
@@ -71,7 +72,7 @@ final class SnapshotParser {
       branches.put(Snapshots.MAIN, currentId);
     }
     Map<Long, String> manifestLists = new HashMap<>();
-    doubts.forEach(doubt -> manifestLists.put(doubt.snapshotId(), doubt.manifestList()));
+    listRefs.forEach(ref -> manifestLists.put(ref.snapshotId(), ref.manifestList()));
     Snapshots result =
         new Snapshots(
             snapshots,
@@ -95,15 +96,15 @@ final class SnapshotParser {
       throw Limits.exceeded(
           location, Text.count(Limits.SNAPSHOTS, "snapshot"), "Expire old snapshots.");
     }
-    Summary summary = entry.summary;
+    SummaryParser summary = entry.summary;
     Snapshot snapshot =
         new Snapshot(
             entry.id,
             entry.parentId,
             entry.millis,
             entry.schemaId,
-            label(summary.operation),
-            label(summary.engine()),
+            intern(summary.operation),
+            intern(summary.engine()),
             summary.counters(),
             summary.addedRecords,
             summary.deletedRecords,
@@ -113,18 +114,19 @@ final class SnapshotParser {
             summary.totalDeleteFiles,
             summary.totalBytes);
     snapshots.add(snapshot);
-    if (snapshot.isInDoubt() && entry.manifestList != null) {
-      doubts.add(new Doubt(entry.millis, entry.id, Text.clip(entry.manifestList, 2_048)));
+    if (snapshot.needsManifestList() && entry.manifestList != null) {
+      listRefs.add(
+          new ManifestListRef(entry.millis, entry.id, Text.clip(entry.manifestList, 2_048)));
     }
-    if (doubts.size() > MOST_MANIFEST_LISTS) {
-      doubts.remove();
+    if (listRefs.size() > MAX_MANIFEST_LISTS) {
+      listRefs.remove();
     }
   }
 
-  private void readMove() throws IOException {
+  private void readLogEntry() throws IOException {
     Entry entry = readEntry();
     if (entry.id != Snapshot.NONE && entry.millis != NO_TIME) {
-      log.add(new Snapshots.Move(entry.millis, entry.id));
+      log.add(new Snapshots.LogEntry(entry.millis, entry.id));
     }
     if (log.size() > Limits.SNAPSHOTS) {
       log.removeFirst();
@@ -136,7 +138,7 @@ final class SnapshotParser {
     if (!entry.tag && name.length() <= 1_000) {
       branches.put(name, entry.id);
     }
-    if (branches.size() > MOST_BRANCHES) {
+    if (branches.size() > MAX_BRANCHES) {
       throw Limits.exceeded(location, "10,000 branches", "Drop those that are no longer used.");
     }
   }
@@ -165,7 +167,7 @@ final class SnapshotParser {
     return millis == NO_TIME ? NO_TIME : JsonFiles.time(millis).toEpochMilli();
   }
 
-  /** An id that cannot be read must not pass for none: the table would seem empty. */
+  /** An unreadable id must be an error. Treated as missing, it would make the table look empty. */
   private long readId() throws IOException {
     if (parser.hasToken(JsonToken.VALUE_NULL)) {
       return Snapshot.NONE;
@@ -173,17 +175,17 @@ final class SnapshotParser {
     try {
       return Long.parseLong(parser.getText());
     } catch (NumberFormatException e) {
-      throw JsonFiles.corrupt(location, "has a snapshot id that is no whole number of 64 bits");
+      throw JsonFiles.corrupt(location, "has a snapshot id that is not an integer of 64 bits");
     }
   }
 
-  /** One copy of each text that many snapshots share. */
-  private @Nullable String label(@Nullable String text) {
+  /** Keeps one copy of each string that many snapshots repeat, to save memory. */
+  private @Nullable String intern(@Nullable String text) {
     if (text == null) {
       return null;
     }
     String label = Text.clip(text, 60);
-    boolean room = labels.size() < MOST_LABELS || label.equals("replace");
-    return room ? labels.computeIfAbsent(label, same -> same) : labels.get(label);
+    boolean hasRoom = interned.size() < MAX_INTERNED || label.equals("replace");
+    return hasRoom ? interned.computeIfAbsent(label, same -> same) : interned.get(label);
   }
 }

@@ -20,20 +20,20 @@ public final class Snapshots {
 
   private static final long NEVER = Long.MIN_VALUE;
 
-  /** An entry of {@code snapshot-log}: {@code main} came to stand on that snapshot. */
-  record Move(long millis, long snapshotId) {}
+  /** An entry of {@code snapshot-log}: when that snapshot became the head of {@code main}. */
+  record LogEntry(long millis, long snapshotId) {}
 
   private final Snapshot[] byId;
   private final long[] ids;
   private final long[] firstOnMain;
-  private final List<Move> log;
+  private final List<LogEntry> log;
   private final Map<String, Long> branches;
   private final Map<Long, String> manifestLists;
-  private final long logReachesBackTo;
+  private final long logStartMillis;
 
   Snapshots(
       List<Snapshot> snapshots,
-      List<Move> log,
+      List<LogEntry> log,
       Map<String, Long> branches,
       Map<Long, String> manifestLists,
       boolean noneEverExpired) {
@@ -42,13 +42,13 @@ public final class Snapshots {
     this.log = log;
     this.branches = branches;
     this.manifestLists = manifestLists;
-    this.logReachesBackTo = noneEverExpired || log.isEmpty() ? NEVER : log.get(0).millis();
+    this.logStartMillis = noneEverExpired || log.isEmpty() ? NEVER : log.get(0).millis();
     this.firstOnMain = new long[byId.length];
     Arrays.fill(firstOnMain, NEVER);
-    for (Move move : log) {
-      int index = indexOf(move.snapshotId());
+    for (LogEntry entry : log) {
+      int index = indexOf(entry.snapshotId());
       while (index >= 0 && firstOnMain[index] == NEVER) {
-        firstOnMain[index] = move.millis();
+        firstOnMain[index] = entry.millis();
         index = indexOf(byId[index].parentId());
       }
     }
@@ -67,15 +67,13 @@ public final class Snapshots {
     return index < 0 ? null : byId[index];
   }
 
-  /**
-   * {@link Snapshot#NONE} when the branch does not exist, or has no snapshot that the file holds.
-   */
+  /** {@link Snapshot#NONE} if the branch does not exist, or its snapshot is not in the file. */
   long head(String branch) {
     long id = branches.getOrDefault(branch, (long) Snapshot.NONE);
     return indexOf(id) < 0 ? Snapshot.NONE : id;
   }
 
-  /** The snapshot and its ancestors, newest first. It ends even where the parents form a ring. */
+  /** The snapshot and its ancestors, newest first. It ends even if the parents form a cycle. */
   Iterable<Snapshot> ancestry(long id) {
     return () ->
         Stream.iterate(find(id), Objects::nonNull, child -> find(child.parentId()))
@@ -84,19 +82,18 @@ public final class Snapshots {
   }
 
   /** Only {@code main} has a log. */
-  List<Move> moves(String branch) {
+  List<LogEntry> log(String branch) {
     return branch.equals(MAIN) ? log : List.of();
   }
 
   /**
-   * When readers of the branch could first see the snapshot. Expiry cuts the log short, and its
-   * first word on an older snapshot may then be a later compaction or a rollback, which is not to
-   * be trusted.
+   * When readers of the branch could first see the snapshot. Expiry truncates the log, so the first
+   * entry left for an older snapshot may be a later compaction or rollback. Such an entry is
+   * ignored.
    */
   Instant visibleAt(Snapshot snapshot, String branch) {
     long logged = firstOnMain[indexOf(snapshot.id())];
-    boolean trusted =
-        branch.equals(MAIN) && logged != NEVER && snapshot.millis() >= logReachesBackTo;
+    boolean trusted = branch.equals(MAIN) && logged != NEVER && snapshot.millis() >= logStartMillis;
     return Instant.ofEpochMilli(trusted ? logged : snapshot.millis());
   }
 
@@ -104,7 +101,7 @@ public final class Snapshots {
     return Stream.of(byId).map(Snapshot::millis).min(naturalOrder()).map(Instant::ofEpochMilli);
   }
 
-  /** When each schema was first written with, by its id. */
+  /** The time of the first snapshot with each schema id. */
   Map<Integer, Instant> firstUses() {
     Map<Integer, Instant> uses = new HashMap<>();
     for (Snapshot snapshot : byId) {
@@ -116,7 +113,7 @@ public final class Snapshots {
     return uses;
   }
 
-  /** The first snapshot after that time from which on all were written with that schema. */
+  /** The time of the first snapshot after {@code after} since which all have that schema. */
   Optional<Instant> inUseSince(int schemaId, Instant after) {
     long lastOther =
         Stream.of(byId)
@@ -131,7 +128,7 @@ public final class Snapshots {
         .min(naturalOrder());
   }
 
-  /** Kept only for the newest snapshots that are in doubt. */
+  /** Kept only for the newest snapshots whose summary does not say what changed. */
   Optional<String> manifestList(Snapshot snapshot) {
     return Optional.ofNullable(manifestLists.get(snapshot.id()));
   }

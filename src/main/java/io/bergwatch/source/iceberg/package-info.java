@@ -1,2 +1,2 @@
-/** Reads Iceberg metadata: its clocks, and its history since a cursor. */
+/** Reads Iceberg metadata: the last commit and data change, and the history since a cursor. */
 package io.bergwatch.source.iceberg;

@@ -37,8 +37,8 @@ import java.util.regex.Pattern;
 import org.apache.iceberg.azure.AzureProperties;
 
 /**
- * Azure Data Lake Storage, signed in to as Iceberg does it. Calls go to the account's Blob
- * endpoint, which lists one level at a time with or without a hierarchical namespace.
+ * Azure Data Lake Storage, with Iceberg's authentication. It uses the account's Blob endpoint,
+ * which can list one level with or without a hierarchical namespace.
  */
 final class AdlsStorage implements Storage {
   private static final String PERMISSION = "the role Storage Blob Data Reader";
@@ -66,10 +66,10 @@ final class AdlsStorage implements Storage {
   private final Map<String, BlobContainerClient> containers = new ConcurrentHashMap<>();
   private final Map<String, String> properties;
   private final Duration timeout;
-  private final Clients clients;
+  private final ClientCache clients;
   private final HttpClient http;
 
-  private AdlsStorage(Map<String, String> properties, Duration timeout, Clients clients) {
+  private AdlsStorage(Map<String, String> properties, Duration timeout, ClientCache clients) {
     this.properties = properties;
     this.timeout = timeout;
     this.clients = clients;
@@ -87,8 +87,8 @@ final class AdlsStorage implements Storage {
             client -> {});
   }
 
-  /** Returns the interface, so that a caller loads no class of Azure's until it calls this. */
-  static Storage create(Map<String, String> properties, Duration timeout, Clients clients) {
+  /** Returns the interface, so that no Azure class is loaded before this is called. */
+  static Storage create(Map<String, String> properties, Duration timeout, ClientCache clients) {
     return new AdlsStorage(properties, timeout, clients);
   }
 
@@ -97,9 +97,9 @@ final class AdlsStorage implements Storage {
     String action = "read " + location;
     try {
       InputStream body = blob(Address.of(location)).openInputStream();
-      return new Download(body, body, action, timeout);
+      return new DownloadStream(body, body, action, timeout);
     } catch (RuntimeException e) {
-      throw isAbsent(e) ? Failures.notFound(location) : failure(action, e);
+      throw isNotFound(e) ? Failures.notFound(location) : failure(action, e);
     }
   }
 
@@ -116,7 +116,7 @@ final class AdlsStorage implements Storage {
               new Entry(name, false, found.getBlobSize(), found.getLastModified().toInstant()))
           .filter(file -> !found.getMetadata().containsKey("hdi_isfolder"));
     } catch (RuntimeException e) {
-      if (isAbsent(e)) {
+      if (isNotFound(e)) {
         return Optional.empty();
       }
       throw failure("read " + location, e);
@@ -155,41 +155,38 @@ final class AdlsStorage implements Storage {
 
   private BlobContainerClient container(Address address) {
     return containers.computeIfAbsent(
-        address.container() + "@" + address.host(), key -> share(key, address));
+        address.container() + "@" + address.host(), key -> clientFor(key, address));
   }
 
-  /**
-   * A token may be for one table and an hour. Any other sign-in serves all tables, and is made
-   * once.
-   */
-  private BlobContainerClient share(String container, Address address) {
-    Map<String, String> spelt = inIcebergsSpelling(address.host());
-    String endpoint = spelt.get("adls.connection-string." + address.host());
-    boolean signedUrl = spelt.containsKey("adls.sas-token." + address.host());
+  /** A token may be valid for one table and one hour, so only the other clients are shared. */
+  private BlobContainerClient clientFor(String container, Address address) {
+    Map<String, String> resolved = withIcebergNames(address.host());
+    String endpoint = resolved.get("adls.connection-string." + address.host());
+    boolean hasSasToken = resolved.containsKey("adls.sas-token." + address.host());
     if (endpoint == null && !AZURE_HOST.matcher(address.host()).matches()) {
-      // A table's metadata can name any host, and must not lead a credential there.
+      // Table metadata can name any host, and credentials must not be sent to an unknown one.
       throw new ReadException(
           Reason.UNSUPPORTED,
           "%s is not a host of Azure Storage. To trust it, set adls.connection-string.%1$s to its URL."
               .formatted(address.host()));
     }
-    Supplier<BlobContainerClient> connect = () -> connect(address, spelt, signedUrl);
-    return signedUrl || spelt.containsKey("adls.token")
+    Supplier<BlobContainerClient> connect = () -> connect(address, resolved, hasSasToken);
+    return hasSasToken || resolved.containsKey("adls.token")
         ? connect.get()
         : clients.get(container + " " + endpoint, BlobContainerClient.class, connect, client -> {});
   }
 
   private BlobContainerClient connect(
-      Address address, Map<String, String> spelt, boolean signedUrl) {
+      Address address, Map<String, String> resolved, boolean hasSasToken) {
     DataLakeFileSystemClientBuilder builder =
         new DataLakeFileSystemClientBuilder()
             .httpClient(http)
-            .addPolicy((call, next) -> next.process().map(AdlsStorage::fromAzure))
+            .addPolicy((call, next) -> next.process().map(AdlsStorage::requireAzureResponse))
             .retryOptions(
                 new RequestRetryOptions(
                     RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
-    new AzureProperties(spelt).applyClientConfiguration(address.host(), builder);
-    if (!signedUrl && properties.containsKey("adls.client-secret")) {
+    new AzureProperties(resolved).applyClientConfiguration(address.host(), builder);
+    if (!hasSasToken && properties.containsKey("adls.client-secret")) {
       builder.credential(
           new ClientSecretCredentialBuilder()
               .tenantId(properties.get("adls.tenant-id"))
@@ -198,66 +195,67 @@ final class AdlsStorage implements Storage {
               .httpClient(http)
               .build());
     }
-    DataLakeFileSystemClient signedIn = builder.fileSystemName(address.container()).buildClient();
+    DataLakeFileSystemClient authenticated =
+        builder.fileSystemName(address.container()).buildClient();
     return new BlobContainerClientBuilder()
-        .pipeline(signedIn.getHttpPipeline())
-        .endpoint(signedIn.getFileSystemUrl().replaceFirst("\\.dfs\\.", ".blob."))
+        .pipeline(authenticated.getHttpPipeline())
+        .endpoint(authenticated.getFileSystemUrl().replaceFirst("\\.dfs\\.", ".blob."))
         .buildClient();
   }
 
-  /** The client would take a proxy's page for an empty listing, or for a file. */
-  private static HttpResponse fromAzure(HttpResponse answer) {
-    if (answer.getHeaderValue(HttpHeaderName.X_MS_REQUEST_ID) != null) {
-      return answer;
+  /** The client would mistake a proxy's error page for an empty listing or a file. */
+  private static HttpResponse requireAzureResponse(HttpResponse response) {
+    if (response.getHeaderValue(HttpHeaderName.X_MS_REQUEST_ID) != null) {
+      return response;
     }
-    answer.close();
-    Reason reason = Failures.reasonOf(answer.getStatusCode());
-    URL url = answer.getRequest().getUrl();
-    throw Failures.refusal(
+    response.close();
+    Reason reason = Failures.reasonOf(response.getStatusCode());
+    URL url = response.getRequest().getUrl();
+    throw Failures.errorResponse(
         reason.shared() ? reason : Reason.BAD_RESPONSE,
         "read " + url.getHost() + url.getPath(),
-        "HTTP " + answer.getStatusCode() + " with a page that is not Azure's",
+        "HTTP " + response.getStatusCode() + " with a page that is not from Azure",
         PERMISSION,
         null);
   }
 
-  /** Adds what PyIceberg, and catalogs that name an account without its domain, spell otherwise. */
-  private Map<String, String> inIcebergsSpelling(String host) {
+  /** Translates PyIceberg's property names, and those that name an account without a domain. */
+  private Map<String, String> withIcebergNames(String host) {
     String account = host.replaceFirst("\\..*", "");
-    Map<String, String> spelt = new HashMap<>(properties);
+    Map<String, String> resolved = new HashMap<>(properties);
     BiConsumer<String, String> alias =
-        (theirs, icebergs) -> spelt.computeIfAbsent(icebergs, key -> properties.get(theirs));
+        (otherName, icebergName) ->
+            resolved.computeIfAbsent(icebergName, key -> properties.get(otherName));
     alias.accept("adls.sas-token." + account, "adls.sas-token." + host);
     alias.accept("adls.sas-token", "adls.sas-token." + host);
     alias.accept("adls.connection-string." + account, "adls.connection-string." + host);
     alias.accept("adls.account-key", AzureProperties.ADLS_SHARED_KEY_ACCOUNT_KEY);
-    if (spelt.containsKey(AzureProperties.ADLS_SHARED_KEY_ACCOUNT_KEY)) {
-      spelt.putIfAbsent(
+    if (resolved.containsKey(AzureProperties.ADLS_SHARED_KEY_ACCOUNT_KEY)) {
+      resolved.putIfAbsent(
           AzureProperties.ADLS_SHARED_KEY_ACCOUNT_NAME,
           properties.getOrDefault("adls.account-name", account));
     }
-    spelt.put(AzureProperties.ADLS_REFRESH_CREDENTIALS_ENABLED, "false");
-    return spelt;
+    resolved.put(AzureProperties.ADLS_REFRESH_CREDENTIALS_ENABLED, "false");
+    return resolved;
   }
 
-  private static boolean isAbsent(RuntimeException failure) {
-    return failure instanceof BlobStorageException refusal
-        && BlobErrorCode.BLOB_NOT_FOUND.equals(refusal.getErrorCode());
+  private static boolean isNotFound(RuntimeException failure) {
+    return failure instanceof BlobStorageException error
+        && BlobErrorCode.BLOB_NOT_FOUND.equals(error.getErrorCode());
   }
 
   private static ReadException failure(String action, RuntimeException failure) {
-
-    if (failure instanceof BlobStorageException refusal) {
-      // The message is left out: it quotes the string that was signed.
-      String code = Objects.toString(refusal.getErrorCode(), "");
-      return Failures.refusal(
+    if (failure instanceof BlobStorageException error) {
+      // The exception's message is omitted, because it quotes the signed string.
+      String code = Objects.toString(error.getErrorCode(), "");
+      return Failures.errorResponse(
           code.contains("Authentication")
               ? Reason.UNAUTHENTICATED
-              : Failures.reasonOf(refusal.getStatusCode()),
+              : Failures.reasonOf(error.getStatusCode()),
           action,
-          "HTTP " + refusal.getStatusCode() + " " + code,
+          "HTTP " + error.getStatusCode() + " " + code,
           PERMISSION,
-          refusal.getResponse().getHeaderValue(HttpHeaderName.RETRY_AFTER));
+          error.getResponse().getHeaderValue(HttpHeaderName.RETRY_AFTER));
     }
     if (failure instanceof ClientAuthenticationException
         || failure instanceof IllegalArgumentException
@@ -268,6 +266,6 @@ final class AdlsStorage implements Storage {
           String.valueOf(failure.getMessage()),
           "Check the adls.* settings.");
     }
-    return Failures.noAnswer(action, failure);
+    return Failures.noResponse(action, failure);
   }
 }

@@ -9,9 +9,7 @@ import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 
-/**
- * Reads the AWS SDK's exceptions, whose HTTP status alone misleads: Glue says 400 to everything.
- */
+/** Classifies AWS SDK exceptions by error code, because Glue answers 400 to every error. */
 public final class AwsFailures {
   private static final Pattern BAD_CREDENTIALS =
       Pattern.compile(
@@ -21,38 +19,37 @@ public final class AwsFailures {
 
   private AwsFailures() {}
 
-  /** The parameters are those of {@link Failures#refusal}. */
+  /** The parameters are those of {@link Failures#error}. */
   public static ReadException of(SdkException failure, String action, String permission) {
-    if (failure instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null) {
-      AwsErrorDetails details = refusal.awsErrorDetails();
+    if (failure instanceof AwsServiceException error && error.awsErrorDetails() != null) {
+      AwsErrorDetails details = error.awsErrorDetails();
       String code = requireNonNullElse(details.errorCode(), "");
-      String words = details.errorMessage() == null ? "" : ": " + details.errorMessage();
-      return Failures.refusal(
-          reasonOf(refusal, code),
+      String message = details.errorMessage() == null ? "" : ": " + details.errorMessage();
+      return Failures.errorResponse(
+          reasonOf(error, code),
           action,
-          ("HTTP " + refusal.statusCode() + " " + code).strip() + words,
+          ("HTTP " + error.statusCode() + " " + code).strip() + message,
           permission,
           details.sdkHttpResponse().firstMatchingHeader("Retry-After").orElse(null));
     }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-
       String kind = cause.getClass().getSimpleName();
       if (kind.equals("JsonParseException") || kind.matches("XMLStream.*|Wstx.*")) {
-        return Failures.badResponse(action, "the answer is not AWS's protocol");
+        return Failures.badResponse(action, "the answer is not from an AWS service");
       }
     }
-    return Failures.noAnswer(action, failure);
+    return Failures.noResponse(action, failure);
   }
 
-  /** The code of a refusal, such as {@code NoSuchKey}; empty when the server gave none. */
+  /** The error code, such as {@code NoSuchKey}; empty if the server gave none. */
   public static String code(SdkException failure) {
-    return failure instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null
-        ? requireNonNullElse(refusal.awsErrorDetails().errorCode(), "")
+    return failure instanceof AwsServiceException error && error.awsErrorDetails() != null
+        ? requireNonNullElse(error.awsErrorDetails().errorCode(), "")
         : "";
   }
 
-  private static Reason reasonOf(AwsServiceException refusal, String code) {
-    if (refusal.isThrottlingException()) {
+  private static Reason reasonOf(AwsServiceException error, String code) {
+    if (error.isThrottlingException()) {
       return Reason.THROTTLED;
     }
     if (BAD_CREDENTIALS.matcher(code).matches()) {
@@ -64,24 +61,22 @@ public final class AwsFailures {
       case "OperationTimeoutException" -> Reason.TIMEOUT;
       case "InternalServiceException" -> Reason.SERVER_ERROR;
       case "" ->
-          refusal.statusCode() == 404
-              ? Reason.BAD_RESPONSE
-              : Failures.reasonOf(refusal.statusCode());
-      default -> Failures.reasonOf(refusal.statusCode());
+          error.statusCode() == 404 ? Reason.BAD_RESPONSE : Failures.reasonOf(error.statusCode());
+      default -> Failures.reasonOf(error.statusCode());
     };
   }
 
-  /** Credentials that could not be had concern every table, even when STS calls it a denial. */
-  static ReadException ofSignIn(SdkException failure, boolean assumingRole) {
+  /** A failure to get credentials affects every table, even when STS reports it as denied. */
+  static ReadException ofAuthentication(SdkException failure, boolean assumingRole) {
     if (!assumingRole) {
       return new ReadException(
           Reason.UNAUTHENTICATED,
           "No AWS credentials were found. Set client.access-key-id and client.secret-access-key,"
               + " or give the process a profile or a role.");
     }
-    ReadException refusal = of(failure, "assume the AWS role", "sts:AssumeRole on it");
-    return refusal.problem().code().shared()
-        ? refusal
-        : new ReadException(Reason.UNAUTHENTICATED, refusal.problem().message());
+    ReadException error = of(failure, "assume the AWS role", "sts:AssumeRole on it");
+    return error.problem().code().shared()
+        ? error
+        : new ReadException(Reason.UNAUTHENTICATED, error.problem().message());
   }
 }

@@ -19,13 +19,12 @@ import java.util.List;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the failures of remote calls their reason code and their sentence. */
+/** Builds the reason code and the message for a failed remote call. */
 public final class Failures {
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+  private static final Duration MAX_RETRY_AFTER = Duration.ofMinutes(15);
 
   private Failures() {}
 
-  /** What an HTTP status says when the body adds nothing. */
   public static Reason reasonOf(int status) {
     return switch (status) {
       case 401, 407, 419 -> Reason.UNAUTHENTICATED;
@@ -38,30 +37,30 @@ public final class Failures {
   }
 
   /**
-   * A server's refusal.
+   * An error response.
    *
    * @param action what was tried, to follow "Cannot"
-   * @param answer the server's own words
+   * @param answer the server's message
    * @param permission what the action needs, to follow "Grant"
    * @param retryAfter the {@code Retry-After} header
    */
-  public static ReadException refusal(
+  public static ReadException errorResponse(
       Reason reason, String action, String answer, String permission, @Nullable String retryAfter) {
     String remedy =
         switch (reason) {
           case UNAUTHENTICATED -> "Check that the credentials are right and have not expired.";
           case DENIED -> "Grant " + permission + ".";
-          case THROTTLED -> "If this goes on, lower requests-per-second or poll less often.";
+          case THROTTLED -> "If this continues, lower requests-per-second or poll less often.";
           case NOT_FOUND -> "Check the name and the address.";
           case BAD_RESPONSE -> "Check the address, and any proxy in between.";
           default -> "Check the server's health and its log.";
         };
     return new ReadException(
-        new Problem(reason, sentence(action, answer, remedy)), pause(retryAfter));
+        new Problem(reason, message(action, answer, remedy)), parseRetryAfter(retryAfter));
   }
 
-  /** A call that got no answer, or only part of one. */
-  public static ReadException noAnswer(String action, Throwable failure) {
+  /** A call that got no response, or an incomplete one. */
+  public static ReadException noResponse(String action, Throwable failure) {
     Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof ReadException known) {
@@ -94,26 +93,26 @@ public final class Failures {
 
   /** The server answered, but not in the expected protocol. */
   public static ReadException badResponse(String action, String cause) {
-    return refusal(Reason.BAD_RESPONSE, action, cause, "", null);
+    return errorResponse(Reason.BAD_RESPONSE, action, cause, "", null);
   }
 
   public static ReadException of(Reason reason, String action, String cause, String remedy) {
-    return new ReadException(reason, sentence(action, cause, remedy));
+    return new ReadException(reason, message(action, cause, remedy));
   }
 
   static ReadException notFound(String location) {
     return new ReadException(Reason.NOT_FOUND, location + " does not exist.");
   }
 
-  /** "Cannot act: cause. Remedy.", on one line however the cause was written. */
-  private static String sentence(String action, String cause, String remedy) {
-    // Cut only after masking: half a secret would no longer be recognised.
+  /** "Cannot action: cause. Remedy.", always on one line. */
+  private static String message(String action, String cause, String remedy) {
+    // Mask before shortening: half of a secret would no longer be recognised.
     String line = Secrets.redact(cause).strip().replaceAll("\\s+", " ");
     return "Cannot %s: %s. %s"
         .formatted(action, Text.clip(line, 400).replaceFirst("\\.$", ""), remedy);
   }
 
-  private static Duration pause(@Nullable String retryAfter) {
+  private static Duration parseRetryAfter(@Nullable String retryAfter) {
     if (retryAfter == null) {
       return Duration.ZERO;
     }
@@ -124,7 +123,7 @@ public final class Failures {
               : Duration.between(
                   Instant.now(),
                   ZonedDateTime.parse(retryAfter, DateTimeFormatter.RFC_1123_DATE_TIME));
-      return pause.isNegative() ? Duration.ZERO : Collections.min(List.of(pause, LONGEST_PAUSE));
+      return pause.isNegative() ? Duration.ZERO : Collections.min(List.of(pause, MAX_RETRY_AFTER));
     } catch (DateTimeParseException e) {
       return Duration.ZERO;
     }

@@ -28,25 +28,24 @@ import org.jspecify.annotations.Nullable;
 /** Reads the JSON files of tables as streams, gzipped or not, within the {@link Limits}. */
 public final class JsonFiles {
   /** A level of a schema takes up to three levels of JSON. */
-  private static final int DEEPEST_JSON = 3 * Limits.NESTING + 20;
+  private static final int MAX_JSON_DEPTH = 3 * Limits.NESTING + 20;
 
-  /** A tree takes some fifty times the memory of the shortest text that can spell it. */
-  private static final int MOST_TREE_TOKENS = 800_000;
+  /** A JSON tree can take about fifty times as much memory as its text. */
+  private static final int MAX_TREE_TOKENS = 800_000;
 
-  private static final long EARLIEST_MILLIS = 0;
-  private static final long LATEST_MILLIS = Instant.parse("9000-01-01T00:00:00Z").toEpochMilli();
+  private static final long MIN_MILLIS = 0;
+  private static final long MAX_MILLIS = Instant.parse("9000-01-01T00:00:00Z").toEpochMilli();
 
   private static final StreamReadConstraints CONSTRAINTS =
       StreamReadConstraints.builder()
           .maxDocumentLength(Limits.FILE_BYTES)
-          .maxNestingDepth(DEEPEST_JSON)
+          .maxNestingDepth(MAX_JSON_DEPTH)
           .maxStringLength(Limits.SCHEMA_JSON_BYTES)
           .build();
   private static final JsonFactory STREAMS = factory(CONSTRAINTS);
   private static final JsonFactory TREES =
-      factory(CONSTRAINTS.rebuild().maxTokenCount(MOST_TREE_TOKENS).build());
+      factory(CONSTRAINTS.rebuild().maxTokenCount(MAX_TREE_TOKENS).build());
 
-  /** What is done with a file's tokens. */
   @FunctionalInterface
   public interface Reading<T> {
     T from(JsonParser parser) throws IOException;
@@ -54,7 +53,7 @@ public final class JsonFiles {
 
   private JsonFiles() {}
 
-  /** A table of known keys would be a place for a file to pile up text without limit. */
+  /** Field names are not cached, because a file could make that cache grow without limit. */
   private static JsonFactory factory(StreamReadConstraints constraints) {
     return JsonFactory.builder()
         .streamReadConstraints(constraints)
@@ -62,7 +61,7 @@ public final class JsonFiles {
         .build();
   }
 
-  /** Opens the file and hands over its parser. Every failure is a {@link ReadException}. */
+  /** Opens the file and passes on its parser. Every failure is a {@link ReadException}. */
   public static <T> T read(Storage storage, String location, Reading<T> reading) {
     try (InputStream stored = storage.open(location);
         JsonParser parser = parser(stored)) {
@@ -72,7 +71,7 @@ public final class JsonFiles {
     }
   }
 
-  /** A parser that holds to the limits. Gzip is known by its magic bytes, not by a name. */
+  /** A parser that enforces the limits. Gzip is detected by content, not by file name. */
   public static JsonParser parser(InputStream stream) throws IOException {
     PushbackInputStream peekable = new PushbackInputStream(stream, 2);
     byte[] magic = peekable.readNBytes(2);
@@ -92,19 +91,19 @@ public final class JsonFiles {
     }
   }
 
-  /** Called with the parser on a field's value. What it leaves unread is skipped. */
+  /** Called with the parser on a field's value. Whatever it does not read is skipped. */
   @FunctionalInterface
   public interface FieldVisitor {
     void visit(String name) throws IOException;
   }
 
-  /** Called with the parser on an element. What it leaves unread is skipped. */
+  /** Called with the parser on an element. Whatever it does not read is skipped. */
   @FunctionalInterface
   public interface ElementVisitor {
     void visit() throws IOException;
   }
 
-  /** Visits the fields of the object that the parser is on. Any other value has none. */
+  /** Visits the fields of the current object. A value of another type is skipped. */
   public static void eachField(JsonParser parser, FieldVisitor visitor) throws IOException {
     if (!parser.isExpectedStartObjectToken()) {
       parser.skipChildren();
@@ -117,7 +116,7 @@ public final class JsonFiles {
     }
   }
 
-  /** Visits the elements of the array that the parser is on. Any other value has none. */
+  /** Visits the elements of the current array. A value of another type is skipped. */
   public static void eachElement(JsonParser parser, ElementVisitor visitor) throws IOException {
     if (!parser.isExpectedStartArrayToken()) {
       parser.skipChildren();
@@ -129,13 +128,13 @@ public final class JsonFiles {
     }
   }
 
-  /** The text of a string, number or truth value; else null. */
+  /** The text of a string, number or boolean; null for any other value. */
   public static @Nullable String text(JsonParser parser) throws IOException {
     JsonToken token = parser.currentToken();
     return token.isScalarValue() && token != JsonToken.VALUE_NULL ? parser.getText() : null;
   }
 
-  /** A whole number of 64 bits, quoted or not; else {@code otherwise}. */
+  /** A 64-bit integer, quoted or not; {@code otherwise} for any other value. */
   public static long number(JsonParser parser, long otherwise) throws IOException {
     String text = text(parser);
     try {
@@ -145,25 +144,26 @@ public final class JsonFiles {
     }
   }
 
-  /** A writer's time, kept within the years that every calendar and format here can handle. */
+  /** A timestamp from a file, clamped to the years that all our date formats can handle. */
   public static Instant time(long millis) {
-    return Instant.ofEpochMilli(Math.max(EARLIEST_MILLIS, Math.min(millis, LATEST_MILLIS)));
+    return Instant.ofEpochMilli(Math.max(MIN_MILLIS, Math.min(millis, MAX_MILLIS)));
   }
 
-  /** The refusal of a file whose content is wrong, which reads "{@code location fault}". */
+  /** An error that reads "{@code location fault}", followed by the remedy. */
   public static ReadException corrupt(String location, String fault) {
     return new ReadException(
         Reason.CORRUPT,
-        location + " " + fault + ". Unless it is still being written, restore or remove the file.");
+        "%s %s. If no writer is still at work on it, restore or remove the file."
+            .formatted(location, fault));
   }
 
-  /** Tells a file that is wrong from one that could not be fetched. */
+  /** Distinguishes a corrupt file from one that could not be fetched. */
   public static ReadException failure(String location, IOException e) {
     if (e instanceof StreamConstraintsException tooLarge) {
       return exceeded(location, tooLarge.getOriginalMessage());
     }
     if (e instanceof JsonProcessingException json) {
-      // The parser's own words would quote the file.
+      // The parser's own message is not used, because it quotes the file.
       JsonLocation at = json.getLocation();
       String position =
           at == null ? "" : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")";
@@ -189,7 +189,7 @@ public final class JsonFiles {
     }
     if (constraint.startsWith("Token count")) {
       return Limits.schemaExceeded(
-          location, Text.count(MOST_TREE_TOKENS, "JSON token") + " in a schema");
+          location, Text.count(MAX_TREE_TOKENS, "JSON token") + " in a schema");
     }
     return Limits.exceeded(
         location,

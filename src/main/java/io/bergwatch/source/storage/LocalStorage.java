@@ -21,9 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The machine's own file system. */
 public final class LocalStorage implements Storage {
-
   @Override
   public InputStream open(String location) {
     try {
@@ -74,7 +72,7 @@ public final class LocalStorage implements Storage {
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
-      // A path that leads through a file has no exception class of its own.
+      // Java has no exception class for a path whose parent is a file.
       if (e instanceof FileSystemException
           && Files.isRegularFile(path.resolveSibling(".").normalize())) {
         return Optional.empty();

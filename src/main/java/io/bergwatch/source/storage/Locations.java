@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Paths and URIs as table metadata writes them, which is with nothing percent-encoded. */
+/** Paths and URIs as table metadata writes them: without percent-encoding. */
 public final class Locations {
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):/");
 
@@ -17,7 +17,7 @@ public final class Locations {
     return scheme.equals("s3a") || scheme.equals("s3n") ? "s3" : scheme;
   }
 
-  /** One spelling for each place: a plain path for a local file, and no trailing slash. */
+  /** The canonical form: a plain path for a local file, and no trailing slash. */
   public static String normalize(String location) {
     String normal = location;
     Matcher matcher = SCHEME.matcher(location);
@@ -38,12 +38,10 @@ public final class Locations {
     return folder.endsWith("/") ? folder + name : folder + "/" + name;
   }
 
-  /** All before the last slash. */
   public static String parent(String location) {
     return location.substring(0, Math.max(location.lastIndexOf('/'), 0));
   }
 
-  /** All after the last slash. */
   public static String name(String location) {
     return location.substring(location.lastIndexOf('/') + 1);
   }

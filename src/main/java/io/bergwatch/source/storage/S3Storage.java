@@ -34,12 +34,12 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
- * S3 and the stores that speak its protocol. Iceberg's {@code S3FileIO} lists only recursively,
- * which would walk a table's data, so this takes Iceberg's settings and makes the calls itself.
+ * S3 and compatible stores. Iceberg's {@code S3FileIO} lists only recursively, which would list all
+ * of a table's data files, so this class uses Iceberg's settings but makes its own calls.
  */
 final class S3Storage implements Storage {
-  /** Up to this size it is cheaper to read the rest of a file than to lose the connection. */
-  private static final long WORTH_DRAINING = 256 * 1024;
+  /** Up to this size, reading the rest of a file is cheaper than closing the connection. */
+  private static final long MAX_DRAIN_BYTES = 256 * 1024;
 
   private static final Pattern CLIENT_SETTING =
       Pattern.compile("client\\.region|s3\\.(region|endpoint|.*-(access|addressing|enabled))");
@@ -56,19 +56,19 @@ final class S3Storage implements Storage {
   }
 
   private final S3Client client;
-  private final AwsRequestOverrideConfiguration signedIn;
+  private final AwsRequestOverrideConfiguration withCredentials;
   private final Duration timeout;
 
   private S3Storage(S3Client client, AwsCredentialsProvider credentials, Duration timeout) {
     this.client = client;
-    this.signedIn =
+    this.withCredentials =
         AwsRequestOverrideConfiguration.builder().credentialsProvider(credentials).build();
     this.timeout = timeout;
   }
 
-  /** Returns the interface, so that a caller loads no class of AWS's until it calls this. */
-  static Storage create(Map<String, String> properties, Duration timeout, Clients clients) {
-    AwsAccess access = new AwsAccess(properties, "s3", timeout);
+  /** Returns the interface, so that no AWS class is loaded before this is called. */
+  static Storage create(Map<String, String> properties, Duration timeout, ClientCache clients) {
+    AwsClientConfig access = new AwsClientConfig(properties, "s3", timeout);
     Map<String, String> settings = new HashMap<>(properties);
     settings.keySet().removeIf(key -> !CLIENT_SETTING.matcher(key).matches());
     try {
@@ -84,15 +84,15 @@ final class S3Storage implements Storage {
     }
   }
 
-  private static S3Client client(AwsAccess access, Map<String, String> given) {
-    // As in PyIceberg: few servers but Amazon's have a host name for each bucket.
-    boolean ownServer = access.endpoint().isPresent();
-    boolean byHost = Boolean.parseBoolean(given.get("s3.force-virtual-addressing"));
+  private static S3Client client(AwsClientConfig access, Map<String, String> given) {
+    // As in PyIceberg: few servers other than Amazon's have a host name for each bucket.
+    boolean customEndpoint = access.endpoint().isPresent();
+    boolean virtualHosts = Boolean.parseBoolean(given.get("s3.force-virtual-addressing"));
     Map<String, String> settings = new HashMap<>(given);
     settings.putIfAbsent(
-        S3FileIOProperties.PATH_STYLE_ACCESS, String.valueOf(ownServer && !byHost));
+        S3FileIOProperties.PATH_STYLE_ACCESS, String.valueOf(customEndpoint && !virtualHosts));
     settings.putIfAbsent(
-        S3FileIOProperties.CROSS_REGION_ACCESS_ENABLED, String.valueOf(!ownServer));
+        S3FileIOProperties.CROSS_REGION_ACCESS_ENABLED, String.valueOf(!customEndpoint));
     S3ClientBuilder builder =
         S3Client.builder()
             .credentialsProvider(AnonymousCredentialsProvider.create())
@@ -102,15 +102,16 @@ final class S3Storage implements Storage {
   }
 
   private static AwsCredentialsProvider credentials(
-      Map<String, String> properties, AwsAccess access, Clients clients) {
+      Map<String, String> properties, AwsClientConfig access, ClientCache clients) {
     if (Boolean.parseBoolean(properties.get("s3.anonymous"))) {
       return AnonymousCredentialsProvider.create();
     }
-    Class<AwsAccess.Identity> type = AwsAccess.Identity.class;
+    Class<AwsClientConfig.Identity> type = AwsClientConfig.Identity.class;
     return access
-        .keys("s3")
+        .staticCredentials("s3")
         .filter(keys -> !properties.containsKey("s3.role-arn"))
-        .orElseGet(() -> clients.get(type, type, access::identity, AwsAccess.Identity::close));
+        .orElseGet(
+            () -> clients.get(type, type, access::identity, AwsClientConfig.Identity::close));
   }
 
   @Override
@@ -124,9 +125,12 @@ final class S3Storage implements Storage {
       ResponseInputStream<GetObjectResponse> body =
           client.getObject(
               get ->
-                  get.bucket(address.bucket()).key(address.key()).overrideConfiguration(signedIn));
+                  get.bucket(address.bucket())
+                      .key(address.key())
+                      .overrideConfiguration(withCredentials));
       long size = requireNonNullElse(body.response().contentLength(), Long.MAX_VALUE);
-      return new Download(body, size <= WORTH_DRAINING ? body : body::abort, action, timeout);
+      return new DownloadStream(
+          body, size <= MAX_DRAIN_BYTES ? body : body::abort, action, timeout);
     } catch (SdkException e) {
       throw AwsFailures.code(e).equals("NoSuchKey")
           ? Failures.notFound(location)
@@ -144,25 +148,27 @@ final class S3Storage implements Storage {
       HeadObjectResponse found =
           client.headObject(
               head ->
-                  head.bucket(address.bucket()).key(address.key()).overrideConfiguration(signedIn));
+                  head.bucket(address.bucket())
+                      .key(address.key())
+                      .overrideConfiguration(withCredentials));
       return Optional.of(
           file(Locations.name(address.key()), found.contentLength(), found.lastModified()));
     } catch (SdkException e) {
-      int status = e instanceof S3Exception refusal ? refusal.statusCode() : 0;
+      int status = e instanceof S3Exception error ? error.statusCode() : 0;
       if (status == 404 && !isWebPage((S3Exception) e)) {
         return Optional.empty();
       }
       if (status / 100 == 4 && status != 429) {
-        // The answer to HEAD has no body, so only a GET tells an expired key from a denial.
-        explain(location);
+        // A HEAD response has no body. Only a GET shows if the key expired or access is denied.
+        throwErrorOfGet(location);
       }
       throw AwsFailures.of(e, "read " + location, "s3:GetObject on it, and s3:ListBucket");
     }
   }
 
-  /** A proxy's 404 must not pass for "there is no next commit". */
-  private static boolean isWebPage(S3Exception refusal) {
-    return refusal
+  /** A proxy's 404 must not be read as "there is no next commit". */
+  private static boolean isWebPage(S3Exception error) {
+    return error
         .awsErrorDetails()
         .sdkHttpResponse()
         .firstMatchingHeader("Content-Type")
@@ -170,11 +176,11 @@ final class S3Storage implements Storage {
         .contains("html");
   }
 
-  private void explain(String location) {
+  private void throwErrorOfGet(String location) {
     try {
       open(location).close();
     } catch (IOException e) {
-      throw Failures.noAnswer("read " + location, e);
+      throw Failures.noResponse("read " + location, e);
     }
   }
 
@@ -193,13 +199,13 @@ final class S3Storage implements Storage {
             .prefix(prefix)
             .delimiter("/")
             .startAfter(name.isEmpty() ? null : prefix + name)
-            .overrideConfiguration(signedIn)
+            .overrideConfiguration(withCredentials)
             .build();
     List<Entry> entries = new ArrayList<>();
     try {
       for (ListObjectsV2Response page : client.listObjectsV2Paginator(request)) {
         if (page.name() == null) {
-          // The SDK takes any well-formed page, a proxy's too, for an empty listing.
+          // The SDK reads any well-formed page, even a proxy's, as an empty listing.
           throw Failures.badResponse("list " + folder, "the answer is not an S3 listing");
         }
         for (CommonPrefix child : page.commonPrefixes()) {

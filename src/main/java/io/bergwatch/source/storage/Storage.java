@@ -6,21 +6,21 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The one seam through which files are read; it has no way to write. Implementations are safe for
- * concurrent use, and fail with a {@link ReadException} that names the location.
+ * All file access goes through this read-only interface. Implementations are thread-safe, and fail
+ * with a {@link ReadException} that names the location.
  */
 public interface Storage extends AutoCloseable {
 
-  /** A file, or a folder, directly inside a folder. A folder's size and time mean nothing. */
+  /** A file or a subfolder. The size and time of a folder are meaningless. */
   record Entry(String name, boolean folder, long size, Instant modifiedAt) {}
 
   /** The file's content. A missing file is {@link Reason#NOT_FOUND}. */
   InputStream open(String location);
 
-  /** The file, if it is one and exists. */
+  /** Empty if the location does not exist or is a folder. */
   Optional<Entry> stat(String location);
 
-  /** What a folder holds directly, in any order. A missing folder is an empty one. */
+  /** The direct children of a folder, in any order. Empty if the folder does not exist. */
   List<Entry> list(String folder);
 
   /** Like {@link #list}, but only names that sort after the given one. */

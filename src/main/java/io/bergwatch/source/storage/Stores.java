@@ -11,8 +11,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stores that one catalog's properties give access to, picked by a location's scheme. A cloud
- * client is made, and its classes are loaded, only when a location needs it.
+ * Chooses the local disk, S3 or Azure by a location's scheme, with one catalog's properties. A
+ * cloud client and its classes are loaded only when a location needs them.
  */
 public final class Stores implements ForwardingStorage {
   private static final Storage LOCAL = new LocalStorage();
@@ -20,17 +20,17 @@ public final class Stores implements ForwardingStorage {
 
   private final Map<String, String> properties;
   private final Duration timeout;
-  private final Clients clients;
+  private final ClientCache clients;
   private @Nullable Storage s3;
   private @Nullable Storage adls;
 
   /** The timeout is for one request. */
   public Stores(Map<String, String> properties, Duration timeout) {
-    this(properties, timeout, new Clients());
+    this(properties, timeout, new ClientCache());
     Secrets.registerAmong(properties);
   }
 
-  private Stores(Map<String, String> properties, Duration timeout, Clients clients) {
+  private Stores(Map<String, String> properties, Duration timeout, ClientCache clients) {
     this.properties = properties;
     this.timeout = timeout;
     this.clients = clients;
@@ -42,7 +42,7 @@ public final class Stores implements ForwardingStorage {
     return scheme.equals("s3") || AZURE.contains(scheme);
   }
 
-  /** Whether the properties hold a key or token for a store, or name a role to take. */
+  /** Whether the properties hold a key or token for a store, or name a role to assume. */
   public static boolean haveCredentials(Map<String, String> properties) {
     return properties.keySet().stream()
         .anyMatch(
@@ -53,8 +53,8 @@ public final class Stores implements ForwardingStorage {
   }
 
   /**
-   * The same stores with credentials that a catalog issued. The result is cheap, shares this one's
-   * connections, and is not to be closed.
+   * The same stores with credentials that a catalog issued. The result is cheap, shares these
+   * connections, and must not be closed.
    */
   public Storage with(Map<String, String> issued) {
     Secrets.registerIssuedAmong(issued);

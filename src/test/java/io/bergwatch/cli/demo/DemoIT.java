@@ -14,7 +14,7 @@ class DemoIT {
   @TempDir Path folder;
 
   @Test
-  void findsEachTroubleAndNothingElse() {
+  void findsEachFailureAndNothingElse() {
     try (Product demo = Product.in(folder).demo()) {
       demo.eventually(
           () ->

@@ -14,7 +14,7 @@ class DemoLakeTest {
   @TempDir Path folder;
 
   @Test
-  void holdsTroubleBackUntilEveryTableWasSeenAndKeepsItWhenResumed() throws IOException {
+  void failuresStartAfterEveryTableWasReadAndSurviveARestart() throws IOException {
     DemoLake lake = stopped();
     lake.advance();
     assertThat(table("crm/customers").schema().findField("email")).isNotNull();

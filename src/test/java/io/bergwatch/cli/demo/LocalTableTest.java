@@ -16,7 +16,7 @@ class LocalTableTest {
   @TempDir Path directory;
 
   @Test
-  void datesCommitsAsAsked() {
+  void usesTheGivenCommitTimes() {
     LocalTable.create(directory, LocalTable.ORDERS, START)
         .at(START.plusSeconds(3_600))
         .append(10)

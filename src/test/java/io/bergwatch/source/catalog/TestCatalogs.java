@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.bergwatch.cli.demo.LocalFiles;
+import io.bergwatch.cli.demo.LocalFileIO;
 import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
@@ -37,7 +37,7 @@ public final class TestCatalogs {
   public static org.apache.iceberg.jdbc.JdbcCatalog sqlite(
       Path folder, String name, String schemaVersion) {
     var catalog =
-        new org.apache.iceberg.jdbc.JdbcCatalog(properties -> new LocalFiles(), null, true);
+        new org.apache.iceberg.jdbc.JdbcCatalog(properties -> new LocalFileIO(), null, true);
     catalog.initialize(
         name,
         Map.of(
@@ -52,7 +52,7 @@ public final class TestCatalogs {
             "jdbc.busy_timeout",
             "30000",
             "metrics-reporter-impl",
-            Unreported.class.getName()));
+            NoOpReporter.class.getName()));
     return catalog;
   }
 
@@ -174,7 +174,7 @@ public final class TestCatalogs {
   }
 
   /** Keeps Iceberg from logging a report of every commit. */
-  public static final class Unreported implements org.apache.iceberg.metrics.MetricsReporter {
+  public static final class NoOpReporter implements org.apache.iceberg.metrics.MetricsReporter {
     @Override
     public void report(org.apache.iceberg.metrics.MetricsReport report) {}
   }

@@ -116,7 +116,7 @@ public final class TestRestServer implements AutoCloseable {
     return TestCatalogs.create(tables, name);
   }
 
-  /** Holds until the next call; {@link Fault#NONE} ends it. */
+  /** Applies until the next call; {@link Fault#NONE} ends it. */
   public void misbehave(Fault fault) {
     this.fault = fault;
   }

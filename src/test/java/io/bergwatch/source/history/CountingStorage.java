@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The local disk, with a record of each request, and an outage on demand. */
+/** The local disk. It records each request, and can simulate an outage. */
 public final class CountingStorage implements Storage {
   private final Storage disk = new LocalStorage();
   private final List<String> requests = new ArrayList<>();
@@ -34,7 +34,7 @@ public final class CountingStorage implements Storage {
     return taken;
   }
 
-  private synchronized Storage note(String verb, String location) {
+  private synchronized Storage record(String verb, String location) {
     requests.add(verb + " " + Locations.name(location));
     if (location.contains(failingPart)) {
       throw new ReadException(failure, "Cannot reach " + location);
@@ -44,21 +44,21 @@ public final class CountingStorage implements Storage {
 
   @Override
   public InputStream open(String location) {
-    return note("open", location).open(location);
+    return record("open", location).open(location);
   }
 
   @Override
   public Optional<Entry> stat(String location) {
-    return note("stat", location).stat(location);
+    return record("stat", location).stat(location);
   }
 
   @Override
   public List<Entry> list(String folder) {
-    return note("list", folder).list(folder);
+    return record("list", folder).list(folder);
   }
 
   @Override
   public List<Entry> listAfter(String folder, String name) {
-    return note("list", folder).listAfter(folder, name);
+    return record("list", folder).listAfter(folder, name);
   }
 }

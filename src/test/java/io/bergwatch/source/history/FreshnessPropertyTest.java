@@ -75,15 +75,15 @@ class FreshnessPropertyTest {
     parents = new HashMap<>();
     withData = new HashSet<>();
     firstOnMain = new LinkedHashMap<>();
-    try (Scratch scratch = Scratch.create()) {
-      table = LocalTable.create(scratch.folder(), LocalTable.ORDERS, START);
-      TableFacts cursor = scratch.read(null).orElseThrow().facts();
+    try (TemporaryTable temporary = TemporaryTable.create()) {
+      table = LocalTable.create(temporary.folder(), LocalTable.ORDERS, START);
+      TableFacts cursor = temporary.read(null).orElseThrow().facts();
       List<Long> reported = new ArrayList<>();
       for (int i = 0; i < steps.size(); i++) {
         apply(steps.get(i), START.plus(Duration.ofMinutes(i + 1)));
-        assertNotFresher(scratch.read(null).orElseThrow().facts());
+        assertNotFresher(temporary.read(null).orElseThrow().facts());
         if (steps.get(i).polled() || i == steps.size() - 1) {
-          Optional<Observation> read = scratch.read(cursor);
+          Optional<Observation> read = temporary.read(cursor);
           cursor = read.map(Observation::facts).orElse(cursor);
           assertNotFresher(cursor);
           for (HistoryEntry entry : read.map(Observation::history).orElse(List.of())) {

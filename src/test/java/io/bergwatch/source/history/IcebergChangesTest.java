@@ -37,7 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever happens to a table between two polls appears on the changes topic as what it is. */
 class IcebergChangesTest {
-  private static final Map<String, String> FORGETFUL =
+  private static final Map<String, String> DELETE_OLD_METADATA =
       Map.of(
           "write.metadata.delete-after-commit.enabled",
           "true",
@@ -50,14 +50,14 @@ class IcebergChangesTest {
   @TempDir Path lake;
   private Path folder;
   private LocalTable table;
-  private Watch watch;
+  private WatchedFolder watch;
 
   @BeforeEach
   void watchATableWithOneAppend() {
     folder = lake.resolve("orders");
     table = LocalTable.create(folder, LocalTable.ORDERS, start).at(minute(1)).append(10);
-    watch = new Watch(folder);
-    assertThat(watch.pollBriefly()).containsExactly("data");
+    watch = new WatchedFolder(folder);
+    assertThat(watch.pollSummaries()).containsExactly("data");
   }
 
   @AfterEach
@@ -84,7 +84,7 @@ class IcebergChangesTest {
   void plainCommitsBetweenTwoPollsCostOneFile() {
     table.append(1).compact().commitNothing().append(2);
     watch.storage.takeRequests();
-    assertThat(watch.pollBriefly()).containsExactly("data", "maintenance", "empty", "data");
+    assertThat(watch.pollSummaries()).containsExactly("data", "maintenance", "empty", "data");
     assertThat(watch.storage.takeRequests())
         .filteredOn(request -> request.startsWith("open"))
         .containsExactly("open v6.metadata.json");
@@ -94,7 +94,7 @@ class IcebergChangesTest {
   void aRollbackCanMakeATableStale() throws IOException {
     long first = head();
     long second = table.append(5).iceberg().currentSnapshot().snapshotId();
-    watch.under("freshness: {max-age: 1h}").poll();
+    watch.withRule("freshness: {max-age: 1h}").poll();
     assertThat(watch.incidents()).isEmpty();
 
     table.iceberg().manageSnapshots().rollbackTo(first).commit();
@@ -112,7 +112,7 @@ class IcebergChangesTest {
     long first = head();
     table.append(5).iceberg().manageSnapshots().rollbackTo(first).commit();
     table.commitNothing();
-    assertThat(watch.pollBriefly()).containsExactly("data", "Rollback", "empty");
+    assertThat(watch.pollSummaries()).containsExactly("data", "Rollback", "empty");
   }
 
   @Test
@@ -121,7 +121,7 @@ class IcebergChangesTest {
     long second = table.append(5).iceberg().currentSnapshot().snapshotId();
     table.iceberg().manageSnapshots().rollbackTo(first).commit();
     table.iceberg().expireSnapshots().expireSnapshotId(second).commit();
-    try (Watch newcomer = new Watch(folder)) {
+    try (WatchedFolder newcomer = new WatchedFolder(folder)) {
       newcomer.poll();
       assertThat(newcomer.lastData()).isEqualTo(new LastChange(EXACT, minute(1)));
     }
@@ -131,19 +131,19 @@ class IcebergChangesTest {
   void aSchemaChangeThatIsUndoneBetweenTwoPollsIsReportedAndOpensNothing() {
     table.updateSchema(schema -> schema.renameColumn("customer", "buyer")).append(1);
     table.updateSchema(schema -> schema.renameColumn("buyer", "customer")).append(1);
-    assertThat(watch.pollBriefly())
+    assertThat(watch.pollSummaries())
         .containsExactly("renamed buyer", "data", "renamed customer", "data");
     assertThat(watch.incidents()).isEmpty();
   }
 
   @Test
-  void whereTheFilesAreGoneTheSchemasStandInAndTheGapIsReported() {
-    table.at(minute(2)).setProperties(FORGETFUL);
+  void deletedMetadataFilesGiveAGapAndTheStoredSchemas() {
+    table.at(minute(2)).setProperties(DELETE_OLD_METADATA);
     watch.poll();
     table.at(minute(3)).updateSchema(schema -> schema.renameColumn("customer", "buyer"));
     table.at(minute(4)).updateSchema(schema -> schema.renameColumn("buyer", "customer"));
     table.at(minute(5)).append(1).at(minute(6)).append(1);
-    assertThat(watch.pollBriefly())
+    assertThat(watch.pollSummaries())
         .containsExactly("Gap", "renamed buyer", "renamed customer", "data", "data");
   }
 
@@ -151,38 +151,38 @@ class IcebergChangesTest {
   void filesThatAreGoneAreNoGapWhenTheyWereAllCommits() {
     table
         .updateSchema(schema -> schema.addColumn("note", Types.StringType.get()))
-        .setProperties(FORGETFUL);
+        .setProperties(DELETE_OLD_METADATA);
     watch.poll();
     table.append(1).append(1).append(1).append(1);
-    assertThat(watch.pollBriefly()).containsExactly("data", "data", "data", "data");
+    assertThat(watch.pollSummaries()).containsExactly("data", "data", "data", "data");
   }
 
   @Test
   void commitsThatExpiredBetweenTwoPollsAreFoundInOlderFiles() {
     table.at(minute(2)).append(1).append(1).compact().expire(1);
-    assertThat(watch.pollBriefly()).containsExactly("data", "data", "maintenance");
+    assertThat(watch.pollSummaries()).containsExactly("data", "data", "maintenance");
     assertThat(watch.lastData().bound()).isEqualTo(EXACT);
   }
 
   @Test
   void commitsThatExpiredWithTheirFilesAreAGap() {
     table
-        .setProperties(FORGETFUL)
+        .setProperties(DELETE_OLD_METADATA)
         .append(1)
         .append(1)
         .compact()
         .expire(1)
         .setProperties(Map.of("a", "b"));
-    assertThat(watch.pollBriefly()).containsExactly("Gap", "maintenance");
+    assertThat(watch.pollSummaries()).containsExactly("Gap", "maintenance");
     assertThat(watch.lastData().bound()).isEqualTo(AT_MOST);
   }
 
   @Test
   void theExactTimeIsRememberedAcrossExpiry() {
-    table.setProperties(FORGETFUL);
+    table.setProperties(DELETE_OLD_METADATA);
     for (int round = 0; round < 3; round++) {
       table.compact().expire(1).setProperties(Map.of("round", "" + round));
-      assertThat(watch.pollBriefly()).containsExactly("maintenance");
+      assertThat(watch.pollSummaries()).containsExactly("maintenance");
     }
     Activity activity = watch.status().facts().iceberg().activity();
     assertThat(activity.lastData()).isEqualTo(new LastChange(EXACT, minute(1)));
@@ -190,9 +190,9 @@ class IcebergChangesTest {
   }
 
   @Test
-  void aBoundDoesNotCreepForwardWithExpiry() {
+  void expiryDoesNotMoveABoundForward() {
     table.at(minute(2)).compact().expire(1);
-    try (Watch newcomer = new Watch(folder)) {
+    try (WatchedFolder newcomer = new WatchedFolder(folder)) {
       newcomer.poll();
       table.compact().expire(1);
       newcomer.poll();
@@ -211,7 +211,7 @@ class IcebergChangesTest {
             Types.NestedField.required(4, "id", Types.LongType.get()));
     LocalTable.create(folder, reversed, Instant.now()).append(3).commitNothing();
 
-    assertThat(watch.pollBriefly())
+    assertThat(watch.pollSummaries())
         .containsExactly(
             "Recreation",
             "reordered ",
@@ -227,7 +227,7 @@ class IcebergChangesTest {
     table.updateSchema(schema -> schema.deleteColumn("customer"));
     watch.poll();
     table.updateSchema(schema -> schema.addColumn("customer", Types.StringType.get()));
-    assertThat(watch.pollBriefly()).containsExactly("added customer");
+    assertThat(watch.pollSummaries()).containsExactly("added customer");
     assertThat(watch.status().incidents().open())
         .singleElement()
         .extracting(Incident::summary)
@@ -246,7 +246,7 @@ class IcebergChangesTest {
     List<Change> changes = watch.poll();
 
     assertThat(changes)
-        .extracting(Watch::briefly)
+        .extracting(WatchedFolder::summarize)
         .containsExactly("PartitionSpecChange", "SortOrderChange", "FormatVersionChange");
     assertThat(changes)
         .extracting("from", "to")
@@ -256,7 +256,7 @@ class IcebergChangesTest {
             tuple(2, 3));
 
     table.updateSchema(schema -> schema.renameColumn("customer", "buyer"));
-    assertThat(watch.pollBriefly()).containsExactly("renamed buyer");
+    assertThat(watch.pollSummaries()).containsExactly("renamed buyer");
   }
 
   @Test
@@ -271,12 +271,12 @@ class IcebergChangesTest {
     assertThat(watch.poll()).isEmpty();
     assertThat(watch.lastData().at()).isEqualTo(minute(1));
 
-    assertThat(watch.under("branch: audit").poll()).isEmpty();
+    assertThat(watch.withRule("branch: audit").poll()).isEmpty();
     assertThat(watch.lastData().at()).isEqualTo(minute(5));
-    watch.under("branch: typo").poll();
+    watch.withRule("branch: typo").poll();
     assertThat(watch.warnings()).containsExactly("missing_branch");
 
-    watch.under("branch: main").poll();
+    watch.withRule("branch: main").poll();
     table.at(minute(9)).iceberg().manageSnapshots().fastForwardBranch("main", "audit").commit();
     assertThat(watch.poll()).extracting(Change::at).containsExactly(minute(9));
     assertThat(watch.warnings()).isEmpty();
@@ -286,11 +286,12 @@ class IcebergChangesTest {
   void aBranchWhoseSnapshotIsGoneIsMissing() throws IOException {
     MetadataJson json = new MetadataJson(lake.resolve("dangling")).append(1);
     ObjectNode branch = json.root.putObject("refs").putObject("audit").put("snapshot-id", 1);
-    try (Watch other = new Watch(json.write("v1.metadata.json")).under("branch: audit")) {
+    try (WatchedFolder other =
+        new WatchedFolder(json.write("v1.metadata.json")).withRule("branch: audit")) {
       other.poll();
       branch.put("snapshot-id", 99);
       json.append(2).write("v2.metadata.json");
-      assertThat(other.pollBriefly()).containsExactly("Rollback");
+      assertThat(other.pollSummaries()).containsExactly("Rollback");
       assertThat(other.warnings()).containsExactly("missing_branch");
     }
   }
@@ -298,7 +299,7 @@ class IcebergChangesTest {
   @Test
   void aLongBacklogComesInSeveralRecordsWithEachCommitOnce() throws IOException {
     MetadataJson json = new MetadataJson(lake.resolve("busy")).append(1);
-    try (Watch busy = new Watch(json.write("v1.metadata.json"))) {
+    try (WatchedFolder busy = new WatchedFolder(json.write("v1.metadata.json"))) {
       busy.poll();
       IntStream.rangeClosed(2, 4_000).forEach(json::append);
       json.write("v4000.metadata.json");
@@ -326,12 +327,12 @@ class IcebergChangesTest {
                             doc + UUID.nameUUIDFromBytes(("" + id).getBytes(UTF_8))))
                 .toList());
     LocalTable sensors = LocalTable.create(lake.resolve("sensors"), wide, start);
-    try (Watch watching = new Watch(lake.resolve("sensors"))) {
+    try (WatchedFolder watching = new WatchedFolder(lake.resolve("sensors"))) {
       watching.poll();
       IntStream.rangeClosed(1, 3)
           .forEach(id -> sensors.updateSchema(schema -> schema.deleteColumn("sensor_" + id)));
 
-      assertThat(watching.pollBriefly())
+      assertThat(watching.pollSummaries())
           .containsExactly("dropped sensor_1", "dropped sensor_2", "dropped sensor_3");
       assertThat(watching.events())
           .as("three such schemas are too much for one record")
@@ -348,14 +349,14 @@ class IcebergChangesTest {
     watch.storage.fail("v3.metadata.json", Reason.THROTTLED);
     assertThat(watch.poll()).isEmpty();
     watch.storage.recover();
-    assertThat(watch.pollBriefly()).containsExactly("renamed buyer", "renamed customer");
+    assertThat(watch.pollSummaries()).containsExactly("renamed buyer", "renamed customer");
   }
 
   @Test
-  void olderFilesThatMayNotBeReadDoNotHoldUpTheTable() {
+  void deniedOlderFilesDoNotBlockTheTable() {
     table.updateSchema(schema -> schema.renameColumn("customer", "buyer")).append(1);
     watch.storage.fail("v3.metadata.json", Reason.UNAUTHENTICATED);
-    assertThat(watch.pollBriefly()).containsExactly("Gap", "renamed buyer", "data");
+    assertThat(watch.pollSummaries()).containsExactly("Gap", "renamed buyer", "data");
   }
 
   @Test
@@ -374,14 +375,14 @@ class IcebergChangesTest {
     watch.storage.fail(".avro", Reason.TIMEOUT);
     assertThat(watch.poll()).as("an outage is no reason to guess").isEmpty();
     watch.storage.recover();
-    assertThat(watch.pollBriefly()).containsExactly("data", "empty");
+    assertThat(watch.pollSummaries()).containsExactly("data", "empty");
     assertThat(watch.lastData().at()).isEqualTo(minute(2));
     assertThat(watch.warnings()).isEmpty();
 
     Files.writeString(Path.of(append.manifestListLocation()), "damaged");
     Files.delete(Path.of(nothing.manifestListLocation()));
-    try (Watch newcomer = new Watch(folder)) {
-      assertThat(newcomer.pollBriefly()).containsExactly("data", "empty", "data");
+    try (WatchedFolder newcomer = new WatchedFolder(folder)) {
+      assertThat(newcomer.pollSummaries()).containsExactly("data", "empty", "data");
       assertThat(newcomer.warnings()).containsExactly("unverified_commit");
     }
   }

@@ -16,7 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One of the tables that real writers left, with the answers that those writers gave. */
+/** A table that a real engine wrote, with the results that this engine reported. */
 public record RealTable(Path folder, JsonNode expected) {
   public static final Path ROOT = Path.of("src/test/resources/tables").toAbsolutePath();
 

@@ -15,11 +15,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The service sees each real table grow file by file, and must end where {@code check} does. */
+/** The service reads each real table file by file, and must agree with {@code check}. */
 class ReplayTest {
   private record Replayed(JsonNode report, List<Change> changes) {}
 
-  @TempDir Path scratch;
+  @TempDir Path temporary;
 
   static List<RealTable> tables() throws IOException {
     return RealTable.all();
@@ -27,19 +27,19 @@ class ReplayTest {
 
   @ParameterizedTest
   @MethodSource("tables")
-  void everyPollAndSkippedPollsReachTheWritersAnswers(RealTable table) throws IOException {
+  void matchesTheExpectedResultsWithAndWithoutSkippedPolls(RealTable table) throws IOException {
     Replayed unbroken = replay(table, 1);
-    assertRight(table, unbroken);
+    assertExpected(table, unbroken);
     for (int stride : List.of(2, 3, Integer.MAX_VALUE)) {
       Replayed skipping = replay(table, stride);
-      assertRight(table, skipping);
+      assertExpected(table, skipping);
       assertThat(comparable(table, skipping.changes()))
           .as("changes with a poll every %d files", stride)
           .isEqualTo(comparable(table, unbroken.changes()));
     }
   }
 
-  private static void assertRight(RealTable table, Replayed replayed) {
+  private static void assertExpected(RealTable table, Replayed replayed) {
     ObjectNode report = (ObjectNode) replayed.report();
     if (table.expected().has("previousTableUuid")) {
       assertThat(replayed.changes())
@@ -58,10 +58,10 @@ class ReplayTest {
     assertThat(replayed.changes()).doesNotHaveDuplicates();
   }
 
-  /** What no choice of polls may alter. */
+  /** The changes that must be the same whichever polls are skipped. */
   private static List<Change> comparable(RealTable table, List<Change> changes) {
     if (table.expected().has("uniform")) {
-      // Nothing leads back to the Iceberg files of a conversion that started afresh.
+      // A converter that creates a new Iceberg table leaves no link to the old files.
       return changes.stream()
           .filter(
               change ->
@@ -75,14 +75,14 @@ class ReplayTest {
           .filter(change -> !(change instanceof Change.FieldChange))
           .toList();
     }
-    // A commit is reported only if it was seen before its rival was written.
+    // A commit is reported only if it was read before the competing commit was written.
     return table.expected().has("needsCatalog") ? changes.subList(0, 1) : changes;
   }
 
   private Replayed replay(RealTable table, int stride) throws IOException {
-    Path folder = Files.createDirectory(scratch.resolve("every-" + stride));
+    Path folder = Files.createDirectory(temporary.resolve("every-" + stride));
     List<Write> writes = table.writes();
-    try (Watch watch = new Watch(folder)) {
+    try (WatchedFolder watch = new WatchedFolder(folder)) {
       for (int i = 0; i < writes.size(); i++) {
         copy(writes.get(i), table.folder(), folder);
         if ((i % stride == 0 && !isOrphan(writes.get(i), table)) || i == writes.size() - 1) {
@@ -94,7 +94,7 @@ class ReplayTest {
     }
   }
 
-  /** Until its rival is written, nothing in a folder tells an orphan from a commit. */
+  /** Until the competing file is written, an orphan looks like a commit. */
   private static boolean isOrphan(Write write, RealTable table) {
     return table
         .expected()

@@ -92,9 +92,9 @@ class SchemaPropertyTest {
 
   @Property(seed = "20260302", tries = 60)
   void reportsExactlyTheCallsThatWereMade(@ForAll("steps") List<Step> steps) throws IOException {
-    try (Scratch scratch = Scratch.create()) {
-      LocalTable table = LocalTable.create(scratch.folder(), START, Instant.now());
-      TableFacts cursor = scratch.read(null).orElseThrow().facts();
+    try (TemporaryTable temporary = TemporaryTable.create()) {
+      LocalTable table = LocalTable.create(temporary.folder(), START, Instant.now());
+      TableFacts cursor = temporary.read(null).orElseThrow().facts();
       Schemas schemas = Schemas.accepting(TableSchema.of(table.iceberg().schema()));
       List<String> made = new ArrayList<>();
       for (int i = 0; i < steps.size(); i++) {
@@ -102,7 +102,8 @@ class SchemaPropertyTest {
       }
 
       List<String> reported = new ArrayList<>();
-      for (HistoryEntry entry : scratch.read(cursor).map(Observation::history).orElse(List.of())) {
+      for (HistoryEntry entry :
+          temporary.read(cursor).map(Observation::history).orElse(List.of())) {
         if (entry instanceof SchemaVersion version) {
           schemas
               .stepTo(version.schema(), DriftRule.DEFAULT)

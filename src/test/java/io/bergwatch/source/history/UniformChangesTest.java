@@ -34,13 +34,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A Delta table and its Iceberg side, which starts in sync at version 1, an append. */
+/** A Delta table and its Iceberg metadata, which start in sync at version 1, an append. */
 class UniformChangesTest {
   @TempDir Path lake;
   private Path folder;
   private DeltaLogJson log;
   private MetadataJson iceberg;
-  private Watch watch;
+  private WatchedFolder watch;
 
   @BeforeEach
   void convertOneAppend() throws IOException {
@@ -48,7 +48,7 @@ class UniformChangesTest {
     log = new DeltaLogJson(folder.resolve("_delta_log")).create().append();
     iceberg = new MetadataJson(folder);
     convert(1);
-    watch = new Watch(folder);
+    watch = new WatchedFolder(folder);
   }
 
   @AfterEach
@@ -63,7 +63,7 @@ class UniformChangesTest {
         .write("v" + version + ".metadata.json");
   }
 
-  private void startAfresh(String uuid) {
+  private void recreateIcebergTable(String uuid) {
     iceberg = new MetadataJson(folder);
     iceberg.root.put("table-uuid", uuid);
   }
@@ -79,16 +79,16 @@ class UniformChangesTest {
   }
 
   @Test
-  void aStallIsSeenWhileThePointerStandsStillAndEachCommitIsReadOnce() throws IOException {
+  void aStallIsSeenWithAnUnchangedPointerAndEachCommitIsReadOnce() throws IOException {
     watch.poll();
     log.optimize().setSchema("SET TBLPROPERTIES", ID_COLUMN);
-    assertThat(watch.pollBriefly()).containsExactly("delta 2 maintenance", "delta 3 empty");
+    assertThat(watch.pollSummaries()).containsExactly("delta 2 maintenance", "delta 3 empty");
     assertThat(watch.lag().versions()).isEqualTo(2);
     assertThat(watch.incidents()).isEmpty();
 
     log.append();
     watch.storage.takeRequests();
-    assertThat(watch.pollBriefly()).containsExactly("delta 4 data");
+    assertThat(watch.pollSummaries()).containsExactly("delta 4 data");
     assertThat(watch.storage.takeRequests())
         .filteredOn(request -> request.startsWith("open"))
         .hasSize(1);
@@ -108,19 +108,19 @@ class UniformChangesTest {
   void stalenessThatIsOnlyLagIsOneIncident() throws IOException {
     log.append();
     Files.writeString(log.file(2), "{\"add\":{\"dataChange\":true}}");
-    watch.under("freshness: {max-age: 1h}").poll();
+    watch.withRule("freshness: {max-age: 1h}").poll();
     assertThat(watch.status().measurement(Freshness.KEY).verdict()).isEqualTo(Verdict.STALE);
     assertThat(watch.incidents()).containsExactly(IncidentKind.UNIFORM_LAG);
   }
 
   @Test
-  void lagThatGivesWayToStalenessHasNotRecovered() throws IOException {
+  void lagThatIsReplacedByStalenessHasNotRecovered() throws IOException {
     log.append();
     Files.setLastModifiedTime(
         Files.writeString(log.file(2), "{\"add\":{\"dataChange\":true}}"),
         FileTime.from(Instant.now().minusSeconds(120)));
-    watch.under("freshness: {max-age: 1h}").poll();
-    watch.under("freshness: {max-age: 1m}").poll();
+    watch.withRule("freshness: {max-age: 1h}").poll();
+    watch.withRule("freshness: {max-age: 1m}").poll();
 
     assertThat(watch.incidents()).containsExactly(IncidentKind.STALE);
     assertThat(watch.details().resolvedIncidents())
@@ -129,7 +129,7 @@ class UniformChangesTest {
   }
 
   @Test
-  void aCommitsTimeIsItsOwnThenItsInfosThenItsFiles() throws IOException {
+  void commitTimeFallsBackToCommitInfoThenFileTime() throws IOException {
     watch.poll();
     log.append().append().append();
     Files.writeString(
@@ -145,7 +145,7 @@ class UniformChangesTest {
   void pendingSchemaChangesLastUntilTheyAreConverted() throws IOException {
     watch.poll();
     log.setSchema("RENAME COLUMN", column(1, "key", "\"long\""));
-    assertThat(watch.pollBriefly()).containsExactly("delta 2 empty schema");
+    assertThat(watch.pollSummaries()).containsExactly("delta 2 empty schema");
     log.optimize();
     watch.poll();
     assertThat(watch.details().pendingSchemaChanges())
@@ -154,13 +154,13 @@ class UniformChangesTest {
 
     ((ObjectNode) iceberg.root.at("/schemas/0/fields/0")).put("name", "key");
     convert(3);
-    assertThat(watch.pollBriefly()).contains("renamed key");
+    assertThat(watch.pollSummaries()).contains("renamed key");
     assertThat(watch.details().pendingSchemaChanges()).isEmpty();
   }
 
   @Test
   void aLogThatCannotBeReadIsUnknownAndLosesNothing() throws IOException {
-    watch.under("unreadable-after: 0s").poll();
+    watch.withRule("unreadable-after: 0s").poll();
     log.append();
     watch.storage.fail("_delta_log", Reason.DENIED);
     watch.poll();
@@ -175,7 +175,7 @@ class UniformChangesTest {
     assertThat(watch.incidents()).containsExactly(IncidentKind.UNREADABLE);
 
     watch.storage.recover();
-    assertThat(watch.pollBriefly()).containsExactly("delta 2 data", "delta 3 data");
+    assertThat(watch.pollSummaries()).containsExactly("delta 2 data", "delta 3 data");
     assertThat(watch.lag().versions()).isEqualTo(1);
     assertThat(watch.incidents()).containsExactly(IncidentKind.UNIFORM_LAG);
   }
@@ -188,14 +188,14 @@ class UniformChangesTest {
     assertThat(watch.poll()).isEmpty();
     assertThat(watch.status().failure().problem().code()).isEqualTo(Reason.CORRUPT);
     Files.writeString(log.file(2), whole);
-    assertThat(watch.pollBriefly()).containsExactly("delta 2 data");
+    assertThat(watch.pollSummaries()).containsExactly("delta 2 data");
   }
 
   @Test
   void commitsThatWereCleanedUpBetweenTwoPollsAreAGapAndCountAsAffecting() throws IOException {
     watch.poll();
     log.append().append().optimize().cleanUpBefore(4);
-    assertThat(watch.pollBriefly()).containsExactly("Gap", "delta 4 maintenance");
+    assertThat(watch.pollSummaries()).containsExactly("Gap", "delta 4 maintenance");
     assertThat(watch.lag().oldestUnconverted()).isEqualTo(new LastChange(AT_MOST, time(4)));
     assertThat(watch.lag().affectedSince()).isEqualTo(time(4));
     assertThat(watch.lastData()).isEqualTo(new LastChange(EXACT, time(1)));
@@ -205,9 +205,9 @@ class UniformChangesTest {
   void aNewIcebergTableAtEachConversionIsNeitherARecreationNorNewData() throws IOException {
     watch.poll();
     log.optimize();
-    startAfresh("second");
+    recreateIcebergTable("second");
     convert(2);
-    assertThat(watch.pollBriefly()).doesNotContain("Recreation", "Rollback", "Gap");
+    assertThat(watch.pollSummaries()).doesNotContain("Recreation", "Rollback", "Gap");
     assertThat(watch.lastData()).isEqualTo(new LastChange(EXACT, time(1)));
   }
 
@@ -217,7 +217,7 @@ class UniformChangesTest {
     new DeltaLogJson(folder.resolve("_delta_log")).withId("another").create().append();
     List<Change> changes = watch.poll();
     assertThat(changes)
-        .extracting(Watch::briefly)
+        .extracting(WatchedFolder::summarize)
         .containsExactly("Recreation", "delta 0 empty schema", "delta 1 data");
     assertThat(changes.get(0))
         .extracting("fromTableId", "toTableId")
@@ -238,7 +238,7 @@ class UniformChangesTest {
     watch.poll();
     assertThat(watch.status().failure().problem().message())
         .contains("no Delta log", "uniform.delta-log");
-    watch.under("uniform: {delta-log: \"" + elsewhere + "\"}").poll();
+    watch.withRule("uniform: {delta-log: \"" + elsewhere + "\"}").poll();
     assertThat(watch.lag().state()).isEqualTo(UniformState.IN_SYNC);
   }
 
@@ -277,7 +277,7 @@ class UniformChangesTest {
   void aPlainDeltaTableTakesItsFreshnessFromTheLog() throws IOException {
     DeltaLogJson plain =
         new DeltaLogJson(lake.resolve("plain/_delta_log")).withUniform(false).create().append();
-    try (Watch other = new Watch(lake.resolve("plain"))) {
+    try (WatchedFolder other = new WatchedFolder(lake.resolve("plain"))) {
       other.poll();
       plain
           .optimize()
@@ -302,7 +302,7 @@ class UniformChangesTest {
         .isEqualTo(LongStream.rangeClosed(2, 1_101).boxed().toList());
     assertThat(watch.events()).isEqualTo(4);
     assertThat(watch.lag().affectedSince()).isEqualTo(time(2));
-    try (Watch newcomer = new Watch(folder)) {
+    try (WatchedFolder newcomer = new WatchedFolder(folder)) {
       assertThat(newcomer.poll()).hasSize(201);
       assertThat(newcomer.storage.takeRequests()).hasSizeLessThan(1_100);
       assertThat(newcomer.lag().affectedSince()).isEqualTo(time(2));
@@ -317,14 +317,14 @@ class UniformChangesTest {
   }
 
   @Test
-  void aLastCheckpointThatIsWrongIsPassedOver() throws IOException {
+  void aWrongLastCheckpointIsIgnored() throws IOException {
     Files.writeString(folder.resolve("_delta_log/_last_checkpoint"), "{\"version\":900}");
     watch.poll();
     assertThat(watch.lag().deltaVersion()).isEqualTo(1);
   }
 
   @Test
-  void aCatalogsHeadOutranksStorageAndItsCommitsAreReadWhereTheyAreStaged() throws IOException {
+  void theCatalogHeadOverridesStorageAndStagedCommitsAreRead() throws IOException {
     log.append().optimize();
     Path staged = Files.createDirectory(folder.resolve("_delta_log/_staged_commits"));
     Files.move(log.file(2), staged.resolve("00000000000000000002.aa.json"));

@@ -50,7 +50,7 @@ class MetadataFileTest {
     return (ObjectNode) json.root.at(pointer);
   }
 
-  private void assertRefused(Reason reason, String words) {
+  private void assertRejected(Reason reason, String words) {
     assertThatThrownBy(json::parse)
         .isInstanceOfSatisfying(
             ReadException.class, e -> assertThat(e.problem().code()).isEqualTo(reason))
@@ -115,7 +115,7 @@ class MetadataFileTest {
   }
 
   @Test
-  void parentsThatFormARingEndTheWalk() {
+  void aCycleOfParentsEndsTheWalk() {
     json.commit(1, "operation", "replace").commit(2, "operation", "replace");
     at("/snapshots/0").put("parent-snapshot-id", 2);
     assertThat(activity().lastData().bound()).isEqualTo(AT_MOST);
@@ -155,7 +155,7 @@ class MetadataFileTest {
   }
 
   @Test
-  void aDefaultThatIcebergRefusesDoesNotCostTheTable() {
+  void anInvalidDefaultValueIsIgnored() {
     at("/schemas/0/fields/0").put("initial-default", "seven");
     assertThat(json.parse().layout().schema().columns())
         .extracting(Column::name)
@@ -223,27 +223,27 @@ class MetadataFileTest {
                 .property("converted_delta_timestamp", "2025-01-04T03:13:11.423Z")
                 .parse()
                 .conversion())
-        .isEqualTo(new Conversion(7L, Instant.parse("2025-01-04T03:13:11.423Z"), false));
+        .isEqualTo(new DeltaConversion(7L, Instant.parse("2025-01-04T03:13:11.423Z"), false));
   }
 
   @Test
-  void refusesWhatIsNoTableOfAKnownVersion() {
+  void rejectsViewsAndUnknownFormatVersions() {
     json.root.put("format-version", 4);
-    assertRefused(Reason.UNSUPPORTED, "format version 4");
+    assertRejected(Reason.UNSUPPORTED, "format version 4");
     json.root.remove("format-version");
-    assertRefused(Reason.CORRUPT, "no format-version");
+    assertRejected(Reason.CORRUPT, "no format-version");
     json.root.put("view-uuid", "v");
-    assertRefused(Reason.UNSUPPORTED, "a view");
+    assertRejected(Reason.UNSUPPORTED, "a view");
   }
 
   @Test
-  void refusesWhatWouldOtherwisePassForAnEmptyTable() {
+  void rejectsMetadataThatWouldLookLikeAnEmptyTable() {
     json.root.put("current-snapshot-id", 9);
-    assertRefused(Reason.CORRUPT, "does not hold its current snapshot");
+    assertRejected(Reason.CORRUPT, "does not hold its current snapshot");
     json.root.put("current-snapshot-id", new BigInteger("9876543210123456789"));
-    assertRefused(Reason.CORRUPT, "64 bits");
+    assertRejected(Reason.CORRUPT, "64 bits");
     json.root.put("current-schema-id", 3).putNull("current-snapshot-id");
-    assertRefused(Reason.CORRUPT, "does not hold its current schema");
+    assertRejected(Reason.CORRUPT, "does not hold its current schema");
   }
 
   @Test
@@ -251,7 +251,7 @@ class MetadataFileTest {
     at("/schemas/0")
         .withArray("fields")
         .add(at("/schemas/0/fields/0").deepCopy().put("name", "twin"));
-    assertRefused(Reason.CORRUPT, "schema");
+    assertRejected(Reason.CORRUPT, "schema");
   }
 
   @Test
@@ -284,11 +284,11 @@ class MetadataFileTest {
     }
     assertThat(json.parse().layout().schema().columns()).hasSize(Limits.NESTING);
     field = nest(field, 101);
-    assertRefused(Reason.TOO_LARGE, "100 levels of nesting");
+    assertRejected(Reason.TOO_LARGE, "100 levels of nesting");
     for (int id = 102; id < 200; id++) {
       field = nest(field, id);
     }
-    assertRefused(Reason.TOO_LARGE, "100 levels of nesting");
+    assertRejected(Reason.TOO_LARGE, "100 levels of nesting");
   }
 
   private static ObjectNode nest(ObjectNode field, int id) {
@@ -314,7 +314,7 @@ class MetadataFileTest {
           .put("required", false)
           .put("type", "int");
     }
-    assertRefused(Reason.TOO_LARGE, "50,000 fields");
+    assertRejected(Reason.TOO_LARGE, "50,000 fields");
     fields
         .removeAll()
         .addObject()
@@ -322,6 +322,6 @@ class MetadataFileTest {
         .put("name", "x".repeat(Limits.SCHEMA_TEXT))
         .put("required", false)
         .put("type", "int");
-    assertRefused(Reason.TOO_LARGE, "3 MiB");
+    assertRejected(Reason.TOO_LARGE, "3 MiB");
   }
 }

@@ -15,12 +15,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The faults that Azurite, which the interop tests read from, cannot be made to show. */
+/** The faults that Azurite, which the interop tests use, cannot simulate. */
 class AdlsStorageTest {
   private static final String HOST = "account.dfs.example.invalid";
   private static final String FILE = "abfss://lake@" + HOST + "/t/metadata/v1.metadata.json";
 
-  private final FakeServer server = new FakeServer(request -> refusal(404, "BlobNotFound"));
+  private final FakeServer server = new FakeServer(request -> error(404, "BlobNotFound"));
   private final Stores stores = stores(Duration.ofSeconds(60));
 
   private Stores stores(Duration timeout) {
@@ -33,7 +33,7 @@ class AdlsStorageTest {
         timeout);
   }
 
-  private static Answer refusal(int status, String code) {
+  private static Answer error(int status, String code) {
     return new Answer(
         status, Map.of("x-ms-error-code", code, "x-ms-request-id", "1", "Retry-After", "3"), "");
   }
@@ -45,7 +45,7 @@ class AdlsStorageTest {
   }
 
   @Test
-  void aVendedSignatureOutranksTheCatalogsOwn() {
+  void aVendedSasTokenOverridesTheConfiguredOne() {
     assertThat(
             stores
                 .with(Map.of("adls.sas-token.account", "sv=2025-01-05&sp=r&sig=vended-signature"))
@@ -66,9 +66,8 @@ class AdlsStorageTest {
     "404, ContainerNotFound, NOT_FOUND, ContainerNotFound",
     "503, ServerBusy, THROTTLED, ServerBusy"
   })
-  void givesEachRefusalItsReasonWithoutRetrying(
-      int status, String code, Reason reason, String words) {
-    server.answerWith(request -> refusal(status, code));
+  void classifiesEachErrorWithoutRetrying(int status, String code, Reason reason, String words) {
+    server.answerWith(request -> error(status, code));
     assertFails(() -> stores.stat(FILE), reason, words);
     assertFails(() -> stores.open(FILE), reason, words);
     assertThat(assertFails(() -> stores.list(Locations.parent(FILE)), reason, words).retryAfter())
@@ -78,7 +77,7 @@ class AdlsStorageTest {
 
   @ParameterizedTest
   @ValueSource(ints = {200, 404})
-  void aProxysPageIsNoListingAndNoMissingFile(int status) {
+  void aProxyErrorPageIsNotAListingOrAMissingFile(int status) {
     server.answerWith(request -> Answer.html(status));
     assertFails(() -> stores.list(Locations.parent(FILE)), Reason.BAD_RESPONSE);
     assertFails(() -> stores.stat(FILE), Reason.BAD_RESPONSE);

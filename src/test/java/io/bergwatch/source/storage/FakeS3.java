@@ -24,17 +24,16 @@ public final class FakeS3 implements FakeServer.Handler {
   }
 
   /**
-   * STS's answer to {@code AssumeRole}: the key {@code ROLE}, with secrets that begin with the
-   * stem.
+   * STS's answer to {@code AssumeRole}: the key {@code ROLE}, with secrets that have this prefix.
    */
-  public static Answer assumedRole(String stem) {
+  public static Answer assumedRole(String secretPrefix) {
     return Answer.xml(
         200,
         """
         <AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>ROLE</AccessKeyId>
         <SecretAccessKey>%s-secret</SecretAccessKey><SessionToken>%1$s-session</SessionToken>
         <Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>"""
-            .formatted(stem));
+            .formatted(secretPrefix));
   }
 
   /** The access key that signed a request to any AWS service. */

@@ -22,7 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 
-/** An HTTP server on loopback that answers as it is told, and keeps what it was asked. */
+/** An HTTP server on loopback that sends scripted answers and records the requests. */
 public final class FakeServer implements AutoCloseable {
   public record Request(String method, URI uri, Headers headers, String body) {
     public String header(String name) {

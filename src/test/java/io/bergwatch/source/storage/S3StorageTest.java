@@ -101,7 +101,7 @@ class S3StorageTest {
     "503, SlowDown, THROTTLED, requests-per-second",
     "500, InternalError, SERVER_ERROR, InternalError"
   })
-  void givesEachRefusalItsReason(int status, String code, Reason reason, String words) {
+  void classifiesEachError(int status, String code, Reason reason, String words) {
     server.answerWith(request -> FakeS3.error(status, code));
     assertFails(() -> stores.open("s3://lake/t/b.json"), reason, words, "s3://lake/t/b.json");
     assertFails(() -> stores.list("s3://lake/t"), reason, words);
@@ -110,7 +110,7 @@ class S3StorageTest {
   }
 
   @Test
-  void aProxysPageIsNoListingAndNoMissingFile() {
+  void aProxyErrorPageIsNotAListingOrAMissingFile() {
     server.answerWith(request -> Answer.html(200));
     assertFails(() -> stores.list("s3://lake/t"), Reason.BAD_RESPONSE);
     server.answerWith(request -> Answer.xml(200, "<!doctype html><p>Sign in<br>"));
@@ -121,7 +121,7 @@ class S3StorageTest {
   }
 
   @Test
-  void aListingThatFailsHalfwayGivesNoHalf() {
+  void aListingThatFailsHalfwayReturnsNothing() {
     server.answerWith(
         request ->
             request.query("continuation-token").isEmpty()
@@ -131,7 +131,7 @@ class S3StorageTest {
   }
 
   @Test
-  void aBodyThatBreaksOffIsNotACorruptFile() {
+  void anInterruptedDownloadIsNotACorruptFile() {
     server.answerWith(
         request -> new Answer(200, Map.of("Content-Length", "5000"), "{\"format-version\":"));
     assertFails(() -> MetadataFile.read(stores, "s3://lake/t/b.json"), Reason.UNREACHABLE);
@@ -182,7 +182,7 @@ class S3StorageTest {
   }
 
   @Test
-  void aRoleThatIsRefusedConcernsEveryTable() {
+  void aDeniedRoleAffectsEveryTable() {
     server.answerWith(
         request ->
             Answer.xml(

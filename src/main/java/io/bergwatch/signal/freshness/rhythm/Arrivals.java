@@ -11,82 +11,82 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a table got data: all that its rhythm is learned from, in about a kilobyte. It keeps the
- * latest silences between commits, and the longest ones of four weeks.
+ * The commit times from which a table's rhythm is learned, in about a kilobyte. It keeps the latest
+ * gaps between commits, and the longest gaps of the last four weeks.
  *
  * @param first null before the first commit
- * @param steps seconds from {@code first} on, by turns a stretch of commits and a silence; a
- *     stretch comes first and last
+ * @param steps lengths in seconds, starting at {@code first}. Runs of commits alternate with gaps,
+ *     and the first and last are runs.
  */
 public record Arrivals(@Nullable Instant first, List<Long> steps) {
   public static final Arrivals NONE = new Arrivals(null, List.of());
 
-  static final long HORIZON = Duration.ofDays(28).toSeconds();
-  private static final int LATEST_KEPT = 64;
-  private static final int LONGEST_KEPT = 96;
+  static final long RETENTION = Duration.ofDays(28).toSeconds();
+  private static final int MAX_RECENT_GAPS = 64;
+  private static final int MAX_OLDER_GAPS = 96;
 
-  /** A stretch takes in the commits of a minute, so that no burst flushes out all else. */
+  /** Commits within a minute form one run, so that a burst cannot evict all older gaps. */
   private static final long RESOLUTION = 60;
 
-  /** With these commits too. One that is not later than those before it is passed over. */
+  /** A copy with these commits added. A commit that is not later than the last is ignored. */
   public Arrivals with(List<Instant> commits) {
     if (commits.isEmpty()) {
       return this;
     }
     long start = requireNonNullElse(first, commits.get(0)).getEpochSecond();
-    List<Silence> silences = silences();
+    List<Gap> gaps = gaps();
     long last = first == null ? start : end();
     for (Instant commit : commits) {
       long time = commit.getEpochSecond();
-      long stretchStart = silences.isEmpty() ? start : silences.get(silences.size() - 1).end();
-      if (time > last && time - stretchStart >= RESOLUTION) {
-        silences.add(new Silence(last, time));
-        start = forget(silences, start);
+      long runStart = gaps.isEmpty() ? start : gaps.get(gaps.size() - 1).end();
+      if (time > last && time - runStart >= RESOLUTION) {
+        gaps.add(new Gap(last, time));
+        start = evict(gaps, start);
       }
       last = Math.max(last, time);
     }
-    return encode(start, silences, last);
+    return encode(start, gaps, last);
   }
 
-  /** Makes room, and returns the new start of what is known. */
-  private static long forget(List<Silence> silences, long start) {
-    long horizon = silences.get(silences.size() - 1).end() - HORIZON;
-    long known = start;
-    while (silences.size() > LATEST_KEPT && silences.get(0).end() < horizon) {
-      known = silences.remove(0).end();
+  /** Evicts old and short gaps, and returns the new start of the history. */
+  private static long evict(List<Gap> gaps, long start) {
+    long cutoff = gaps.get(gaps.size() - 1).end() - RETENTION;
+    long newStart = start;
+    while (gaps.size() > MAX_RECENT_GAPS && gaps.get(0).end() < cutoff) {
+      newStart = gaps.remove(0).end();
     }
-    if (silences.size() > LATEST_KEPT + LONGEST_KEPT) {
-      List<Silence> older = silences.subList(0, silences.size() - LATEST_KEPT);
-      older.remove(Collections.min(older, comparingLong(Silence::length)));
+    if (gaps.size() > MAX_RECENT_GAPS + MAX_OLDER_GAPS) {
+      List<Gap> older = gaps.subList(0, gaps.size() - MAX_RECENT_GAPS);
+      older.remove(Collections.min(older, comparingLong(Gap::length)));
     }
-    return known;
+    return newStart;
   }
 
-  private static Arrivals encode(long start, List<Silence> silences, long end) {
-    List<Long> steps = new ArrayList<>(2 * silences.size() + 1);
+  private static Arrivals encode(long start, List<Gap> gaps, long end) {
+    List<Long> steps = new ArrayList<>(2 * gaps.size() + 1);
     long time = start;
-    for (Silence silence : silences) {
-      steps.add(silence.start() - time);
-      steps.add(silence.length());
-      time = silence.end();
+    for (Gap gap : gaps) {
+      steps.add(gap.start() - time);
+      steps.add(gap.length());
+      time = gap.end();
     }
     steps.add(end - time);
     return new Arrivals(Instant.ofEpochSecond(start), List.copyOf(steps));
   }
 
-  Timeline timeline() {
-    return new Timeline(start(), silences(), end());
+  CommitTimeline timeline() {
+    return new CommitTimeline(start(), gaps(), end());
   }
 
-  private List<Silence> silences() {
-    List<Silence> silences = new ArrayList<>(steps.size() / 2 + 1);
+  private List<Gap> gaps() {
+    List<Gap> gaps = new ArrayList<>(steps.size() / 2 + 1);
     long time = start();
     for (int i = 1; i < steps.size(); i += 2) {
       long from = time + steps.get(i - 1);
       time = from + steps.get(i);
-      silences.add(new Silence(from, time));
+      gaps.add(new Gap(from, time));
     }
-    return silences;
+    return gaps;
   }
 
   private long start() {

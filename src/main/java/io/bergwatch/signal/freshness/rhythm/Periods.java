@@ -10,19 +10,18 @@ final class Periods {
   static final long WEEK = 7 * DAY;
   static final long MONTH = 30 * DAY + 12 * HOUR;
 
-  /** A table with a period up to this shows its nights within days. */
-  static final long LONGEST_FAST = 3 * HOUR;
+  /** For a period up to this, a few days of history show the nightly pauses. */
+  static final long MAX_FAST_PERIOD = 3 * HOUR;
 
-  /** Fewer silences than this show no period. */
-  static final int FEWEST_SILENCES = 4;
+  static final int MIN_GAPS = 4;
 
-  /** A burst is at most this part of the silence that follows it. */
+  /** The gap after a burst is at least this many times as long as the burst. */
   private static final int BURST_RATIO = 8;
 
-  /** So many of the latest loads decide, so a slower pace is taken up after half as many. */
-  private static final int LATEST = 9;
+  /** The median of this many loads decides, so a slower schedule is learned after half of them. */
+  private static final int RECENT_LOADS = 9;
 
-  private static final long[] CUSTOMARY = {
+  private static final long[] COMMON_PERIODS = {
     MINUTE,
     2 * MINUTE,
     5 * MINUTE,
@@ -46,38 +45,39 @@ final class Periods {
 
   private Periods() {}
 
-  /** The timeline must have {@link #FEWEST_SILENCES}. */
-  static long of(Timeline commits) {
-    long longest = commits.latestSilences(Integer.MAX_VALUE).largest(FEWEST_SILENCES);
+  /** The timeline must have at least {@link #MIN_GAPS} gaps. */
+  static long of(CommitTimeline commits) {
+    long longest = commits.latestGaps(Integer.MAX_VALUE).largest(MIN_GAPS);
     for (long shortest = longest; shortest >= MINUTE; shortest /= 2) {
-      Timeline loads = commits.coarsened(shortest);
+      CommitTimeline loads = commits.withoutGapsUnder(shortest);
       if (areBursts(loads)) {
-        return customary(startToStart(loads(commits, startToStart(loads))));
+        return roundToCommon(startToStart(loads(commits, startToStart(loads))));
       }
     }
-    return customary(commits.latestSilences(LATEST).median());
+    return roundToCommon(commits.latestGaps(RECENT_LOADS).median());
   }
 
-  /** The commits as loads of that period. */
-  static Timeline loads(Timeline commits, long period) {
-    return commits.coarsened(period / 4);
+  /** Merges the commits that belong to one load. */
+  static CommitTimeline loads(CommitTimeline commits, long period) {
+    return commits.withoutGapsUnder(period / 4);
   }
 
-  /** A backfill can go on for days before it is taken for a faster pace. */
-  private static boolean areBursts(Timeline loads) {
-    long silence = loads.latestSilences(LATEST).median();
-    Sample lengths = loads.latest(LATEST, loads::loadBefore);
-    return lengths.upperQuartile() * BURST_RATIO <= silence
-        && loads.loadBefore(loads.silences().size()) <= 3 * Math.max(silence, DAY);
+  /** A backfill may run for days before it counts as a faster schedule. */
+  private static boolean areBursts(CommitTimeline loads) {
+    long gap = loads.latestGaps(RECENT_LOADS).median();
+    DurationSample lengths = loads.latest(RECENT_LOADS, loads::loadLengthBefore);
+    return lengths.upperQuartile() * BURST_RATIO <= gap
+        && loads.loadLengthBefore(loads.gaps().size()) <= 3 * Math.max(gap, DAY);
   }
 
-  private static long startToStart(Timeline loads) {
-    return loads.latestSilences(LATEST).median() + loads.latest(LATEST, loads::loadBefore).median();
+  private static long startToStart(CommitTimeline loads) {
+    return loads.latestGaps(RECENT_LOADS).median()
+        + loads.latest(RECENT_LOADS, loads::loadLengthBefore).median();
   }
 
-  /** Schedules are written by people, so 58 minutes is an hour. */
-  private static long customary(long period) {
-    return LongStream.of(CUSTOMARY)
+  /** People choose round periods, so 58 minutes is treated as an hour. */
+  private static long roundToCommon(long period) {
+    return LongStream.of(COMMON_PERIODS)
         .filter(round -> Math.abs(round - period) <= round / 8)
         .findFirst()
         .orElse(period);

@@ -5,18 +5,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** What a table's past says of when it gets data. */
-public sealed interface Rhythm permits Cadence, Rhythm.Unknown {
+/** When a table usually gets data, as learned from its history. */
+public sealed interface Rhythm permits LearnedRhythm, Rhythm.Unknown {
 
-  /** Learns from completed silences alone, so the one being judged has no say. */
+  /** Uses only completed gaps, so the current gap cannot affect its own deadline. */
   static Rhythm learn(Arrivals arrivals, Expectation.Auto rule) {
-    return arrivals.first() == null ? Unknown.NO_LOADS : Learner.learn(arrivals.timeline(), rule);
+    return arrivals.first() == null
+        ? Unknown.NO_LOADS
+        : RhythmLearner.learn(arrivals.timeline(), rule);
   }
 
   /** When the table is late, if it last got data at that time. Empty when that is not known. */
   Optional<Instant> lateAfter(Instant lastLoad);
 
-  /** The {@code max-age} that comes to the same; empty when it matters what time of week it is. */
+  /** The equivalent {@code max-age}; empty if the deadline depends on the time of the week. */
   default Optional<Duration> fixedLimit() {
     return Optional.empty();
   }
@@ -24,7 +26,7 @@ public sealed interface Rhythm permits Cadence, Rhythm.Unknown {
   /** {@code about every hour, Monday to Friday 08:00 to 18:00 UTC; late after 1 h 30 min}. */
   String describe();
 
-  /** There is too little to learn from; {@code lack} says what is missing. */
+  /** There is too little history; {@code lack} says what is missing. */
   record Unknown(String lack) implements Rhythm {
     public static final Unknown NO_LOADS = new Unknown("no loads yet");
 

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables below a folder, with the folders between as namespaces; or tables and metadata files
- * that were named one by one.
+ * The tables below a folder, with the folders in between as namespaces. Also serves tables and
+ * metadata files that are given by location.
  */
 public final class DirectoryCatalog implements Catalog {
   private final CatalogSettings settings;
@@ -32,11 +32,11 @@ public final class DirectoryCatalog implements Catalog {
   private final @Nullable String root;
   private final Set<TableName> discovered = ConcurrentHashMap.newKeySet();
 
-  /** Takes over the storage. The gate holds back requests to remote stores only. */
+  /** Closes the storage when it is closed. Only requests to remote stores pass the gate. */
   public DirectoryCatalog(CatalogSettings settings, Storage storage, RequestGate gate) {
     String warehouse = settings.properties().get("warehouse");
     this.settings = settings;
-    this.storage = new PacedStorage(storage, gate);
+    this.storage = new RateLimitedStorage(storage, gate);
     this.root = warehouse == null ? null : Locations.normalize(warehouse);
   }
 
@@ -45,9 +45,9 @@ public final class DirectoryCatalog implements Catalog {
     return new TableFolder(storage, location).isTable();
   }
 
-  /** Where the table in one folder stands, for a catalog that knows only the folder. */
-  public static Lookup look(Storage storage, String location, @Nullable String knownTag) {
-    return new TableFolder(storage, location).look(knownTag);
+  /** Looks up the table in a folder, for a catalog that knows only the table's location. */
+  public static Lookup lookup(Storage storage, String location, @Nullable String knownTag) {
+    return new TableFolder(storage, location).lookup(knownTag);
   }
 
   @Override
@@ -94,29 +94,29 @@ public final class DirectoryCatalog implements Catalog {
   }
 
   private Lookup locate(TableName table, @Nullable String knownTag) {
-    String named = settings.locations().get(table);
-    if (named != null) {
-      return confirm(
-          new TableFolder(storage, named).look(knownTag),
-          Locations.parent(Locations.normalize(named)));
+    String location = settings.locations().get(table);
+    if (location != null) {
+      return confirmMissing(
+          new TableFolder(storage, location).lookup(knownTag),
+          Locations.parent(Locations.normalize(location)));
     }
     if (root == null) {
       return Lookup.MISSING;
     }
     String path = String.join("/", table.parts().subList(1, table.parts().size()));
-    Lookup answer = new TableFolder(storage, Locations.child(root, path)).look(knownTag);
+    Lookup answer = new TableFolder(storage, Locations.child(root, path)).lookup(knownTag);
     if (answer instanceof Lookup.Missing && table.equals(rootAsTable(root))) {
-      answer = new TableFolder(storage, root).look(knownTag);
+      answer = new TableFolder(storage, root).lookup(knownTag);
     }
     if (answer instanceof Lookup.Missing) {
       discovered.remove(table);
     }
-    return confirm(answer, root);
+    return confirmMissing(answer, root);
   }
 
-  /** A volume that is not mounted looks like an empty folder, and must not drop a whole lake. */
-  private Lookup confirm(Lookup answer, String surroundings) {
-    String folder = surroundings.isEmpty() ? "/" : surroundings;
+  /** An unmounted volume looks like an empty folder. Its tables must not count as dropped. */
+  private Lookup confirmMissing(Lookup answer, String parent) {
+    String folder = parent.isEmpty() ? "/" : parent;
     if (answer instanceof Lookup.Missing && storage.list(folder).isEmpty()) {
       throw unreachable(folder);
     }
@@ -126,7 +126,7 @@ public final class DirectoryCatalog implements Catalog {
   private static ReadException unreachable(String folder) {
     return new ReadException(
         Reason.UNREACHABLE,
-        folder + " is missing or empty. Check the path, and that its volume or bucket is there.");
+        folder + " is missing or empty. Check the path, and that its volume or bucket exists.");
   }
 
   @Override

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.model.table.ReadException;
-import io.bergwatch.source.iceberg.MetadataName;
+import io.bergwatch.source.iceberg.MetadataFileName;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import io.bergwatch.support.text.Digest;
@@ -22,22 +22,22 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The metadata files of one table, and the order in which they are worth reading. */
+/** The metadata files of one table, and the order in which to read them. */
 final class MetadataFolder {
   private static final String HINT = "version-hint.text";
 
-  record Listed(MetadataName name, long size, Instant modifiedAt) {}
+  record ListedFile(MetadataFileName name, long size, Instant modifiedAt) {}
 
-  private static final Comparator<Listed> BY_NUMBER =
-      comparingLong((Listed file) -> file.name().number())
-          .thenComparing(Listed::modifiedAt)
+  private static final Comparator<ListedFile> BY_NUMBER =
+      comparingLong((ListedFile file) -> file.name().number())
+          .thenComparing(ListedFile::modifiedAt)
           .thenComparing(file -> file.name().text());
-  private static final Comparator<Listed> BY_TIME =
-      comparing(Listed::modifiedAt).thenComparing(BY_NUMBER);
+  private static final Comparator<ListedFile> BY_TIME =
+      comparing(ListedFile::modifiedAt).thenComparing(BY_NUMBER);
 
   private final Storage storage;
   private final String location;
-  private final List<Listed> files = new ArrayList<>();
+  private final List<ListedFile> files = new ArrayList<>();
   private final boolean hasHint;
 
   MetadataFolder(Storage storage, String location) {
@@ -45,9 +45,9 @@ final class MetadataFolder {
     this.location = location;
     List<Storage.Entry> entries = storage.list(location);
     for (Storage.Entry entry : entries) {
-      MetadataName.parse(entry.name())
+      MetadataFileName.parse(entry.name())
           .filter(name -> !entry.folder())
-          .ifPresent(name -> files.add(new Listed(name, entry.size(), entry.modifiedAt())));
+          .ifPresent(name -> files.add(new ListedFile(name, entry.size(), entry.modifiedAt())));
     }
     files.sort(BY_NUMBER.reversed());
     hasHint = entries.stream().anyMatch(entry -> entry.name().equals(HINT));
@@ -61,10 +61,10 @@ final class MetadataFolder {
     return files.isEmpty();
   }
 
-  /** Changes when any metadata file comes, goes or is written again. */
+  /** Changes when a metadata file is added, removed or rewritten. */
   String tag() {
     StringBuilder listing = new StringBuilder(location);
-    for (Listed file : files) {
+    for (ListedFile file : files) {
       listing.append("/" + file.name().text() + "/" + file.size());
       listing.append("/" + file.modifiedAt().toEpochMilli());
     }
@@ -75,57 +75,57 @@ final class MetadataFolder {
     return Locations.child(location, name);
   }
 
-  /** Highest number first, without the drafts of commits to a Hadoop table. */
-  List<Listed> committed() {
+  /** Highest number first, without the uncommitted temporary files of a Hadoop table. */
+  List<ListedFile> committed() {
     boolean hadoop = files.stream().anyMatch(file -> file.name().prefixed());
     return files.stream().filter(file -> !(hadoop && file.name().isBareUuid())).toList();
   }
 
-  /** The files that may be tips, the likeliest first. */
-  Set<Listed> suspects() {
-    List<Listed> committed = committed();
-    Set<Listed> suspects = new LinkedHashSet<>();
+  /** The files that may be the current one, the most likely first. */
+  Set<ListedFile> candidates() {
+    List<ListedFile> committed = committed();
+    Set<ListedFile> candidates = new LinkedHashSet<>();
     for (boolean prefixed : List.of(true, false)) {
       committed.stream()
           .filter(file -> file.name().prefixed() == prefixed)
           .findFirst()
-          .ifPresent(suspects::add);
+          .ifPresent(candidates::add);
     }
-    committed.stream().max(BY_TIME).ifPresent(suspects::add);
-    suspects.addAll(hinted());
-    endsOfRuns(committed).sorted(BY_TIME.reversed()).forEach(suspects::add);
-    return suspects;
+    committed.stream().max(BY_TIME).ifPresent(candidates::add);
+    candidates.addAll(hinted());
+    chainEnds(committed).sorted(BY_TIME.reversed()).forEach(candidates::add);
+    return candidates;
   }
 
-  /** What would be the end of the run without that file. */
-  List<Listed> justBefore(Listed last) {
-    MetadataName name = last.name();
+  /** The files whose number is one lower. */
+  List<ListedFile> previousVersionOf(ListedFile last) {
+    MetadataFileName name = last.name();
     return files.stream()
         .filter(file -> file.name().prefixed() == name.prefixed())
         .filter(file -> name.number() > 0 && file.name().number() == name.number() - 1)
         .toList();
   }
 
-  /** Where fewer files have the next number, some line of files has ended. */
-  private static Stream<Listed> endsOfRuns(List<Listed> files) {
-    record Slot(boolean prefixed, long number) {}
-    Map<Slot, Long> counts =
+  /** If fewer files have the next number, a chain of commits ends at this number. */
+  private static Stream<ListedFile> chainEnds(List<ListedFile> files) {
+    record Version(boolean prefixed, long number) {}
+    Map<Version, Long> counts =
         files.stream()
             .collect(
                 groupingBy(
-                    file -> new Slot(file.name().prefixed(), file.name().number()), counting()));
+                    file -> new Version(file.name().prefixed(), file.name().number()), counting()));
     return files.stream()
         .filter(
             file -> {
-              MetadataName name = file.name();
+              MetadataFileName name = file.name();
               return name.number() < 0
-                  || counts.getOrDefault(new Slot(name.prefixed(), name.number()), 0L)
-                      > counts.getOrDefault(new Slot(name.prefixed(), name.number() + 1), 0L);
+                  || counts.getOrDefault(new Version(name.prefixed(), name.number()), 0L)
+                      > counts.getOrDefault(new Version(name.prefixed(), name.number() + 1), 0L);
             });
   }
 
-  /** The hint may hold a number, a file's stem or a path. */
-  private List<Listed> hinted() {
+  /** The hint may be a number, a file name without its extension, or a path. */
+  private List<ListedFile> hinted() {
     String hint = hasHint ? Locations.name(readHint().strip()) : "";
     if (hint.isEmpty()) {
       return List.of();
@@ -145,7 +145,7 @@ final class MetadataFolder {
     try (InputStream in = storage.open(locationOf(HINT))) {
       return new String(in.readNBytes(2_048), UTF_8);
     } catch (IOException | ReadException e) {
-      // It is only a clue, and writers replace it by deleting it first.
+      // The hint is optional, and writers delete it briefly when they replace it.
       return "";
     }
   }

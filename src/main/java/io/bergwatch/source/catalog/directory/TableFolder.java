@@ -10,15 +10,15 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what stands at a location: a metadata file, a table's folder, or neither. */
+/** Detects whether a location is a metadata file, a table's folder, or neither. */
 final class TableFolder {
   static final String METADATA = "metadata";
   static final String DELTA_LOG = "_delta_log";
 
-  /** Where Databricks keeps the Iceberg side of a table. */
+  /** Where Databricks keeps the Iceberg metadata of a Delta table. */
   private static final String UNIFORM_METADATA = "_iceberg/metadata";
 
-  private static final String DELTA_ONLY = "delta";
+  private static final String DELTA_ONLY_TAG = "delta";
 
   private final Storage storage;
   private final String location;
@@ -29,12 +29,12 @@ final class TableFolder {
   }
 
   boolean isTable() {
-    return loneFile().isPresent() || metadataFolder().isPresent() || hasDeltaLog();
+    return singleFile().isPresent() || metadataFolder().isPresent() || hasDeltaLog();
   }
 
   /** The table's own folder is never listed, since it may hold millions of data files. */
-  Lookup look(@Nullable String knownTag) {
-    Storage.Entry file = loneFile().orElse(null);
+  Lookup lookup(@Nullable String knownTag) {
+    Storage.Entry file = singleFile().orElse(null);
     if (file != null) {
       String tag = Digest.of(location + "/" + file.size() + "/" + file.modifiedAt());
       return Lookup.of(
@@ -46,18 +46,18 @@ final class TableFolder {
       String root = folder.location().equals(location) ? Locations.parent(location) : location;
       return tag.equals(knownTag)
           ? Lookup.UNCHANGED
-          : new Lookup.Found(new TipSearch(folder, storage).find(tag, root));
+          : new Lookup.Found(new CurrentFileFinder(folder, storage).find(tag, root));
     }
     if (hasDeltaLog()) {
       Pointer.DeltaHint delta = Pointer.DeltaHint.EMPTY;
       return Lookup.of(
-          new Pointer(DELTA_ONLY, null, null, location, delta, List.of(), List.of()), knownTag);
+          new Pointer(DELTA_ONLY_TAG, null, null, location, delta, List.of(), List.of()), knownTag);
     }
     return Lookup.MISSING;
   }
 
-  /** A store charges for each question, so there only a likely name is asked about. */
-  private Optional<Storage.Entry> loneFile() {
+  /** A remote store charges for each request, so only a likely file name is checked there. */
+  private Optional<Storage.Entry> singleFile() {
     boolean likely = location.endsWith(".json") || location.endsWith(".gz");
     return likely || Locations.scheme(location).equals("file")
         ? storage.stat(location)
@@ -65,15 +65,15 @@ final class TableFolder {
   }
 
   private Optional<MetadataFolder> metadataFolder() {
-    List<String> places =
+    List<String> candidates =
         new ArrayList<>(
             List.of(
                 Locations.child(location, METADATA), Locations.child(location, UNIFORM_METADATA)));
     if (Locations.name(location).equals(METADATA)) {
-      places.add(location);
+      candidates.add(location);
     }
-    for (String place : places) {
-      MetadataFolder folder = new MetadataFolder(storage, place);
+    for (String candidate : candidates) {
+      MetadataFolder folder = new MetadataFolder(storage, candidate);
       if (!folder.isEmpty()) {
         return Optional.of(folder);
       }

@@ -18,20 +18,18 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One walk of a warehouse. It goes into no table, and into no folder that the settings rule out.
- */
+/** One search of a warehouse for tables. It does not enter tables or excluded folders. */
 final class WarehouseWalk {
-  private static final int DEEPEST = 12;
+  private static final int MAX_DEPTH = 12;
 
   private final CatalogSettings settings;
   private final Storage storage;
   private final Set<TableName> known;
   private final List<TableName> tables = new ArrayList<>();
-  private final Set<Path> walked = new HashSet<>();
+  private final Set<Path> visited = new HashSet<>();
   private @Nullable Problem incomplete;
 
-  /** Tables that are known already are taken on trust: each poll of one looks at it anyway. */
+  /** Known tables are not checked again, because each poll checks them anyway. */
   WarehouseWalk(CatalogSettings settings, Storage storage, Set<TableName> known) {
     this.settings = settings;
     this.storage = storage;
@@ -39,7 +37,7 @@ final class WarehouseWalk {
   }
 
   Catalog.Listing walk(String root, List<Storage.Entry> entries) {
-    isNewPlace(root);
+    markVisited(root);
     descend(root, List.of(), entries);
     return new Catalog.Listing(tables, incomplete);
   }
@@ -56,7 +54,7 @@ final class WarehouseWalk {
       try {
         visit(Locations.child(folder, name), new TableName(settings.name(), namespace, name));
       } catch (ReadException e) {
-        // Asking an ailing store about each of the remaining folders would only make it worse.
+        // More requests to a failing store would only make it worse.
         if (e.problem().code().shared() && !Locations.scheme(folder).equals("file")) {
           throw e;
         }
@@ -79,12 +77,12 @@ final class WarehouseWalk {
       if (covered) {
         tables.add(name);
       }
-    } else if (name.namespace().size() < DEEPEST && mayHoldTables(name) && isNewPlace(folder)) {
+    } else if (name.namespace().size() < MAX_DEPTH && mayHoldTables(name) && markVisited(folder)) {
       descend(folder, name.parts().subList(1, name.parts().size()), entries);
     }
   }
 
-  /** A table that may not be read is still a table, and is then reported as unreadable by name. */
+  /** A table without read permission is still listed, so that it is reported as unreadable. */
   static boolean isTable(Storage storage, String folder, List<Storage.Entry> entries) {
     Set<String> markers = Set.of(TableFolder.METADATA, TableFolder.DELTA_LOG);
     if (entries.stream().noneMatch(entry -> entry.folder() && markers.contains(entry.name()))) {
@@ -109,11 +107,11 @@ final class WarehouseWalk {
                 .anyMatch(pattern -> pattern.mayMatchBelow(folder.parts())));
   }
 
-  /** Symbolic links can lead in a circle. */
-  private boolean isNewPlace(String folder) {
+  /** Symbolic links can form a cycle. */
+  private boolean markVisited(String folder) {
     try {
       return !Locations.scheme(folder).equals("file")
-          || walked.add(Path.of(Locations.normalize(folder)).toRealPath());
+          || visited.add(Path.of(Locations.normalize(folder)).toRealPath());
     } catch (IOException e) {
       return false;
     }

@@ -1,5 +1,2 @@
-/**
- * Tables that no catalog knows: found by walking folders, with the current file worked out from
- * theirs.
- */
+/** Tables without a catalog: searches folders for tables and their current metadata files. */
 package io.bergwatch.source.catalog.directory;

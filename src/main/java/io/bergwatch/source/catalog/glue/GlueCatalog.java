@@ -4,11 +4,11 @@ import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.CatalogSettings;
-import io.bergwatch.source.catalog.Discovery;
+import io.bergwatch.source.catalog.ListingBuilder;
 import io.bergwatch.source.catalog.RequestGate;
 import io.bergwatch.source.catalog.metastore.MetastoreCatalog;
 import io.bergwatch.source.catalog.metastore.MetastoreTable;
-import io.bergwatch.source.storage.AwsAccess;
+import io.bergwatch.source.storage.AwsClientConfig;
 import io.bergwatch.source.storage.AwsFailures;
 import io.bergwatch.source.storage.Failures;
 import java.util.ArrayList;
@@ -34,13 +34,11 @@ import software.amazon.awssdk.services.glue.model.GetTablesResponse;
 import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import software.amazon.awssdk.services.glue.model.Table;
 
-/**
- * A database is one batch, since {@code GetTables} gives the pointers of a hundred tables a call.
- */
+/** AWS Glue. {@code GetTables} returns the metadata locations of a hundred tables per call. */
 public final class GlueCatalog extends MetastoreCatalog {
   private static final int PAGE_SIZE = 100;
 
-  private record Connection(GlueClient client, AwsAccess.Identity identity) {}
+  private record Connection(GlueClient client, AwsClientConfig.Identity identity) {}
 
   private final RequestGate gate;
   private final @Nullable String catalogId;
@@ -55,18 +53,18 @@ public final class GlueCatalog extends MetastoreCatalog {
 
   @Override
   public Listing list() {
-    Discovery discovery = new Discovery(settings);
-    discovery.eachNamespace(
+    ListingBuilder listing = new ListingBuilder(settings);
+    listing.eachNamespace(
         databases(),
         database ->
             scan(
                 database,
                 (name, table) -> {
                   if (table.isWatchable()) {
-                    discovery.add(List.of(database), name);
+                    listing.add(List.of(database), name);
                   }
                 }));
-    return discovery.listing();
+    return listing.build();
   }
 
   private List<String> databases() {
@@ -106,14 +104,14 @@ public final class GlueCatalog extends MetastoreCatalog {
     pagesOfDatabase.put(database, pages);
   }
 
-  /** Asks for page after page, each by the token of the one before, and returns their number. */
+  /** Fetches every page, each with the token from the previous one. Returns the page count. */
   private static int eachPage(Function<@Nullable String, @Nullable String> page) {
     Set<String> tokensSeen = new HashSet<>();
     for (String token = page.apply(null);
         token != null && !token.isEmpty();
         token = page.apply(token)) {
       if (!tokensSeen.add(token)) {
-        throw Failures.badResponse("list what Glue holds", "its pages go round in a circle");
+        throw Failures.badResponse("list the contents of Glue", "it repeats a page token");
       }
     }
     return tokensSeen.size() + 1;
@@ -145,7 +143,7 @@ public final class GlueCatalog extends MetastoreCatalog {
             Table found =
                 glue.getTable(request.databaseName(database).name(table.name()).build()).table();
             if (found == null) {
-              throw Failures.badResponse("load " + table, "the answer is not Glue's");
+              throw Failures.badResponse("load " + table, "the answer is not from Glue");
             }
             return Optional.of(describe(found));
           } catch (EntityNotFoundException e) {
@@ -177,9 +175,10 @@ public final class GlueCatalog extends MetastoreCatalog {
 
   private synchronized GlueClient client() {
     if (connection == null) {
-      AwsAccess access = new AwsAccess(settings.properties(), "glue", settings.timeout());
+      AwsClientConfig access =
+          new AwsClientConfig(settings.properties(), "glue", settings.timeout());
       Region region = access.requiredRegion();
-      AwsAccess.Identity identity = access.identity();
+      AwsClientConfig.Identity identity = access.identity();
       GlueClientBuilder builder = GlueClient.builder().credentialsProvider(identity);
       connection = new Connection(access.configure(builder, region).build(), identity);
     }

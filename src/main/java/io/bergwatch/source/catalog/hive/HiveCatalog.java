@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.CatalogSettings;
-import io.bergwatch.source.catalog.Discovery;
+import io.bergwatch.source.catalog.ListingBuilder;
 import io.bergwatch.source.catalog.RequestGate;
 import io.bergwatch.source.catalog.metastore.MetastoreCatalog;
 import io.bergwatch.source.catalog.metastore.MetastoreTable;
@@ -22,21 +22,20 @@ import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 
-/** A database is one batch, whose tables are fetched a hundred to a call. */
 public final class HiveCatalog extends MetastoreCatalog {
   private static final int TABLES_PER_CALL = 100;
 
-  private final Metastore metastore;
+  private final MetastoreClient metastore;
 
   public HiveCatalog(CatalogSettings settings, RequestGate gate) {
     super(settings);
-    this.metastore = new Metastore(settings, gate);
+    this.metastore = new MetastoreClient(settings, gate);
   }
 
   @Override
   public Listing list() {
-    Discovery discovery = new Discovery(settings);
-    discovery.eachNamespace(
+    ListingBuilder listing = new ListingBuilder(settings);
+    listing.eachNamespace(
         metastore.call(
             "list the metastore's databases", ThriftHiveMetastore.Iface::get_all_databases),
         database -> {
@@ -44,18 +43,18 @@ public final class HiveCatalog extends MetastoreCatalog {
           List<String> names =
               metastore.call(
                   "list the tables in " + database, client -> client.get_all_tables(database));
-          fetch(database, names.stream().filter(name -> discovery.covers(namespace, name)).toList())
+          fetch(database, names.stream().filter(name -> listing.covers(namespace, name)).toList())
               .forEach(
                   (name, table) -> {
                     if (table.isWatchable()) {
-                      discovery.add(namespace, name);
+                      listing.add(namespace, name);
                     }
                   });
         });
-    return discovery.listing();
+    return listing.build();
   }
 
-  /** Those of the tables that exist and that the metastore lets this user see. */
+  /** Only the tables that exist and that this user may see. */
   private Map<String, MetastoreTable> fetch(String database, List<String> names) {
     Map<String, MetastoreTable> tables = new HashMap<>();
     for (int from = 0; from < names.size(); from += TABLES_PER_CALL) {
@@ -72,7 +71,7 @@ public final class HiveCatalog extends MetastoreCatalog {
     return tables;
   }
 
-  /** Without this, one insert-only table among those asked for fails the whole call. */
+  /** Without this, one insert-only table in the request fails the whole call. */
   private static ClientCapabilities capabilities() {
     return new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES));
   }

@@ -20,42 +20,37 @@ import org.apache.iceberg.rest.auth.OAuth2Util;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A catalog's HTTP API, signed in to as its properties say. Every failure is a {@link
- * ReadException}.
- */
+/** A catalog's HTTP API, with authentication. Every failure is a {@link ReadException}. */
 public final class HttpApi implements AutoCloseable {
-  /**
-   * Asks a REST catalog for storage credentials, which costs it a call to STS: not for every poll.
-   */
+  /** Requests storage credentials. That costs the catalog an STS call, so polls do not send it. */
   public static final String DELEGATION = "X-Iceberg-Access-Delegation";
 
   private static final Set<String> AUTH_TYPES = Set.of("none", "noop", "basic", "oauth2", "sigv4");
 
-  /** What is made of a reply. An {@link IOException} means that its content was malformed. */
+  /** Handles a response. An {@link IOException} means that the content was malformed. */
   @FunctionalInterface
-  public interface Reading<T> {
-    T from(Reply reply) throws IOException;
+  public interface ResponseHandler<T> {
+    T from(ApiResponse response) throws IOException;
   }
 
-  /** Where a catalog issues tokens, and for which scope, unless its properties say otherwise. */
+  /** The OAuth token URL and scope to use if the properties set none. */
   public record TokenDefaults(String url, String scope) {}
 
-  private final Transport transport;
+  private final HttpTransport transport;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final @Nullable OAuthTokens tokens;
-  private final @Nullable SigV4 signer;
+  private final @Nullable SigV4Signer signer;
 
-  /** Makes no connection. Throws {@link IllegalArgumentException} for settings that cannot work. */
+  /** Makes no connection. Throws {@link IllegalArgumentException} for invalid settings. */
   public HttpApi(CatalogSettings settings, RequestGate gate, TokenDefaults defaults) {
-    Map<String, String> properties = inIcebergsSpelling(settings.properties());
+    Map<String, String> properties = withIcebergNames(settings.properties());
     String type = properties.getOrDefault("rest.auth.type", "oauth2").toLowerCase(Locale.ROOT);
     if (!AUTH_TYPES.contains(type)) {
       throw new IllegalArgumentException(
           "rest.auth.type '" + type + "' is not supported: use none, basic, oauth2 or sigv4");
     }
     boolean bearer = type.equals("oauth2") || type.equals("sigv4");
-    this.transport = new Transport(settings, gate);
+    this.transport = new HttpTransport(settings, gate);
     headers.put("Accept", "application/json");
     headers.putAll(PropertyUtil.propertiesWithPrefix(properties, "header."));
     headers.remove(DELEGATION);
@@ -71,7 +66,7 @@ public final class HttpApi implements AutoCloseable {
     headers.forEach(HttpApi::checkHeader);
     this.signer =
         type.equals("sigv4") || Boolean.parseBoolean(properties.get("rest.sigv4-enabled"))
-            ? new SigV4(properties, settings.timeout())
+            ? new SigV4Signer(properties, settings.timeout())
             : null;
   }
 
@@ -80,11 +75,11 @@ public final class HttpApi implements AutoCloseable {
       throw new IllegalArgumentException(
           "the header '"
               + name
-              + "' cannot be sent: take the line break or space out of its name, value or token");
+              + "' cannot be sent: remove the line break or space from its name, value or token");
     }
   }
 
-  private static Map<String, String> inIcebergsSpelling(Map<String, String> given) {
+  private static Map<String, String> withIcebergNames(Map<String, String> given) {
     Map<String, String> properties = new HashMap<>(given);
     Map.of(
             "auth.type", "rest.auth.type",
@@ -93,8 +88,8 @@ public final class HttpApi implements AutoCloseable {
             "auth.oauth2.token_url", "oauth2-server-uri",
             "auth.oauth2.scope", "scope")
         .forEach(
-            (pyIcebergs, icebergs) ->
-                properties.computeIfAbsent(icebergs, key -> given.get(pyIcebergs)));
+            (pyIcebergName, icebergName) ->
+                properties.computeIfAbsent(icebergName, key -> given.get(pyIcebergName)));
     if (given.containsKey("auth.oauth2.client_secret")) {
       String id = given.getOrDefault("auth.oauth2.client_id", "");
       properties.putIfAbsent("credential", id + ":" + given.get("auth.oauth2.client_secret"));
@@ -114,24 +109,24 @@ public final class HttpApi implements AutoCloseable {
     return header;
   }
 
-  /** Sends the call. If the server rejects a token that can be renewed, it goes once more. */
-  public <T> T send(Call call, Reading<T> reading) {
+  /** Sends the request. If the server rejects a renewable token, retries once with a new one. */
+  public <T> T send(ApiRequest call, ResponseHandler<T> handler) {
     if (tokens == null) {
-      return transport.send(call, unsigned -> sign(unsigned, Map.of()), reading);
+      return transport.send(call, unsigned -> sign(unsigned, Map.of()), handler);
     }
     OAuthTokens.Token token = tokens.current();
     try {
-      return transport.send(call, unsigned -> sign(unsigned, token.header()), reading);
+      return transport.send(call, unsigned -> sign(unsigned, token.header()), handler);
     } catch (ReadException e) {
       if (e.problem().code() != Reason.UNAUTHENTICATED) {
         throw e;
       }
       OAuthTokens.Token renewed = tokens.replace(token).orElseThrow(() -> e);
-      return transport.send(call, unsigned -> sign(unsigned, renewed.header()), reading);
+      return transport.send(call, unsigned -> sign(unsigned, renewed.header()), handler);
     }
   }
 
-  private Call sign(Call call, Map<String, String> authorization) {
+  private ApiRequest sign(ApiRequest call, Map<String, String> authorization) {
     Map<String, String> all = new HashMap<>(headers);
     all.putAll(authorization);
     all.putAll(call.headers());
@@ -139,31 +134,33 @@ public final class HttpApi implements AutoCloseable {
   }
 
   /**
-   * Follows a listing's pages, handing over each element as it comes.
+   * Fetches every page of a listing, and passes on each element.
    *
-   * @param page the call for the page with a token, which is empty for the first
+   * @param page builds the request for a page token, which is empty for the first page
    * @param field the array in each page, which an empty page may leave out
    */
-  public void eachListed(Function<String, Call> page, String field, Consumer<JsonNode> element) {
-    eachListed(page, field, Set.of(), element);
+  public void forEachElement(
+      Function<String, ApiRequest> page, String field, Consumer<JsonNode> element) {
+    forEachElement(page, field, Set.of(), element);
   }
 
-  /**
-   * The same, where a {@linkplain Reply#declines refusal} with one of these statuses means "none".
-   */
-  public void eachListed(
-      Function<String, Call> page, String field, Set<Integer> none, Consumer<JsonNode> element) {
+  /** The same, but an error with one of these statuses counts as an empty listing. */
+  public void forEachElement(
+      Function<String, ApiRequest> page,
+      String field,
+      Set<Integer> emptyStatuses,
+      Consumer<JsonNode> element) {
     Set<String> tokensSeen = new HashSet<>();
     String token = "";
     do {
       token =
           send(
               page.apply(token),
-              reply -> {
-                if (reply.declines(none)) {
+              response -> {
+                if (response.isRejectedWith(emptyStatuses)) {
                   return "";
                 }
-                JsonNode json = reply.json();
+                JsonNode json = response.json();
                 String next = nextPageToken(json);
                 boolean listing =
                     json.has(field)
@@ -171,7 +168,7 @@ public final class HttpApi implements AutoCloseable {
                         || !next.isEmpty()
                         || json.has("next_page_token");
                 if (!listing || !tokensSeen.add(next)) {
-                  throw reply.malformed();
+                  throw response.malformed();
                 }
                 json.path(field).forEach(element);
                 return next;
@@ -179,7 +176,7 @@ public final class HttpApi implements AutoCloseable {
     } while (!token.isEmpty());
   }
 
-  /** The specification's spelling, that of S3 Tables, and that of Unity Catalog. */
+  /** The field names of the REST specification, S3 Tables and Unity Catalog. */
   private static String nextPageToken(JsonNode page) {
     return Stream.of("next-page-token", "nextPageToken", "next_page_token")
         .map(name -> page.path(name).asText(""))

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
-import io.bergwatch.source.catalog.Addresses;
+import io.bergwatch.source.catalog.UriValidator;
 import io.bergwatch.support.secret.Secrets;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,14 +28,14 @@ import org.apache.iceberg.rest.responses.OAuthTokenResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Access tokens for a client credential, fetched with Iceberg's OAuth2 code. They are renewed when
- * a call needs it: Iceberg's own background refresh gives up for good after one outage.
+ * Access tokens for a client credential, fetched with Iceberg's OAuth2 code. They are renewed on
+ * demand, because Iceberg's background refresh stops permanently after one outage.
  */
 final class OAuthTokens {
-  private static final Duration LIFE_IF_UNSTATED = Duration.ofHours(1);
+  private static final Duration DEFAULT_LIFETIME = Duration.ofHours(1);
 
-  /** A server that rejects every token must not be asked for a new one for each table. */
-  private static final Duration BETWEEN_REPLACEMENTS = Duration.ofSeconds(10);
+  /** If the server rejects every token, do not request a new one for each table. */
+  private static final Duration MIN_REPLACEMENT_INTERVAL = Duration.ofSeconds(10);
 
   record Token(Map<String, String> header, Instant renewAt, Instant expiresAt) {
     @Override
@@ -44,7 +44,7 @@ final class OAuthTokens {
     }
   }
 
-  private final Transport transport;
+  private final HttpTransport transport;
   private final Map<String, String> properties;
   private final Map<String, String> headers;
   private final String url;
@@ -53,7 +53,7 @@ final class OAuthTokens {
   private Instant replacedAt = Instant.EPOCH;
 
   OAuthTokens(
-      Transport transport,
+      HttpTransport transport,
       Map<String, String> properties,
       Map<String, String> headers,
       HttpApi.TokenDefaults defaults) {
@@ -61,41 +61,41 @@ final class OAuthTokens {
     this.properties = properties;
     this.headers = headers;
     this.url =
-        Addresses.withQuery(
+        UriValidator.fullUrl(
             "oauth2-server-uri", properties.getOrDefault("oauth2-server-uri", defaults.url()));
     this.scope = properties.getOrDefault("scope", defaults.scope());
   }
 
   Token current() {
-    Token held = token;
-    return held != null && Instant.now().isBefore(held.renewAt()) ? held : renew();
+    Token cached = token;
+    return cached != null && Instant.now().isBefore(cached.renewAt()) ? cached : renew();
   }
 
-  /** While the old token lasts, a token server that is down stops nothing. */
+  /** If the token server is down, the old token is used until it expires. */
   private synchronized Token renew() {
-    Token held = token;
-    if (held != null && Instant.now().isBefore(held.renewAt())) {
-      return held;
+    Token cached = token;
+    if (cached != null && Instant.now().isBefore(cached.renewAt())) {
+      return cached;
     }
     try {
       return fetch();
     } catch (ReadException e) {
       Instant now = Instant.now();
-      if (held == null || !now.isBefore(held.expiresAt())) {
+      if (cached == null || !now.isBefore(cached.expiresAt())) {
         throw e;
       }
-      Instant halfway = now.plus(Duration.between(now, held.expiresAt()).dividedBy(2));
-      token = new Token(held.header(), halfway, held.expiresAt());
-      return held;
+      Instant halfway = now.plus(Duration.between(now, cached.expiresAt()).dividedBy(2));
+      token = new Token(cached.header(), halfway, cached.expiresAt());
+      return cached;
     }
   }
 
-  /** Another token for one that the catalog rejected, unless that has just been tried. */
+  /** Replaces a token that the catalog rejected. Empty if it was replaced just now. */
   synchronized Optional<Token> replace(Token rejected) {
     if (!rejected.equals(token)) {
       return Optional.ofNullable(token);
     }
-    if (Instant.now().isBefore(replacedAt.plus(BETWEEN_REPLACEMENTS))) {
+    if (Instant.now().isBefore(replacedAt.plus(MIN_REPLACEMENT_INTERVAL))) {
       return Optional.empty();
     }
     replacedAt = Instant.now();
@@ -103,7 +103,7 @@ final class OAuthTokens {
   }
 
   private Token fetch() {
-    Instant askedAt = Instant.now();
+    Instant requestedAt = Instant.now();
     OAuthTokenResponse response =
         OAuth2Util.fetchToken(
             new TokenClient(),
@@ -113,34 +113,33 @@ final class OAuthTokens {
             url,
             AuthConfig.fromProperties(properties).optionalOAuthParams());
     Integer seconds = response.expiresInSeconds();
-    Duration life =
-        seconds == null || seconds <= 0 ? LIFE_IF_UNSTATED : Duration.ofSeconds(seconds);
-
+    Duration lifetime =
+        seconds == null || seconds <= 0 ? DEFAULT_LIFETIME : Duration.ofSeconds(seconds);
     Token fetched =
         new Token(
             OAuth2Util.authHeaders(Secrets.registerHeld(this, response.token())),
-            askedAt.plus(life.multipliedBy(4).dividedBy(5)),
-            askedAt.plus(life));
+            requestedAt.plus(lifetime.multipliedBy(4).dividedBy(5)),
+            requestedAt.plus(lifetime));
     token = fetched;
     return fetched;
   }
 
-  private OAuthTokenResponse read(Reply reply) throws IOException {
-    if (reply.declines(Set.of(400, 403))) {
-      throw reply.failure(Reason.UNAUTHENTICATED);
+  private OAuthTokenResponse read(ApiResponse response) throws IOException {
+    if (response.isRejectedWith(Set.of(400, 403))) {
+      throw response.failure(Reason.UNAUTHENTICATED);
     }
-    if (reply.status() == 404) {
-      throw reply.failure(Reason.BAD_RESPONSE);
+    if (response.status() == 404) {
+      throw response.failure(Reason.BAD_RESPONSE);
     }
     try {
-      return OAuth2Util.tokenResponseFromJson(reply.json());
+      return OAuth2Util.tokenResponseFromJson(response.json());
     } catch (IllegalArgumentException e) {
       // Iceberg's message would quote the token.
-      throw reply.malformed();
+      throw response.malformed();
     }
   }
 
-  /** Carries Iceberg's token request under this catalog's rate limit, timeout and proxy. */
+  /** Sends Iceberg's token request with this catalog's rate limit, timeout and proxy. */
   private final class TokenClient extends BaseHTTPClient {
     @Override
     protected HTTPRequest buildRequest(
@@ -162,10 +161,10 @@ final class OAuthTokens {
         HTTPRequest request,
         Class<T> type,
         Consumer<ErrorResponse> errors,
-        Consumer<Map<String, String>> replyHeaders) {
-      Call call =
-          new Call(url, headers, null, "get a token from " + url, "the scope " + scope)
-              .posting("application/x-www-form-urlencoded", requireNonNull(request.encodedBody()));
+        Consumer<Map<String, String>> responseHeaders) {
+      ApiRequest call =
+          new ApiRequest(url, headers, null, "get a token from " + url, "the scope " + scope)
+              .asPost("application/x-www-form-urlencoded", requireNonNull(request.encodedBody()));
       return type.cast(transport.send(call, UnaryOperator.identity(), OAuthTokens.this::read));
     }
 

@@ -22,18 +22,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tables' files, read with the credentials that their catalog vends. Credentials are asked for only
- * when a remote file is really read, and are kept until shortly before they expire.
+ * Storage that uses the credentials that a catalog vends. They are requested only when a remote
+ * file is read, and are cached until shortly before they expire.
  */
 public final class VendedStorage implements AutoCloseable {
-  private static final Duration LONGEST_KEPT = Duration.ofHours(1);
-  private static final int MOST_TABLES = 20_000;
+  private static final Duration MAX_CACHE_AGE = Duration.ofHours(1);
+  private static final int MAX_CACHED_TABLES = 20_000;
 
   /**
    * What a catalog vends for one table.
    *
-   * @param byPrefix storage properties by the start of the locations that they serve; the longest
-   *     that fits applies, and with none the catalog's own properties do
+   * @param byPrefix storage properties by location prefix. The longest matching prefix applies; if
+   *     none matches, the catalog's own properties do.
    */
   public record Grant(Map<String, Map<String, String>> byPrefix, @Nullable Instant expiresAt) {
     public static final Grant NONE = new Grant(Map.of(), null);
@@ -46,14 +46,14 @@ public final class VendedStorage implements AutoCloseable {
 
   private record Scope(String prefix, Map<String, String> properties, Storage storage) {}
 
-  private record Access(List<Scope> longestFirst, Instant renewAt) {}
+  private record CachedGrant(List<Scope> longestFirst, Instant renewAt) {}
 
-  private final Stores own;
+  private final Stores configured;
   private final Function<TableName, Grant> vend;
-  private @Nullable Cache<TableName, Access> kept;
+  private @Nullable Cache<TableName, CachedGrant> cache;
 
   public VendedStorage(CatalogSettings settings, Function<TableName, Grant> vend) {
-    this.own = new Stores(settings.properties(), settings.timeout());
+    this.configured = new Stores(settings.properties(), settings.timeout());
     this.vend = vend;
   }
 
@@ -69,65 +69,66 @@ public final class VendedStorage implements AutoCloseable {
 
   private <T> T read(TableName table, String location, Function<Storage, T> read) {
     if (!Stores.isRemote(location)) {
-      return read.apply(own);
+      return read.apply(configured);
     }
     try {
-      return read.apply(storageFor(access(table), Locations.normalize(location)));
+      return read.apply(storageFor(cachedGrant(table), Locations.normalize(location)));
     } catch (ReadException e) {
-      // They may have been revoked, or the table made anew in another place.
+      // The credentials may have been revoked, or the table recreated at another location.
       if (e.problem().code() == Reason.UNAUTHENTICATED || e.problem().code() == Reason.DENIED) {
-        kept().invalidate(table);
+        cache().invalidate(table);
       }
       throw e;
     }
   }
 
-  private Storage storageFor(Access access, String location) {
-    for (Scope scope : access.longestFirst()) {
+  private Storage storageFor(CachedGrant cachedGrant, String location) {
+    for (Scope scope : cachedGrant.longestFirst()) {
       if (location.startsWith(scope.prefix())) {
         Secrets.registerIssuedAmong(scope.properties());
         return scope.storage();
       }
     }
-    return own;
+    return configured;
   }
 
-  private Access access(TableName table) {
-    Access access = kept().getIfPresent(table);
-    if (access == null || !Instant.now().isBefore(access.renewAt())) {
-      access = accessWith(vend.apply(table));
-      kept().put(table, access);
+  private CachedGrant cachedGrant(TableName table) {
+    CachedGrant cachedGrant = cache().getIfPresent(table);
+    if (cachedGrant == null || !Instant.now().isBefore(cachedGrant.renewAt())) {
+      cachedGrant = toCachedGrant(vend.apply(table));
+      cache().put(table, cachedGrant);
     }
-    return access;
+    return cachedGrant;
   }
 
-  private Access accessWith(Grant grant) {
+  private CachedGrant toCachedGrant(Grant grant) {
     List<Scope> scopes = new ArrayList<>();
     for (var entry : grant.byPrefix().entrySet()) {
       Map<String, String> properties = entry.getValue();
-      scopes.add(new Scope(Locations.normalize(entry.getKey()), properties, own.with(properties)));
+      scopes.add(
+          new Scope(Locations.normalize(entry.getKey()), properties, configured.with(properties)));
     }
     scopes.sort(comparingInt(scope -> -scope.prefix().length()));
     Instant now = Instant.now();
-    Duration life =
-        grant.expiresAt() == null ? LONGEST_KEPT : Duration.between(now, grant.expiresAt());
-    return new Access(scopes, now.plus(life.dividedBy(5).multipliedBy(4)));
+    Duration lifetime =
+        grant.expiresAt() == null ? MAX_CACHE_AGE : Duration.between(now, grant.expiresAt());
+    return new CachedGrant(scopes, now.plus(lifetime.dividedBy(5).multipliedBy(4)));
   }
 
-  private synchronized Cache<TableName, Access> kept() {
-    if (kept == null) {
-      kept =
+  private synchronized Cache<TableName, CachedGrant> cache() {
+    if (cache == null) {
+      cache =
           Caffeine.newBuilder()
-              .maximumSize(MOST_TABLES)
-              .expireAfterWrite(LONGEST_KEPT)
+              .maximumSize(MAX_CACHED_TABLES)
+              .expireAfterWrite(MAX_CACHE_AGE)
               .executor(Runnable::run)
               .build();
     }
-    return kept;
+    return cache;
   }
 
   @Override
   public void close() {
-    own.close();
+    configured.close();
   }
 }

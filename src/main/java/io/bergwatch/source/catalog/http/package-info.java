@@ -1,2 +1,2 @@
-/** What the catalogs that speak JSON over HTTP share: transport, sign-in and vended credentials. */
+/** Shared by the HTTP catalogs: transport, authentication and vended credentials. */
 package io.bergwatch.source.catalog.http;

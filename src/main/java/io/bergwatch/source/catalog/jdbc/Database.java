@@ -16,9 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.util.PropertyUtil;
 
-/**
- * Where the catalog's rows are, how to read them without being able to write, and what errors mean.
- */
+/** Opens read-only connections to the catalog's database, and classifies its errors. */
 final class Database {
   private static final String POSTGRESQL = "jdbc:postgresql:";
   private static final String SQLITE = "jdbc:sqlite:";
@@ -45,7 +43,7 @@ final class Database {
     options.putAll(PropertyUtil.propertiesWithPrefix(settings.properties(), "jdbc."));
   }
 
-  /** Takes SQLAlchemy's notation too, which is what PyIceberg's users have. */
+  /** Also accepts SQLAlchemy URLs, which PyIceberg uses. */
   private static String jdbcUrl(String uri) {
     String url =
         uri.replaceFirst("^postgres(ql)?(\\+\\w+)?://([^/@]+@)?", POSTGRESQL + "//")
@@ -66,7 +64,7 @@ final class Database {
     try {
       Driver driver = isFile() ? new org.sqlite.JDBC() : new org.postgresql.Driver();
       Connection connection = driver.connect(url, options);
-      // Per transaction: a session setting would stay on a pooler's connection and stop a writer.
+      // Per transaction: behind a pooler, a session setting would make a writer read-only.
       connection.setAutoCommit(false);
       connection.setReadOnly(true);
       return connection;
@@ -78,38 +76,38 @@ final class Database {
   ReadException failure(SQLException failure) {
     String action = "read the catalog at " + url;
     String state = requireNonNullElse(failure.getSQLState(), "");
-    String words = String.valueOf(failure.getMessage());
-    if (state.equals("42P01") || words.contains("no such table")) {
+    String message = String.valueOf(failure.getMessage());
+    if (state.equals("42P01") || message.contains("no such table")) {
       return Failures.of(
           Reason.NOT_FOUND,
           action,
           "it has no table iceberg_tables",
           "Check the database and schema in uri.");
     }
-    if (words.contains("SQLITE_CANTOPEN") || words.startsWith("path to")) {
+    if (message.contains("SQLITE_CANTOPEN") || message.startsWith("path to")) {
       return Failures.of(
           Reason.UNREACHABLE,
           action,
           "the file cannot be opened",
           "Check the path and its permissions.");
     }
-    Reason reason = isFile() ? sqliteReason(words) : postgresqlReason(state, words);
+    Reason reason = isFile() ? sqliteReason(message) : postgresqlReason(state, message);
     return reason == Reason.UNREACHABLE
-        ? Failures.noAnswer(action, failure)
-        : Failures.refusal(reason, action, words, "SELECT on iceberg_tables", null);
+        ? Failures.noResponse(action, failure)
+        : Failures.errorResponse(reason, action, message, "SELECT on iceberg_tables", null);
   }
 
-  private static Reason sqliteReason(String words) {
-    if (words.contains("SQLITE_BUSY")) {
+  private static Reason sqliteReason(String message) {
+    if (message.contains("SQLITE_BUSY")) {
       return Reason.TIMEOUT;
     }
-    return words.contains("SQLITE_NOTADB") ? Reason.BAD_RESPONSE : Reason.SERVER_ERROR;
+    return message.contains("SQLITE_NOTADB") ? Reason.BAD_RESPONSE : Reason.SERVER_ERROR;
   }
 
-  private static Reason postgresqlReason(String state, String words) {
+  private static Reason postgresqlReason(String state, String message) {
     return switch (state) {
       case "28000", "28P01" -> Reason.UNAUTHENTICATED;
-      case "08004" -> words.contains("password") ? Reason.UNAUTHENTICATED : Reason.UNREACHABLE;
+      case "08004" -> message.contains("password") ? Reason.UNAUTHENTICATED : Reason.UNREACHABLE;
       case "42501" -> Reason.DENIED;
       case "3D000" -> Reason.NOT_FOUND;
       case "53300" -> Reason.THROTTLED;

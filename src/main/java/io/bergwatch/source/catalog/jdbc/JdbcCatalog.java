@@ -7,8 +7,8 @@ import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
-import io.bergwatch.source.catalog.Connections;
-import io.bergwatch.source.catalog.Discovery;
+import io.bergwatch.source.catalog.ConnectionPool;
+import io.bergwatch.source.catalog.ListingBuilder;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.RequestGate;
 import io.bergwatch.source.history.Pointer;
@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * for each table, and creates its tables unless told not to.
  */
 public final class JdbcCatalog implements Catalog {
-  /** Up to this many tables are asked for by name; for more, reading every row is cheaper. */
-  private static final int MOST_BY_NAME = 250;
+  /** Up to this many tables are queried by name; for more, reading every row is cheaper. */
+  private static final int MAX_TABLES_BY_NAME = 250;
 
   private record Key(String namespace, String name) {
     static Key of(TableName table) {
@@ -48,48 +48,48 @@ public final class JdbcCatalog implements Catalog {
   private final CatalogSettings settings;
   private final RequestGate gate;
   private final Database database;
-  private final Connections<Connection> connections;
+  private final ConnectionPool<Connection> connections;
   private final Stores stores;
   private final String catalogName;
-  private volatile @Nullable String tablesOnly;
+  private volatile @Nullable String typeCondition;
 
   public JdbcCatalog(CatalogSettings settings, RequestGate gate) {
     this.settings = settings;
     this.gate = gate;
     this.database = new Database(settings);
-    this.connections = new Connections<>(database::connect);
+    this.connections = new ConnectionPool<>(database::connect);
     this.stores = new Stores(settings.properties(), settings.timeout());
     this.catalogName = settings.properties().getOrDefault("catalog-name", settings.name());
     if (database.isFile()) {
-      // Keep none: a connection would go on reading a file that has since been replaced.
+      // Disables pooling: an open connection would keep reading a file that was replaced.
       connections.close();
     }
   }
 
   @Override
   public Listing list() {
-    tablesOnly = null;
-    Discovery discovery = new Discovery(settings);
+    typeCondition = null;
+    ListingBuilder listing = new ListingBuilder(settings);
     Map<String, List<String>> namespaces = new HashMap<>();
     query(
-        "SELECT table_namespace, table_name" + fromOwnTables(),
+        "SELECT table_namespace, table_name" + fromClause(),
         List.of(catalogName),
         row ->
-            discovery.add(
+            listing.add(
                 namespaces.computeIfAbsent(row.getString(1), JdbcCatalog::levels),
                 row.getString(2)));
     if (namespaces.isEmpty()) {
-      refuseWrongName();
+      checkCatalogName();
     }
-    return discovery.listing();
+    return listing.build();
   }
 
   private static List<String> levels(String namespace) {
     return namespace.isEmpty() ? List.of() : List.of(namespace.split("\\.", -1));
   }
 
-  /** The name that writers gave the catalog is in every row, and under another it looks empty. */
-  private void refuseWrongName() {
+  /** Every row has the writers' catalog name. With a wrong name, the catalog looks empty. */
+  private void checkCatalogName() {
     Set<String> names = new TreeSet<>();
     query(
         "SELECT DISTINCT catalog_name FROM iceberg_tables",
@@ -110,9 +110,9 @@ public final class JdbcCatalog implements Catalog {
 
   @Override
   public Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags) {
-    String sql = "SELECT table_namespace, table_name, metadata_location" + fromOwnTables();
+    String sql = "SELECT table_namespace, table_name, metadata_location" + fromClause();
     List<String> values = new ArrayList<>(List.of(catalogName));
-    if (!tables.isEmpty() && tables.size() <= MOST_BY_NAME) {
+    if (!tables.isEmpty() && tables.size() <= MAX_TABLES_BY_NAME) {
       String pairs = String.join(", ", Collections.nCopies(tables.size(), "(?, ?)"));
       sql += " AND (table_namespace, table_name) IN (VALUES " + pairs + ")";
       tables.stream()
@@ -128,16 +128,16 @@ public final class JdbcCatalog implements Catalog {
                 new Key(row.getString(1), row.getString(2)),
                 requireNonNullElse(row.getString(3), "")));
     if (locations.isEmpty()) {
-      refuseWrongName();
+      checkCatalogName();
     }
     Map<TableName, Lookup> answers = new HashMap<>(2 * tables.size());
     for (TableName table : tables) {
-      answers.put(table, answer(table, locations.get(Key.of(table)), knownTags.get(table)));
+      answers.put(table, toLookup(table, locations.get(Key.of(table)), knownTags.get(table)));
     }
     return answers;
   }
 
-  private static Lookup answer(
+  private static Lookup toLookup(
       TableName table, @Nullable String location, @Nullable String knownTag) {
     if (location == null) {
       return Lookup.MISSING;
@@ -151,12 +151,12 @@ public final class JdbcCatalog implements Catalog {
     return Lookup.of(Pointer.to(location), knownTag);
   }
 
-  /** Version 1 of the schema keeps views in the same table; version 0 has no column to tell. */
-  private String fromOwnTables() {
-    String condition = tablesOnly;
+  /** Version 1 of the schema has views in the same table; version 0 has no type column. */
+  private String fromClause() {
+    String condition = typeCondition;
     if (condition == null) {
       condition = hasTypeColumn() ? " AND (iceberg_type = 'TABLE' OR iceberg_type IS NULL)" : "";
-      tablesOnly = condition;
+      typeCondition = condition;
     }
     return " FROM iceberg_tables WHERE catalog_name = ?" + condition;
   }

@@ -14,12 +14,11 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the Iceberg side of a Delta table that a catalog holds. */
+/** Finds the Iceberg metadata of a Delta table in a catalog. */
 public final class DeltaTables {
   private DeltaTables() {}
 
-  /** Whether these table properties turn UniForm on. */
-  public static boolean asksForIceberg(Map<String, String> properties) {
+  public static boolean isUniformEnabled(Map<String, String> properties) {
     return properties
         .getOrDefault("delta.universalFormat.enabledFormats", "")
         .toLowerCase(Locale.ROOT)
@@ -27,8 +26,8 @@ public final class DeltaTables {
   }
 
   /**
-   * Where the table stands. Some converters write their metadata without telling the catalog, so
-   * with no pointer it is looked for in the table's folder, and only then is it "never converted".
+   * Some converters do not register their metadata in the catalog. So if the catalog has no
+   * location, the table's folder is searched before the table counts as "never converted".
    */
   public static Lookup lookup(
       TableName table,
@@ -52,7 +51,7 @@ public final class DeltaTables {
             ? knownTag.substring(0, knownTag.length() - versions.length())
             : null;
     try {
-      Lookup inFolder = DirectoryCatalog.look(storage, root, folderTag);
+      Lookup inFolder = DirectoryCatalog.lookup(storage, root, folderTag);
       if (inFolder instanceof Lookup.Found found) {
         Pointer at = found.pointer();
         return new Lookup.Found(
@@ -80,7 +79,7 @@ public final class DeltaTables {
             .formatted(table, root));
   }
 
-  /** The answer about a name that some other kind of table, or a view, has taken over. */
+  /** The result for a name that now belongs to a view or to a table of another format. */
   public static Lookup otherFormat(TableName table) {
     return new Lookup.Failed(
         new ReadException(

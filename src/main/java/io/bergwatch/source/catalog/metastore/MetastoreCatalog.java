@@ -37,7 +37,7 @@ public abstract class MetastoreCatalog implements Catalog {
     }
     String database = String.join(".", tables.get(0).namespace());
     Map<String, MetastoreTable> batch = loadBatch(database, tables);
-    // A batch omits denied tables too, so only a direct load shows that a table was dropped.
+    // A batch omits denied tables too, as Lake Formation does. Only a direct load shows a drop.
     return Lookup.each(
         tables,
         table ->

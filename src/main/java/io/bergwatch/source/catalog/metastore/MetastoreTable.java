@@ -25,13 +25,11 @@ public record MetastoreTable(
       return false;
     }
     return isDelta()
-        ? metadataLocation() != null || DeltaTables.asksForIceberg(parameters)
+        ? metadataLocation() != null || DeltaTables.isUniformEnabled(parameters)
         : metadataLocation() != null && "iceberg".equalsIgnoreCase(parameters.get("table_type"));
   }
 
-  /**
-   * Where the table stands. The storage is read only for a Delta table that has no pointer here.
-   */
+  /** Reads the storage only for a Delta table whose metadata location is not in the catalog. */
   public Lookup lookup(TableName table, Storage storage, @Nullable String knownTag) {
     String metadata = metadataLocation();
     if (isDelta()) {

@@ -3,15 +3,15 @@ package io.bergwatch.source.catalog.unity;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.source.catalog.Addresses;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
-import io.bergwatch.source.catalog.Discovery;
+import io.bergwatch.source.catalog.ListingBuilder;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.RequestGate;
-import io.bergwatch.source.catalog.http.Call;
+import io.bergwatch.source.catalog.UriValidator;
+import io.bergwatch.source.catalog.http.ApiRequest;
+import io.bergwatch.source.catalog.http.ApiResponse;
 import io.bergwatch.source.catalog.http.HttpApi;
-import io.bergwatch.source.catalog.http.Reply;
 import io.bergwatch.source.catalog.http.VendedStorage;
 import io.bergwatch.source.catalog.metastore.DeltaTables;
 import io.bergwatch.source.storage.Storage;
@@ -31,7 +31,7 @@ public final class UnityCatalog implements Catalog {
   private static final String API = "/api/2.1/unity-catalog";
   private static final String READ_TABLE = "USE CATALOG, USE SCHEMA and SELECT on the table";
 
-  /** A missing catalog is left out: that is a wrong setting far more often than a drop. */
+  /** A missing catalog is not listed here: it is usually a wrong setting, not a drop. */
   private static final Set<String> NO_SUCH_TABLE =
       Set.of(
           "TABLE_DOES_NOT_EXIST",
@@ -40,7 +40,7 @@ public final class UnityCatalog implements Catalog {
           "SCHEMA_NOT_FOUND",
           "NOT_FOUND");
 
-  /** How a server answers that has no Delta API, or none for the table. */
+  /** The statuses of a server that has no Delta API, or none for this table. */
   private static final Set<Integer> NOT_SERVED = Set.of(400, 403, 404, 501);
 
   private final CatalogSettings settings;
@@ -49,12 +49,13 @@ public final class UnityCatalog implements Catalog {
   private final HttpApi api;
   private final VendedStorage storage;
 
-  /** Tables of which the Delta API tells everything, and tables that it does not serve. */
+  /** True if the Delta API alone describes the table; false if it does not serve the table. */
   private final Map<TableName, Boolean> servedByDeltaApi = new ConcurrentHashMap<>();
 
   public UnityCatalog(CatalogSettings settings, RequestGate gate) {
     String host =
-        Addresses.web("uri", settings.required("uri", "https://example.cloud.databricks.com"))
+        UriValidator.baseUrl(
+                "uri", settings.required("uri", "https://example.cloud.databricks.com"))
             .replaceFirst(API + ".*", "");
     this.settings = settings;
     this.base = host + API;
@@ -66,42 +67,42 @@ public final class UnityCatalog implements Catalog {
 
   @Override
   public Listing list() {
-    // A server may have gained the Delta API since.
+    // The server may have been upgraded to the Delta API since the last listing.
     servedByDeltaApi.values().removeIf(served -> !served);
     List<String> schemas = new ArrayList<>();
-    api.eachListed(
+    api.forEachElement(
         token ->
             page(
-                Call.get(base + "/schemas", "list the schemas of " + catalog, "USE CATALOG"),
+                ApiRequest.get(base + "/schemas", "list the schemas of " + catalog, "USE CATALOG"),
                 token),
         "schemas",
         schema -> schemas.add(schema.path("name").asText()));
     schemas.remove("information_schema");
-    Discovery discovery = new Discovery(settings);
-    discovery.eachNamespace(
+    ListingBuilder listing = new ListingBuilder(settings);
+    listing.eachNamespace(
         schemas,
         schema ->
-            api.eachListed(
+            api.forEachElement(
                 token -> page(tablesOf(schema), token),
                 "tables",
                 table -> {
                   if (UnityTable.isUniform(table)) {
-                    discovery.add(List.of(schema), table.path("name").asText());
+                    listing.add(List.of(schema), table.path("name").asText());
                   }
                 }));
-    return discovery.listing();
+    return listing.build();
   }
 
-  private Call tablesOf(String schema) {
-    return Call.get(
+  private ApiRequest tablesOf(String schema) {
+    return ApiRequest.get(
             base + "/tables", "list the tables in " + schema, "USE SCHEMA, or exclude the schema")
         .withQuery("schema_name", schema)
         .withQuery("omit_columns", "true");
   }
 
   /** A limit of 0 leaves the size of a page to the server. */
-  private Call page(Call call, String token) {
-    Call first = call.withQuery("catalog_name", catalog).withQuery("max_results", "0");
+  private ApiRequest page(ApiRequest call, String token) {
+    ApiRequest first = call.withQuery("catalog_name", catalog).withQuery("max_results", "0");
     return token.isEmpty() ? first : first.withQuery("page_token", token);
   }
 
@@ -122,7 +123,7 @@ public final class UnityCatalog implements Catalog {
       if (!UnityTable.isDelta(described)) {
         return DeltaTables.otherFormat(table);
       }
-      known = Optional.of(complete(table, UnityTable.ofTableApi(described)));
+      known = Optional.of(withDeltaApiDetails(table, UnityTable.ofTableApi(described)));
     }
     UnityTable found = known.get();
     return DeltaTables.lookup(
@@ -134,7 +135,7 @@ public final class UnityCatalog implements Catalog {
         knownTag);
   }
 
-  private UnityTable complete(TableName table, UnityTable described) {
+  private UnityTable withDeltaApiDetails(TableName table, UnityTable described) {
     if (!described.isPartial() || servedByDeltaApi.containsKey(table)) {
       return described;
     }
@@ -152,11 +153,12 @@ public final class UnityCatalog implements Catalog {
   private Optional<JsonNode> fromTableApi(TableName table) {
     String fullName = String.join(".", catalog, String.join(".", table.namespace()), table.name());
     return api.send(
-        Call.get(base + "/tables/" + Call.encode(fullName), "load " + table, READ_TABLE),
-        reply ->
-            reply.status() == 404 && NO_SUCH_TABLE.contains(reply.errorType())
+        ApiRequest.get(
+            base + "/tables/" + ApiRequest.encode(fullName), "load " + table, READ_TABLE),
+        response ->
+            response.status() == 404 && NO_SUCH_TABLE.contains(response.errorType())
                 ? Optional.empty()
-                : Optional.of(reply.jsonWith("name")));
+                : Optional.of(response.jsonWith("name")));
   }
 
   private Optional<UnityTable> fromDeltaApi(TableName table) {
@@ -164,16 +166,16 @@ public final class UnityCatalog implements Catalog {
         "%s/delta/v1/catalogs/%s/schemas/%s/tables/%s"
             .formatted(
                 base,
-                Call.encode(catalog),
-                Call.encode(String.join(".", table.namespace())),
-                Call.encode(table.name()));
+                ApiRequest.encode(catalog),
+                ApiRequest.encode(String.join(".", table.namespace())),
+                ApiRequest.encode(table.name()));
     Optional<UnityTable> loaded =
         api.send(
-            Call.get(url, "load " + table, READ_TABLE),
-            reply ->
-                reply.declines(NOT_SERVED)
+            ApiRequest.get(url, "load " + table, READ_TABLE),
+            response ->
+                response.isRejectedWith(NOT_SERVED)
                     ? Optional.empty()
-                    : Optional.of(UnityTable.ofDeltaApi(reply.jsonWith("metadata"))));
+                    : Optional.of(UnityTable.ofDeltaApi(response.jsonWith("metadata"))));
     if (loaded.isEmpty()) {
       servedByDeltaApi.put(table, false);
     }
@@ -195,18 +197,18 @@ public final class UnityCatalog implements Catalog {
             .put("operation", "READ")
             .toString();
     return api.send(
-        Call.get(
+        ApiRequest.get(
                 base + "/temporary-table-credentials",
                 "get storage credentials for " + table,
                 "EXTERNAL USE SCHEMA and SELECT, or give the catalog s3.* or adls.* credentials")
-            .posting("application/json", request),
-        reply -> grantOf(reply.json()));
+            .asPost("application/json", request),
+        response -> grantOf(response.json()));
   }
 
   private static VendedStorage.Grant grantOf(JsonNode issued) {
     Map<String, String> properties = new HashMap<>();
     for (String store : List.of("aws_temp_credentials", "r2_temp_credentials")) {
-      Reply.texts(issued.path(store))
+      ApiResponse.stringMap(issued.path(store))
           .forEach((name, value) -> properties.put("s3." + name.replace('_', '-'), value));
     }
     properties

@@ -1,7 +1,7 @@
 package io.bergwatch.source.catalog.unity;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.bergwatch.source.catalog.http.Reply;
+import io.bergwatch.source.catalog.http.ApiResponse;
 import io.bergwatch.source.catalog.metastore.DeltaTables;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.storage.JsonFiles;
@@ -10,10 +10,10 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Unity Catalog says of a Delta table.
+ * A Delta table as Unity Catalog describes it.
  *
- * @param id what storage credentials are asked for by
- * @param catalogManaged whether commits go through the catalog, so that storage may trail it
+ * @param id identifies the table in a request for storage credentials
+ * @param catalogManaged whether commits go through the catalog, so storage may lag behind it
  */
 record UnityTable(
     String id,
@@ -26,7 +26,7 @@ record UnityTable(
   static boolean isUniform(JsonNode table) {
     return isDelta(table)
         && (table.hasNonNull("delta_uniform_iceberg")
-            || DeltaTables.asksForIceberg(Reply.texts(table.path("properties"))));
+            || DeltaTables.isUniformEnabled(ApiResponse.stringMap(table.path("properties"))));
   }
 
   static boolean isDelta(JsonNode table) {
@@ -34,7 +34,7 @@ record UnityTable(
         && !table.path("table_type").asText().equals("VIEW");
   }
 
-  /** From the table API, where only Databricks names the Iceberg side. */
+  /** From the table API, where only Databricks includes the Iceberg metadata. */
   static UnityTable ofTableApi(JsonNode table) {
     JsonNode iceberg = table.path("delta_uniform_iceberg");
     JsonNode properties = table.path("properties");
@@ -70,7 +70,7 @@ record UnityTable(
     return metadataLocation == null || catalogManaged;
   }
 
-  /** This table's Iceberg side, with the newest commit as another answer gave it. */
+  /** A copy with the newest commit taken from another response. */
   UnityTable withHeadOf(UnityTable other) {
     Pointer.DeltaHint joined =
         new Pointer.DeltaHint(delta.convertedVersion(), delta.convertedAt(), other.delta().head());

@@ -1,2 +1,2 @@
-/** Unity Catalog's own table API, which knows both sides of a UniForm table. */
+/** Unity Catalog's own table API, which has the Delta and Iceberg state of a UniForm table. */
 package io.bergwatch.source.catalog.unity;

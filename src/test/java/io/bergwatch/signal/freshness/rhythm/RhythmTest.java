@@ -62,7 +62,7 @@ class RhythmTest {
   }
 
   @Test
-  void givesAWeekendThatItHasNotSeenTheBenefitOfTheDoubt() {
+  void treatsAnUnobservedWeekendAsAPause() {
     Rhythm rhythm = learn(every(HOUR, 0, 4));
 
     assertThat(rhythm.describe()).endsWith("(provisional until two weeks were seen)");
@@ -71,7 +71,7 @@ class RhythmTest {
   }
 
   @Test
-  void waitsOutNightsAndWeekendsButNotWorkingHours() {
+  void allowsGapsAtNightAndOnWeekendsButNotInWorkingHours() {
     Rhythm rhythm = learn(officeHours(every(HOUR, 0, 21), ZoneOffset.UTC));
 
     assertThat(rhythm.lateAfter(at(22, 10))).contains(at(22, 11).plusSeconds(1_800));
@@ -90,7 +90,7 @@ class RhythmTest {
   }
 
   @Test
-  void takesABurstOfCommitsForOneLoad() {
+  void countsABurstOfCommitsAsOneLoad() {
     List<Instant> commits =
         every(DAY, 0, 21).stream()
             .flatMap(load -> IntStream.range(0, 100).mapToObj(n -> load.plusSeconds(15L * n)))
@@ -111,26 +111,26 @@ class RhythmTest {
   }
 
   @Test
-  void isNotLulledByAnOutageOfWeeks() {
+  void aLongOutageDoesNotExtendTheDeadline() {
     assertThat(learn(join(every(HOUR, 0, 14), every(HOUR, 30, 31))).lateAfter(at(31, 0)))
         .contains(at(31, 1).plusSeconds(1_800));
   }
 
   @Test
-  void isNotHurriedByABackfill() {
+  void aBackfillDoesNotShortenTheDeadline() {
     List<Instant> commits = join(every(DAY, 0, 21), every(Duration.ofMinutes(2), 21, 22));
 
     assertThat(learn(commits).describe()).isEqualTo("about once a day; late after 1 d 6 h");
   }
 
   @Test
-  void takesUpASlowerPace() {
+  void learnsASlowerSchedule() {
     assertThat(learn(join(every(HOUR, 0, 21), every(DAY, 21, 27))).describe())
         .isEqualTo("about once a day; late after 1 d 6 h");
   }
 
   @Test
-  void takesUpAFasterPace() {
+  void learnsAFasterSchedule() {
     assertThat(learn(join(every(DAY, 0, 28), every(HOUR, 28, 36))).describe())
         .startsWith("about every hour; late after 1 h 30 min");
     assertThat(learn(join(every(HOUR, 0, 28), every(Duration.ofMinutes(5), 28, 43))).describe())
@@ -138,7 +138,7 @@ class RhythmTest {
   }
 
   @Test
-  void doesNotTakeSparseNightsForPausesOrForAnotherPace() {
+  void sparseNightsAreNeitherPausesNorAnotherSchedule() {
     Random random = new Random(3);
     List<Instant> commits =
         every(Duration.ofMinutes(5), 0, 50).stream()
@@ -159,7 +159,7 @@ class RhythmTest {
   }
 
   @Test
-  void takesUpNewWorkingHours() {
+  void learnsNewWorkingHours() {
     List<Instant> commits =
         join(every(HOUR, 0, 28), officeHours(every(HOUR, 28, 44), ZoneOffset.UTC));
 

@@ -39,7 +39,7 @@ class DirectoryCatalogTest {
   private MetadataJson json;
 
   @BeforeEach
-  void openTheLake() {
+  void openCatalog() {
     catalog =
         new DirectoryCatalog(
             settings(lake.toString()),
@@ -112,7 +112,7 @@ class DirectoryCatalogTest {
   }
 
   @Test
-  void aTableIsMissingOnlyWhileItsLakeIsThere() throws IOException {
+  void aTableIsMissingOnlyIfItsWarehouseExists() throws IOException {
     assertThat(catalog.list().tables()).isEmpty();
     assertThat(failure()).as("as an unmounted volume looks").isEqualTo(Reason.UNREACHABLE);
     Path other = Files.createDirectory(lake.resolve("other"));
@@ -154,7 +154,7 @@ class DirectoryCatalogTest {
         "s3://old/metadata/v2.metadata.json",
         "\0"
       })
-  void theHintIsOnlyAClue(String hint) throws IOException {
+  void aWrongVersionHintDoesNotMislead(String hint) throws IOException {
     for (int version = 1; version <= 11; version++) {
       json.append(version).write("v" + version + ".metadata.json");
     }
@@ -180,7 +180,7 @@ class DirectoryCatalogTest {
   }
 
   @Test
-  void aHadoopCommitThatWasNeverRenamedIsNoCommit() throws IOException {
+  void ignoresAHadoopCommitThatWasNeverRenamed() throws IOException {
     json.write("v1.metadata.json");
     json.append(1).write("12345678-aaaa-bbbb-cccc-123456789abc.metadata.json");
     assertThat(current()).isEqualTo("v1.metadata.json");
@@ -201,7 +201,7 @@ class DirectoryCatalogTest {
   }
 
   @Test
-  void anOldOrphanDoesNotStandInForAHalfWrittenFile() throws IOException {
+  void anOldOrphanDoesNotReplaceAHalfWrittenFile() throws IOException {
     for (int version = 1; version <= 9; version++) {
       if (version == 3) {
         json.copy().append(3).write("00003-orphan.metadata.json");

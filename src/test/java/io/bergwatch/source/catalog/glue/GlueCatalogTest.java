@@ -93,7 +93,7 @@ class GlueCatalogTest {
   }
 
   @Test
-  void passesOverViewsAndOtherFormats() {
+  void skipsViewsAndOtherFormats() {
     glue.putIceberg("sales", "orders", "/1.json");
     glue.put("sales", "csv", "EXTERNAL_TABLE", Map.of());
     glue.put(
@@ -142,7 +142,7 @@ class GlueCatalogTest {
     "400, OperationTimeoutException, TIMEOUT",
     "500, InternalServiceException, SERVER_ERROR"
   })
-  void givesEachRefusalItsReasonWithoutRetrying(int status, String type, Reason reason) {
+  void classifiesEachErrorWithoutRetrying(int status, String type, Reason reason) {
     server.answerWith(request -> FakeGlue.error(status, type));
     assertFails(catalog::list, reason, type);
     assertThat(failure(catalog, "lake.sales.orders").problem().code()).isEqualTo(reason);
@@ -151,7 +151,7 @@ class GlueCatalogTest {
 
   @ParameterizedTest
   @ValueSource(ints = {200, 404})
-  void aProxysPageIsNoDrop(int status) {
+  void aProxyErrorPageIsNotADroppedTable(int status) {
     server.answerWith(request -> Answer.html(status));
     assertFails(catalog::list, Reason.BAD_RESPONSE);
     assertThat(failure(catalog, "lake.sales.orders").problem().code())

@@ -58,7 +58,7 @@ class HiveCatalogTest {
   }
 
   @Test
-  void passesOverViewsAndOtherFormats() {
+  void skipsViewsAndOtherFormats() {
     metastore.putIceberg("orders", "/1.json");
     metastore.put("orc", "MANAGED_TABLE", Map.of(), Map.of());
     metastore.put(
@@ -72,7 +72,7 @@ class HiveCatalogTest {
   }
 
   @Test
-  void findsBothSidesOfAUniformTable() {
+  void findsTheDeltaAndIcebergLocationsOfAUniformTable() {
     metastore.put(
         "events",
         "EXTERNAL_TABLE",

@@ -71,7 +71,7 @@ class JdbcCatalogTest {
   }
 
   @Test
-  void passesOverViewsAndOtherCatalogs() {
+  void skipsViewsAndOtherCatalogs() {
     try (var writer = TestCatalogs.sqlite(folder, "lake");
         var other = TestCatalogs.sqlite(folder, "other");
         Catalog catalog = open()) {
@@ -114,7 +114,7 @@ class JdbcCatalogTest {
   }
 
   @Test
-  void saysUnderWhichNameTheTablesAre() {
+  void suggestsTheCatalogNameThatHasTables() {
     try (var writer = TestCatalogs.sqlite(folder, "spark_prod");
         Catalog wrong = open();
         Catalog right =

@@ -184,7 +184,7 @@ class RestCatalogTest {
 
   @ParameterizedTest
   @MethodSource("faults")
-  void noFaultIsTakenForADropOrIsRetried(Fault fault, Reason reason, String words) {
+  void noFaultCountsAsADropOrIsRetried(Fault fault, Reason reason, String words) {
     server.misbehave(fault.on("/tables/orders"));
 
     Problem problem = failure(catalog, ORDERS).problem();
@@ -199,7 +199,7 @@ class RestCatalogTest {
   }
 
   @Test
-  void passesOnThePauseThatTheServerAsksFor() {
+  void reportsRetryAfter() {
     server.misbehave(Fault.throttling(7));
     assertThat(assertFails(catalog::list, Reason.THROTTLED).retryAfter()).hasSeconds(7);
   }
@@ -223,7 +223,7 @@ class RestCatalogTest {
   }
 
   @Test
-  void outlivesARestartOfTheServer() {
+  void survivesAServerRestart() {
     String tag = pointer(catalog, ORDERS).tag();
     server.down();
     server.up();
@@ -290,7 +290,7 @@ class RestCatalogTest {
   }
 
   @Test
-  void endsAListingWhosePagesGoRoundInACircle() {
+  void stopsAListingThatRepeatsAPageToken() {
     server.misbehave(
         Fault.answering(200, "application/json", "{\"namespaces\":[],\"nextPageToken\":\"again\"}")
             .on("/namespaces"));

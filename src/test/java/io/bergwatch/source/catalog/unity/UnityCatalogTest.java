@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class UnityCatalogTest {
   private static final String EVENTS = "lake.sales.events";
   private static final Instant CONVERTED = Instant.parse("2026-03-02T06:00:00Z");
-  private static final String ICEBERG_SIDE =
+  private static final String ICEBERG_FIELDS =
       """
       ,"delta_uniform_iceberg": {"metadata_location": "s3://lake/events/metadata/4.json",
         "converted_delta_version": 4, "converted_delta_timestamp": "2026-03-02T06:00:00Z"}""";
@@ -59,9 +59,9 @@ class UnityCatalogTest {
   }
 
   @Test
-  void listsUniformTablesAcrossPagesAndPassesOverTheRest() {
+  void listsOnlyUniformTablesAcrossPages() {
     unity.putUniform("events", "s3://lake/events", "");
-    unity.putUniform("visits", "s3://lake/visits", ICEBERG_SIDE);
+    unity.putUniform("visits", "s3://lake/visits", ICEBERG_FIELDS);
     unity.put("plain", "\"data_source_format\": \"DELTA\"");
     unity.put("csv", "\"data_source_format\": \"CSV\"");
     unity.put("view", "\"table_type\": \"VIEW\"");
@@ -73,7 +73,7 @@ class UnityCatalogTest {
 
   @Test
   void databricksTellsTheConvertedVersionInOneRequest() {
-    unity.putUniform("events", "s3://lake/events", ICEBERG_SIDE);
+    unity.putUniform("events", "s3://lake/events", ICEBERG_FIELDS);
 
     Pointer pointer = pointer(catalog, EVENTS);
 
@@ -88,7 +88,7 @@ class UnityCatalogTest {
   }
 
   @Test
-  void theOpenSourceServerTellsOfCommitsThatStorageLacks() {
+  void theOpenSourceServerReportsCommitsNotYetInStorage() {
     String loaded =
         """
         {"metadata": {"location": "s3://lake/events"}, "latest-table-version": %d, "uniform": {"iceberg":
@@ -124,7 +124,7 @@ class UnityCatalogTest {
 
   @Test
   void readsFilesWithCredentialsVendedForReading() {
-    unity.putUniform("events", "s3://lake/events", ICEBERG_SIDE);
+    unity.putUniform("events", "s3://lake/events", ICEBERG_FIELDS);
 
     assertThat(catalog.storage(TableName.parse(EVENTS)).list("s3://lake/events/_delta_log"))
         .hasSize(1);
@@ -137,7 +137,7 @@ class UnityCatalogTest {
 
   @Test
   void namesThePermissionThatVendingNeeds() {
-    unity.putUniform("events", "s3://lake/events", ICEBERG_SIDE);
+    unity.putUniform("events", "s3://lake/events", ICEBERG_FIELDS);
     server.answerWith(
         request ->
             request.uri().getPath().endsWith("credentials")
@@ -156,7 +156,7 @@ class UnityCatalogTest {
     "404, ENDPOINT_NOT_FOUND, NOT_FOUND",
     "429, REQUEST_LIMIT_EXCEEDED, THROTTLED"
   })
-  void noRefusalIsTakenForADrop(int status, String code, Reason reason) {
+  void noErrorCountsAsADrop(int status, String code, Reason reason) {
     server.answerWith(
         request ->
             request.method().equals("GET") ? FakeUnity.error(status, code) : unity.answer(request));
@@ -164,7 +164,7 @@ class UnityCatalogTest {
   }
 
   @Test
-  void anotherServicesAnswerIsNoTable() {
+  void aResponseFromAnotherServiceIsNotATable() {
     server.answerWith(
         request ->
             request.method().equals("GET")

@@ -1,0 +1,42 @@
+package io.bergwatch.signal.freshness.rhythm;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/** The time from one commit to a later one, with the gaps in between, oldest first. */
+record CommitTimeline(long start, List<Gap> gaps, long end) {
+
+  /** Commits that are closer together than this count as one load. */
+  CommitTimeline withoutGapsUnder(long minGap) {
+    List<Gap> kept = new ArrayList<>(gaps.size());
+    for (Gap gap : gaps) {
+      if (gap.length() >= minGap) {
+        kept.add(gap);
+      }
+    }
+    return new CommitTimeline(start, kept, end);
+  }
+
+  /** The part after the gap with that index. */
+  CommitTimeline after(int index) {
+    return new CommitTimeline(gaps.get(index).end(), gaps.subList(index + 1, gaps.size()), end);
+  }
+
+  /** The length of the load before the gap with that index, or of the load after the last gap. */
+  long loadLengthBefore(int index) {
+    long from = index == 0 ? start : gaps.get(index - 1).end();
+    return (index == gaps.size() ? end : gaps.get(index).start()) - from;
+  }
+
+  /** Applies {@code measure} to the index of each of the latest gaps. */
+  DurationSample latest(int count, IntToLongFunction measure) {
+    return DurationSample.of(
+        IntStream.range(Math.max(0, gaps.size() - count), gaps.size()).mapToLong(measure));
+  }
+
+  DurationSample latestGaps(int count) {
+    return latest(count, index -> gaps.get(index).length());
+  }
+}

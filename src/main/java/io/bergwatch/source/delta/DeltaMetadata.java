@@ -1,0 +1,17 @@
+package io.bergwatch.source.delta;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code metaData} action, without the text of its schema.
+ *
+ * @param version a version at which it is known to apply
+ * @param file where in the log it was found
+ * @param schemaDigest null if no action was found; the other values are then assumed
+ */
+record DeltaMetadata(
+    long version,
+    @Nullable String file,
+    @Nullable String tableId,
+    boolean uniformEnabled,
+    @Nullable String schemaDigest) {}
