@@ -76,7 +76,7 @@ final class ServiceLifeCycle {
         cluster.prepareTopics();
         return;
       } catch (ClusterException e) {
-        if (!waits && (!e.passing() || System.nanoTime() - giveUpAt > 0)) {
+        if (!waits && (!e.isTransient() || System.nanoTime() - giveUpAt > 0)) {
           throw e;
         }
         if (waits && !Objects.equals(said, e.getMessage())) {

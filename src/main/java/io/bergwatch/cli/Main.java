@@ -108,7 +108,7 @@ public final class Main {
     }
     if (failure instanceof ClusterException cluster) {
       return complain(
-          command, message, cluster.passing() ? ExitStatus.UNREADABLE : ExitStatus.BAD_USAGE);
+          command, message, cluster.isTransient() ? ExitStatus.UNREADABLE : ExitStatus.BAD_USAGE);
     }
     // Never 1, which a pipeline would take for a verdict on its tables.
     return complain(command, Problem.of(failure).message(), ExitStatus.UNREADABLE);

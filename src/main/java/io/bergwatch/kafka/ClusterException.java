@@ -12,7 +12,7 @@ public final class ClusterException extends RuntimeException {
   }
 
   /** Whether waiting may help; if not, someone has to change a setting. */
-  public boolean passing() {
+  public boolean isTransient() {
     return passing;
   }
 }

@@ -48,7 +48,9 @@ public final class TablePoller implements AutoCloseable {
     /** Whether the poll will go on to the table's storage after that answer from the catalog. */
     public boolean needsFiles(Lookup lookup) {
       return lookup instanceof Lookup.Found
-          || (lookup instanceof Lookup.Unchanged && cursor != null && TableReader.probes(cursor));
+          || (lookup instanceof Lookup.Unchanged
+              && cursor != null
+              && TableReader.needsDeltaProbe(cursor));
     }
   }
 

@@ -103,7 +103,7 @@ final class Audit {
 
   private int due(IncidentKind kind) {
     return writer.victims.stream()
-        .filter(each -> each.kind == kind)
+        .filter(each -> each.kind.equals(kind))
         .mapToInt(each -> each.timesBroken.get())
         .sum();
   }

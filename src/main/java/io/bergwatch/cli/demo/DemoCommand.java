@@ -61,7 +61,7 @@ public final class DemoCommand implements Callable<Integer> {
 
   private ConfigurationSource open(DemoLake lake) {
     say("A lake of real Iceberg metadata, with back-dated history and no data files:");
-    DemoLake.plots().forEach(plot -> say("  " + plot));
+    DemoLake.descriptions().forEach(plot -> say("  " + plot));
     lake.start();
     say("Its rules are in " + lake.configuration());
     return ConfigurationOptions.open(lake.configuration(), Flags.NONE);

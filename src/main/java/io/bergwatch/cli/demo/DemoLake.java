@@ -80,7 +80,7 @@ public final class DemoLake implements AutoCloseable {
   }
 
   /** One line for each table, which says what will happen to it. */
-  public static List<String> plots() {
+  public static List<String> descriptions() {
     return TABLES.stream()
         .map(demo -> "%-22s %s".formatted(fullName(demo), demo.description()))
         .toList();

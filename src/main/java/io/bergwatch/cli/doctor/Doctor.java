@@ -153,7 +153,7 @@ public final class Doctor {
     } catch (ClusterException e) {
       Diagnosis.Fault fault =
           Diagnosis.Fault.of(
-              e.passing() ? "unreachable" : "unusable", String.valueOf(e.getMessage()));
+              e.isTransient() ? "unreachable" : "unusable", String.valueOf(e.getMessage()));
       return new Diagnosis(null, Check.KAFKA, Support.UNSUPPORTED, address, List.of(fault));
     }
   }

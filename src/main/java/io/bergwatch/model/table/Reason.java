@@ -39,7 +39,7 @@ public enum Reason {
   }
 
   /** Whether a later try may succeed with nothing mended, and so a read should wait for it. */
-  public boolean passing() {
+  public boolean isTransient() {
     return shared && this != UNAUTHENTICATED;
   }
 }

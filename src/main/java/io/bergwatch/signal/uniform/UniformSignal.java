@@ -120,7 +120,7 @@ public final class UniformSignal implements Signal<Void, UniformLag> {
         TableGauge.verdict(
             "uniform_lag_exceeded",
             "1 while UniForm conversion is so far behind that an incident is open.",
-            (lag, unhealthy, now) -> unhealthy || lag.versions() != null ? unhealthy : null),
+            (lag, unhealthy, now) -> (unhealthy || lag.versions() != null) ? unhealthy : null),
         TableGauge.measure(
             "uniform_lag_versions",
             "Delta versions that are not converted to Iceberg.",

@@ -1,7 +1,6 @@
 package io.bergwatch.source.catalog;
 
 import io.bergwatch.model.table.ReadException;
-import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.history.Pointer;
 import java.util.HashMap;
@@ -38,20 +37,6 @@ public sealed interface Lookup {
       }
     }
     return answers;
-  }
-
-  /** The pointer of a listed table that was looked up without a tag. Throws if there is none. */
-  static Pointer pointerOf(TableName table, @Nullable Lookup answer) {
-    if (answer instanceof Found found) {
-      return found.pointer();
-    }
-    throw answer instanceof Failed failed
-        ? failed.cause()
-        : new ReadException(
-            Reason.NOT_FOUND,
-            table
-                + " is listed but cannot be loaded. Unless it was dropped just now, check that the"
-                + " user may read it: some catalogs report a denied table as missing.");
   }
 
   record Unchanged() implements Lookup {}

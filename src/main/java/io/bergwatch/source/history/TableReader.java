@@ -21,7 +21,7 @@ public final class TableReader {
   private TableReader() {}
 
   /** Whether to read even if the pointer is unchanged: a Delta log grows independently of it. */
-  public static boolean probes(TableFacts cursor) {
+  public static boolean needsDeltaProbe(TableFacts cursor) {
     return cursor.delta() != null;
   }
 

@@ -82,7 +82,7 @@ record MetadataLog(List<Entry> files, boolean reachesCursor) {
           .filter(file -> file.tableUuid() == null || file.tableUuid().equals(current.tableUuid()));
     } catch (ReadException e) {
       // Only an outage fails the read: a REST catalog can be monitored without storage access.
-      if (e.problem().code().passing()) {
+      if (e.problem().code().isTransient()) {
         throw e;
       }
       return Optional.empty();

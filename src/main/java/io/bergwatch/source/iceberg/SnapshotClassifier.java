@@ -60,7 +60,7 @@ final class SnapshotClassifier {
           : Effect.EMPTY;
     } catch (ReadException e) {
       // A guess is stored in the cursor for good, so a temporary outage must fail the read.
-      if (e.problem().code().passing()) {
+      if (e.problem().code().isTransient()) {
         throw e;
       }
       readErrors.put(snapshotId, Text.code(e.problem().code()));

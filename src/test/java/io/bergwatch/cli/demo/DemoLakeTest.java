@@ -19,7 +19,7 @@ class DemoLakeTest {
     lake.advance();
     assertThat(table("crm/customers").schema().findField("email")).isNotNull();
 
-    DemoLake.plots().forEach(plot -> lake.seen(plot.substring(0, plot.indexOf(" "))));
+    DemoLake.descriptions().forEach(plot -> lake.seen(plot.substring(0, plot.indexOf(" "))));
     lake.advance();
     UUID orders = table("sales/orders").uuid();
     String converted = table("finance/payments").properties().get("delta-version");
