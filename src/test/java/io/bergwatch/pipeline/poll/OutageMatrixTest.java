@@ -164,7 +164,7 @@ class OutageMatrixTest {
   /** A minute: a listing, a poll of each table, and a heartbeat after either. */
   private void round() {
     now = now.plusSeconds(60);
-    catchThrowable(() -> known.addAll(poller.list().tables()));
+    var unused = catchThrowable(() -> known.addAll(poller.list().tables()));
     poller.outages().watch(known, !known.isEmpty(), Duration.ofSeconds(30));
     heartbeat();
     for (TableName table : known) {
