@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,28 +40,22 @@ final class SignalRunner {
   }
 
   <S> void update(Signal<S, ?> signal, Observation observation) {
-    signal
-        .stateKey()
-        .ifPresent(key -> table.setState(key, signal.update(table.state(key), observation, at)));
+    store(signal, signal.update(stateOf(signal), observation, at));
   }
 
   <S> void changePolicy(Signal<S, ?> signal, Policy before) {
-    signal
-        .stateKey()
-        .ifPresent(key -> table.setState(key, signal.changePolicy(table.state(key), before, at)));
+    store(signal, signal.changePolicy(stateOf(signal), before, at));
   }
 
   <S> void accept(Signal<S, ?> signal, Evidence evidence, Instant time) {
-    signal
-        .stateKey()
-        .ifPresent(key -> table.setState(key, signal.accept(table.state(key), evidence, time)));
+    store(signal, signal.accept(stateOf(signal), evidence, time));
     measure(signal);
   }
 
   /** What each signal finds, with one finding for one cause. */
   Map<IncidentKind, Assessment> evaluate() {
     Map<IncidentKind, Assessment> found = at.assessments();
-    Signals.ALL.forEach(signal -> found.put(signal.description().kind(), evaluate(signal)));
+    Signals.ALL.forEach(signal -> found.put(signal.kind(), evaluate(signal)));
     table.unknownBecause =
         found.values().stream()
             .flatMap(
@@ -85,7 +80,7 @@ final class SignalRunner {
   }
 
   private <S, M> @Nullable M measure(Signal<S, M> signal) {
-    Key<M> key = signal.measurementKey().orElse(null);
+    Key<M> key = signal.definition().measurement();
     if (key == null) {
       return null;
     }
@@ -95,6 +90,10 @@ final class SignalRunner {
   }
 
   private <S> @Nullable S stateOf(Signal<S, ?> signal) {
-    return signal.stateKey().map(table::state).orElse(null);
+    return Optional.ofNullable(signal.definition().state()).map(table::state).orElse(null);
+  }
+
+  private <S> void store(Signal<S, ?> signal, @Nullable S state) {
+    Optional.ofNullable(signal.definition().state()).ifPresent(key -> table.setState(key, state));
   }
 }

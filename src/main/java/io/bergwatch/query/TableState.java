@@ -30,7 +30,7 @@ public record TableState(@JsonValue String code) {
   public static final List<TableState> ALL =
       Stream.of(
               Stream.of(DROPPED),
-              Signals.ALL.stream().map(signal -> of(signal.description().kind())),
+              Signals.ALL.stream().map(signal -> of(signal.kind())),
               Stream.of(UNREADABLE, UNOBSERVED, UNKNOWN, FRESH, MEASURED))
           .flatMap(states -> states)
           .toList();

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public final class IncidentKinds {
   private static final Map<IncidentKind, KindDescription> DESCRIPTIONS =
       Stream.concat(
-              Signals.ALL.stream().map(Signal::description),
+              Signals.ALL.stream().map(signal -> signal.definition().description()),
               Stream.of(
                   new KindDescription(
                       DROPPED,
@@ -48,7 +48,7 @@ public final class IncidentKinds {
                   UNREADABLE,
                   CATALOG_UNREACHABLE,
                   UNOBSERVED),
-              Signals.ALL.stream().map(signal -> signal.description().kind()))
+              Signals.ALL.stream().map(Signal::kind))
           .distinct()
           .toList();
 

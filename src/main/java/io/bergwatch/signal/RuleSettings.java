@@ -11,25 +11,37 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the rule that its values add up to, which is stored as JSON
  */
-public interface RuleSettings<R> {
-  /** Its name is the section's too. */
-  Key<R> key();
+public abstract class RuleSettings<R> {
+  private final Key<R> key;
+  private final List<Setting<?>> all;
 
-  /** In the order in which {@code explain} lists them. The first is {@code NAME.enabled}. */
-  List<Setting<?>> all();
+  /** The key names the section too. The first setting is {@code NAME.enabled}. */
+  protected RuleSettings(Key<R> key, Setting<?>... all) {
+    this.key = key;
+    this.all = List.of(all);
+  }
+
+  public Key<R> key() {
+    return key;
+  }
+
+  /** In the order in which {@code explain} lists them. */
+  public List<Setting<?>> all() {
+    return all;
+  }
 
   /** Refuses keys that exclude each other, before their values are read. */
-  default void checkKeys(YamlSection section) {}
+  public void checkKeys(YamlSection section) {}
 
   /** Checks the values of a rule that has this section, and adds those that they imply. */
-  default void complete(SettingValues values, YamlValue rule) {}
+  public void complete(SettingValues values, YamlValue rule) {}
 
   /** Removes or changes the earlier rules' values that a later rule's make obsolete. */
-  default void override(SettingValues earlier, SettingValues later) {}
+  public void override(SettingValues earlier, SettingValues later) {}
 
   /** Null when the signal is off and keeps no rule. */
-  @Nullable R build(SettingValues values);
+  public abstract @Nullable R build(SettingValues values);
 
   /** Every value in force, defaults included, for {@code explain}. */
-  SettingValues inForce(SettingValues values);
+  public abstract SettingValues inForce(SettingValues values);
 }

@@ -3,13 +3,13 @@ package io.bergwatch.signal;
 import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Finding;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.ReadScope;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,19 +20,34 @@ import org.jspecify.annotations.Nullable;
  * @param <M> its measurement: a small value that every replica holds. {@code Void} for none.
  */
 public interface Signal<S, M> {
-  KindDescription description();
+  /**
+   * What the rest of bergwatch needs to know about a signal.
+   *
+   * @param state the name under which its state is stored; null if it has none
+   * @param measurement the same for its measurement
+   * @param gauges for each table that has a measurement
+   */
+  record Definition<S, M>(
+      KindDescription description,
+      RuleSettings<?> settings,
+      List<Class<? extends Evidence>> evidenceTypes,
+      @Nullable Key<S> state,
+      @Nullable Key<M> measurement,
+      List<TableGauge<M>> gauges) {}
 
-  RuleSettings<?> settings();
+  Definition<S, M> definition();
 
-  List<Class<? extends Evidence>> evidenceTypes();
+  default IncidentKind kind() {
+    return definition().description().kind();
+  }
+
+  default RuleSettings<?> settings() {
+    return definition().settings();
+  }
 
   /** Adds what its rule needs to what a poll reads. */
   default ReadScope extend(ReadScope scope, Policy policy) {
     return scope;
-  }
-
-  default Optional<Key<S>> stateKey() {
-    return Optional.empty();
   }
 
   /** The state after the history that a read found. */
@@ -50,10 +65,6 @@ public interface Signal<S, M> {
     return state;
   }
 
-  default Optional<Key<M>> measurementKey() {
-    return Optional.empty();
-  }
-
   default @Nullable M measure(@Nullable S state, @Nullable M previous, Evaluation at) {
     return null;
   }
@@ -63,10 +74,5 @@ public interface Signal<S, M> {
   /** A finding in one sentence, for someone who reads it at that time. */
   default String describe(Finding finding, TableStatus table, Instant now) {
     return finding.summary();
-  }
-
-  /** The Prometheus gauges of each table that has a measurement. */
-  default List<TableGauge<M>> gauges() {
-    return List.of();
   }
 }

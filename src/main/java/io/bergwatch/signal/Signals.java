@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The signals. */
 public final class Signals {
@@ -28,20 +29,20 @@ public final class Signals {
       Stream.concat(
               Stream.of(
                   Evidence.LastSeen.class, Evidence.FailedReads.class, Evidence.OverduePolls.class),
-              ALL.stream().flatMap(signal -> signal.evidenceTypes().stream()))
+              ALL.stream().flatMap(signal -> signal.definition().evidenceTypes().stream()))
           .toList();
 
   /** The keys of the signals' values, by the stored class that holds them. */
   public static final Map<Class<?>, List<Key<?>>> KEYS =
       Map.of(
-          Policy.class, keys(signal -> Optional.of(signal.settings().key())),
-          TableStatus.class, keys(Signal::measurementKey),
-          TableDetails.class, keys(Signal::stateKey));
+          Policy.class, keys(each -> each.settings().key()),
+          TableStatus.class, keys(Signal.Definition::measurement),
+          TableDetails.class, keys(Signal.Definition::state));
 
   private Signals() {}
 
   public static Optional<Signal<?, ?>> of(IncidentKind kind) {
-    return ALL.stream().filter(signal -> signal.description().kind().equals(kind)).findAny();
+    return ALL.stream().filter(signal -> signal.kind().equals(kind)).findAny();
   }
 
   /** What a poll under that policy reads. */
@@ -53,7 +54,9 @@ public final class Signals {
     return scope;
   }
 
-  private static List<Key<?>> keys(Function<Signal<?, ?>, Optional<? extends Key<?>>> key) {
-    return ALL.stream().<Key<?>>flatMap(signal -> key.apply(signal).stream()).toList();
+  private static List<Key<?>> keys(Function<Signal.Definition<?, ?>, @Nullable Key<?>> key) {
+    return ALL.stream()
+        .<Key<?>>flatMap(signal -> Stream.ofNullable(key.apply(signal.definition())))
+        .toList();
   }
 }

@@ -1,6 +1,5 @@
 package io.bergwatch.signal.freshness;
 
-import io.bergwatch.model.Key;
 import io.bergwatch.model.policy.Schedule;
 import io.bergwatch.signal.AgeLimit;
 import io.bergwatch.signal.Calendars;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code freshness} section of a rule. */
-public final class FreshnessSettings implements RuleSettings<FreshnessRule> {
+public final class FreshnessSettings extends RuleSettings<FreshnessRule> {
   public static final Setting<AgeLimit> MAX_AGE =
       new Setting<>("freshness.max-age", AgeLimit::readOrAuto);
 
@@ -37,14 +36,18 @@ public final class FreshnessSettings implements RuleSettings<FreshnessRule> {
   private static final Setting<Optional<Duration>> CRITICAL_AFTER =
       Setting.duration("freshness.critical-after").orNone();
 
-  @Override
-  public Key<FreshnessRule> key() {
-    return FreshnessRule.KEY;
-  }
-
-  @Override
-  public List<Setting<?>> all() {
-    return List.of(ENABLED, MAX_AGE, FALLBACK, DUE, WITHIN, ZONE, SKIP, CLOCK, CRITICAL_AFTER);
+  FreshnessSettings() {
+    super(
+        FreshnessRule.KEY,
+        ENABLED,
+        MAX_AGE,
+        FALLBACK,
+        DUE,
+        WITHIN,
+        ZONE,
+        SKIP,
+        CLOCK,
+        CRITICAL_AFTER);
   }
 
   @Override

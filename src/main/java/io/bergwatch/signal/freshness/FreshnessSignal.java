@@ -19,14 +19,12 @@ import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Evaluation;
 import io.bergwatch.signal.KindDescription;
 import io.bergwatch.signal.Signal;
-import io.bergwatch.signal.TableGauge;
 import io.bergwatch.signal.freshness.rhythm.Arrivals;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A table is stale when it has not changed in time. The state is when it got data in the past. */
@@ -52,29 +50,23 @@ public final class FreshnessSignal implements Signal<Arrivals, Freshness> {
         FreshnessRule.auto(details.policy()).orElse(Expectation.Auto.DEFAULT));
   }
 
-  @Override
-  public KindDescription description() {
-    return new KindDescription(IncidentKind.STALE, "Stale", "bad", "stale", "stale tables", null);
-  }
+  private static final Definition<Arrivals, Freshness> DEFINITION =
+      new Definition<>(
+          new KindDescription(IncidentKind.STALE, "Stale", "bad", "stale", "stale tables", null),
+          new FreshnessSettings(),
+          List.of(MissedDeadline.class),
+          ARRIVALS,
+          Freshness.KEY,
+          FreshnessGauges.ALL);
 
   @Override
-  public FreshnessSettings settings() {
-    return new FreshnessSettings();
-  }
-
-  @Override
-  public List<Class<? extends Evidence>> evidenceTypes() {
-    return List.of(MissedDeadline.class);
+  public Definition<Arrivals, Freshness> definition() {
+    return DEFINITION;
   }
 
   @Override
   public ReadScope extend(ReadScope scope, Policy policy) {
     return FreshnessRule.auto(policy).isPresent() ? scope.forLearning() : scope;
-  }
-
-  @Override
-  public Optional<Key<Arrivals>> stateKey() {
-    return Optional.of(ARRIVALS);
   }
 
   @Override
@@ -108,11 +100,6 @@ public final class FreshnessSignal implements Signal<Arrivals, Freshness> {
       }
     }
     return times;
-  }
-
-  @Override
-  public Optional<Key<Freshness>> measurementKey() {
-    return Optional.of(Freshness.KEY);
   }
 
   @Override
@@ -162,10 +149,5 @@ public final class FreshnessSignal implements Signal<Arrivals, Freshness> {
     return freshness != null && finding.evidence() instanceof MissedDeadline missed
         ? FreshnessMessages.overdue(freshness, missed, now)
         : finding.summary();
-  }
-
-  @Override
-  public List<TableGauge<Freshness>> gauges() {
-    return FreshnessGauges.ALL;
   }
 }

@@ -1,6 +1,5 @@
 package io.bergwatch.signal.schema;
 
-import io.bergwatch.model.Key;
 import io.bergwatch.model.table.SchemaChange.Kind;
 import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.TreeSet;
 
 /** The {@code drift} section of a rule. */
-final class DriftSettings implements RuleSettings<DriftRule> {
+final class DriftSettings extends RuleSettings<DriftRule> {
   private static final Setting<Boolean> ENABLED = Setting.flag("drift.enabled");
   private static final Setting<List<Kind>> BREAKING = kinds("drift.breaking");
   private static final Setting<List<Kind>> HARMLESS = kinds("drift.harmless");
@@ -22,14 +21,8 @@ final class DriftSettings implements RuleSettings<DriftRule> {
         path, value -> List.copyOf(new TreeSet<>(value.list(item -> item.constant(Kind.class)))));
   }
 
-  @Override
-  public Key<DriftRule> key() {
-    return DriftRule.KEY;
-  }
-
-  @Override
-  public List<Setting<?>> all() {
-    return List.of(ENABLED, BREAKING, HARMLESS, IGNORE);
+  DriftSettings() {
+    super(DriftRule.KEY, ENABLED, BREAKING, HARMLESS, IGNORE);
   }
 
   @Override

@@ -18,7 +18,6 @@ import io.bergwatch.model.table.SchemaVersion;
 import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Evaluation;
 import io.bergwatch.signal.KindDescription;
-import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Signal;
 import io.bergwatch.signal.TableGauge;
 import io.bergwatch.support.json.SchemaName;
@@ -47,33 +46,31 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
 
   private static final int MAX_EVIDENCE = 10;
 
-  @Override
-  public KindDescription description() {
-    return new KindDescription(
-        IncidentKind.SCHEMA_DRIFT,
-        "Schema drift",
-        "bad",
-        "drift",
-        "tables with schema drift",
-        new KindDescription.Acceptance(
-            "Accept schema",
-            "The current schema becomes the baseline, and the incident resolves. Do this once the table's readers work with it.",
-            "The schema is accepted, and the incident resolved."));
-  }
+  private static final Definition<Schemas, Integer> DEFINITION =
+      new Definition<>(
+          new KindDescription(
+              IncidentKind.SCHEMA_DRIFT,
+              "Schema drift",
+              "bad",
+              "drift",
+              "tables with schema drift",
+              new KindDescription.Acceptance(
+                  "Accept schema",
+                  "The current schema becomes the baseline, and the incident resolves. Do this once the table's readers work with it.",
+                  "The schema is accepted, and the incident resolved.")),
+          new DriftSettings(),
+          List.of(BreakingChanges.class),
+          Schemas.KEY,
+          BREAKING_CHANGES,
+          List.of(
+              TableGauge.verdict(
+                  "schema_drift_breaking",
+                  "1 while a breaking schema change is neither undone nor accepted.",
+                  (count, unhealthy, now) -> count > 0)));
 
   @Override
-  public RuleSettings<DriftRule> settings() {
-    return new DriftSettings();
-  }
-
-  @Override
-  public List<Class<? extends Evidence>> evidenceTypes() {
-    return List.of(BreakingChanges.class);
-  }
-
-  @Override
-  public Optional<Key<Schemas>> stateKey() {
-    return Optional.of(Schemas.KEY);
+  public Definition<Schemas, Integer> definition() {
+    return DEFINITION;
   }
 
   /** What happened before the table was watched counts as accepted. */
@@ -101,11 +98,6 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
   @Override
   public Schemas accept(@Nullable Schemas schemas, Evidence evidence, Instant at) {
     return Schemas.accepting(requireNonNull(schemas).current());
-  }
-
-  @Override
-  public Optional<Key<Integer>> measurementKey() {
-    return Optional.of(BREAKING_CHANGES);
   }
 
   @Override
@@ -163,14 +155,5 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
     return finding.evidence() instanceof BreakingChanges found
         ? DriftMessages.inBrief(found.changes(), found.total())
         : finding.summary();
-  }
-
-  @Override
-  public List<TableGauge<Integer>> gauges() {
-    return List.of(
-        TableGauge.verdict(
-            "schema_drift_breaking",
-            "1 while a breaking schema change is neither undone nor accepted.",
-            (count, unhealthy, now) -> count > 0));
   }
 }

@@ -1,17 +1,15 @@
 package io.bergwatch.signal.uniform;
 
-import io.bergwatch.model.Key;
 import io.bergwatch.signal.AgeLimit;
 import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
 import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /** The {@code uniform} section of a rule. */
-public final class UniformSettings implements RuleSettings<UniformRule> {
+public final class UniformSettings extends RuleSettings<UniformRule> {
   public static final Setting<AgeLimit> MAX_LAG = new Setting<>("uniform.max-lag", AgeLimit::read);
 
   private static final Setting<Boolean> ENABLED = Setting.flag("uniform.enabled");
@@ -22,14 +20,8 @@ public final class UniformSettings implements RuleSettings<UniformRule> {
   private static final Setting<String> DELTA_LOG =
       new Setting<>("uniform.delta-log", YamlValue::publicText);
 
-  @Override
-  public Key<UniformRule> key() {
-    return UniformRule.KEY;
-  }
-
-  @Override
-  public List<Setting<?>> all() {
-    return List.of(ENABLED, MAX_LAG, MAX_VERSIONS, CRITICAL_AFTER, DELTA_LOG);
+  UniformSettings() {
+    super(UniformRule.KEY, ENABLED, MAX_LAG, MAX_VERSIONS, CRITICAL_AFTER, DELTA_LOG);
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.bergwatch.signal.uniform;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
@@ -20,7 +19,6 @@ import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.text.Text;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** UniForm lags when Iceberg readers have missed Delta's rows or schema changes for too long. */
@@ -34,31 +32,43 @@ public final class UniformSignal implements Signal<Void, UniformLag> {
       Instant affectedSince)
       implements Evidence {}
 
-  @Override
-  public KindDescription description() {
-    return new KindDescription(
-        IncidentKind.UNIFORM_LAG, "UniForm lag", "warn", "lag", "tables with UniForm lag", null);
-  }
+  private static final Definition<Void, UniformLag> DEFINITION =
+      new Definition<>(
+          new KindDescription(
+              IncidentKind.UNIFORM_LAG,
+              "UniForm lag",
+              "warn",
+              "lag",
+              "tables with UniForm lag",
+              null),
+          new UniformSettings(),
+          List.of(ConversionLag.class),
+          null,
+          UniformLag.KEY,
+          List.of(
+              TableGauge.verdict(
+                  "uniform_lag_exceeded",
+                  "1 while UniForm conversion is so far behind that an incident is open.",
+                  (lag, unhealthy, now) ->
+                      (unhealthy || lag.versions() != null) ? unhealthy : null),
+              TableGauge.measure(
+                  "uniform_lag_versions",
+                  "Delta versions that are not converted to Iceberg.",
+                  (lag, now) -> lag.versions()),
+              TableGauge.measure(
+                  "uniform_lag_seconds",
+                  "Age of the oldest Delta commit that is not converted.",
+                  (lag, now) -> lag.age(now).orElse(null))));
 
   @Override
-  public UniformSettings settings() {
-    return new UniformSettings();
-  }
-
-  @Override
-  public List<Class<? extends Evidence>> evidenceTypes() {
-    return List.of(ConversionLag.class);
+  public Definition<Void, UniformLag> definition() {
+    return DEFINITION;
   }
 
   @Override
   public ReadScope extend(ReadScope scope, Policy policy) {
     UniformRule rule = UniformRule.of(policy);
     return scope.withDelta(rule.deltaLog(), rule.enabled());
-  }
-
-  @Override
-  public Optional<Key<UniformLag>> measurementKey() {
-    return Optional.of(UniformLag.KEY);
   }
 
   @Override
@@ -112,22 +122,5 @@ public final class UniformSignal implements Signal<Void, UniformLag> {
             .formatted(
                 Text.since(lag.affectedSince(), now), Text.count(lag.lagVersions(), "version"))
         : finding.summary();
-  }
-
-  @Override
-  public List<TableGauge<UniformLag>> gauges() {
-    return List.of(
-        TableGauge.verdict(
-            "uniform_lag_exceeded",
-            "1 while UniForm conversion is so far behind that an incident is open.",
-            (lag, unhealthy, now) -> (unhealthy || lag.versions() != null) ? unhealthy : null),
-        TableGauge.measure(
-            "uniform_lag_versions",
-            "Delta versions that are not converted to Iceberg.",
-            (lag, now) -> lag.versions()),
-        TableGauge.measure(
-            "uniform_lag_seconds",
-            "Age of the oldest Delta commit that is not converted.",
-            (lag, now) -> lag.age(now).orElse(null)));
   }
 }

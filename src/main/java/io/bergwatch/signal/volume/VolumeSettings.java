@@ -1,18 +1,16 @@
 package io.bergwatch.signal.volume;
 
-import io.bergwatch.model.Key;
 import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code volume} section of a rule. */
-final class VolumeSettings implements RuleSettings<VolumeRule> {
+final class VolumeSettings extends RuleSettings<VolumeRule> {
   private static final Setting<Boolean> ENABLED = Setting.flag("volume.enabled");
   private static final Setting<Optional<Percent>> MAX_DROP =
       new Setting<>("volume.max-drop", VolumeSettings::percent).orNone();
@@ -22,14 +20,8 @@ final class VolumeSettings implements RuleSettings<VolumeRule> {
       new Setting<>("volume.period", VolumeSettings::period);
   private static final Setting<Duration> SETTLE = Setting.duration("volume.settle");
 
-  @Override
-  public Key<VolumeRule> key() {
-    return VolumeRule.KEY;
-  }
-
-  @Override
-  public List<Setting<?>> all() {
-    return List.of(ENABLED, MAX_DROP, LOAD_FACTOR, PERIOD, SETTLE);
+  VolumeSettings() {
+    super(VolumeRule.KEY, ENABLED, MAX_DROP, LOAD_FACTOR, PERIOD, SETTLE);
   }
 
   /** Volume is off by default, and setting any of its keys turns it on. */

@@ -15,7 +15,6 @@ import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Evaluation;
 import io.bergwatch.signal.KindDescription;
-import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Signal;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.Verdict;
@@ -25,7 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,38 +46,32 @@ public final class VolumeSignal implements Signal<Volume, Void> {
 
   public static final IncidentKind KIND = new IncidentKind("volume");
 
-  @Override
-  public KindDescription description() {
-    return new KindDescription(
-        KIND,
-        "Odd volume",
-        "warn",
-        "bars",
-        "tables with unusual volume",
-        new KindDescription.Acceptance(
-            "Accept volume",
-            "This change in the number of rows counts as intended, and the incident resolves.",
-            "The volume is accepted, and the incident resolved."));
-  }
+  private static final Definition<Volume, Void> DEFINITION =
+      new Definition<>(
+          new KindDescription(
+              KIND,
+              "Odd volume",
+              "warn",
+              "bars",
+              "tables with unusual volume",
+              new KindDescription.Acceptance(
+                  "Accept volume",
+                  "This change in the number of rows counts as intended, and the incident resolves.",
+                  "The volume is accepted, and the incident resolved.")),
+          new VolumeSettings(),
+          List.of(LostRows.class, UnusualLoad.class),
+          new Key<>("volume", Volume.class),
+          null,
+          List.of());
 
   @Override
-  public RuleSettings<VolumeRule> settings() {
-    return new VolumeSettings();
-  }
-
-  @Override
-  public List<Class<? extends Evidence>> evidenceTypes() {
-    return List.of(LostRows.class, UnusualLoad.class);
+  public Definition<Volume, Void> definition() {
+    return DEFINITION;
   }
 
   @Override
   public ReadScope extend(ReadScope scope, Policy policy) {
     return policy.rule(VolumeRule.KEY) == null ? scope : scope.forLearning();
-  }
-
-  @Override
-  public Optional<Key<Volume>> stateKey() {
-    return Optional.of(new Key<>("volume", Volume.class));
   }
 
   @Override

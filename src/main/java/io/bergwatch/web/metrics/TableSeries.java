@@ -125,9 +125,9 @@ final class TableSeries {
   }
 
   private static <M> Stream<Series> seriesOf(Signal<?, M> signal, boolean verdicts) {
-    TableState unhealthy = TableState.of(signal.description().kind());
-    Key<M> key = signal.measurementKey().orElse(null);
-    return signal.gauges().stream()
+    TableState unhealthy = TableState.of(signal.kind());
+    Key<M> key = signal.definition().measurement();
+    return signal.definition().gauges().stream()
         .filter(each -> each.verdict() == verdicts)
         .map(
             each ->
