@@ -5,39 +5,37 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.kafka.ClusterException;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Runs Quarkus for a command that has already read its arguments. */
 public final class Application implements QuarkusApplication {
-  // Quarkus makes this class and the beans itself, and has no way to hand them an argument.
-  private static volatile @Nullable ServiceSettings launch;
-  private static final AtomicReference<Throwable> FAILURE = new AtomicReference<>();
+  // Quarkus makes this class and the beans itself, and cannot pass them an argument.
+  private static volatile @Nullable ServiceSettings settings;
+  private static volatile @Nullable Throwable failure;
 
-  private final ServiceLifeCycle pipeline;
+  private final ServiceLifeCycle lifeCycle;
 
-  Application(ServiceLifeCycle pipeline) {
-    this.pipeline = pipeline;
+  Application(ServiceLifeCycle lifeCycle) {
+    this.lifeCycle = lifeCycle;
   }
 
   /** Returns when the service has stopped, and throws what kept it from starting. */
   public static void serve(ServiceSettings given) {
-    launch = given;
+    settings = given;
     Quarkus.run(Application.class, (status, cause) -> fail(cause));
-    Throwable failure = FAILURE.get();
     if (failure != null) {
       throw failure instanceof RuntimeException known ? known : new IllegalStateException(failure);
     }
   }
 
-  static ServiceSettings launch() {
-    return requireNonNull(launch, "The service is started by 'bergwatch serve'");
+  static ServiceSettings settings() {
+    return requireNonNull(settings, "The service is started by 'bergwatch serve'");
   }
 
   @Override
   public int run(String... arguments) throws InterruptedException {
     try {
-      pipeline.start();
+      lifeCycle.start();
       Quarkus.waitForExit();
     } catch (ClusterException e) {
       fail(e);
@@ -47,7 +45,7 @@ public final class Application implements QuarkusApplication {
 
   private static void fail(@Nullable Throwable cause) {
     if (cause != null) {
-      FAILURE.set(cause);
+      failure = cause;
     }
   }
 }

@@ -1,52 +1,41 @@
 package io.bergwatch.app;
 
+import io.bergwatch.kafka.BackgroundService;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 
-/** The parts of the service that have threads of their own. */
+/** Starts the services in the order in which they were added, and stops them in reverse. */
 final class BackgroundServices {
   private static final Logger LOG = Logger.getLogger(BackgroundServices.class);
 
-  private final List<Runnable> starts = new ArrayList<>();
-  private final Deque<AutoCloseable> stops = new ArrayDeque<>();
-  private final Map<String, BooleanSupplier> pulses = new LinkedHashMap<>();
+  private record Entry(String name, BackgroundService service) {}
 
-  BackgroundServices add(AutoCloseable part) {
-    stops.push(part);
+  private final Deque<Entry> entries = new ArrayDeque<>();
+
+  BackgroundServices add(String name, BackgroundService service) {
+    entries.add(new Entry(name, service));
     return this;
   }
 
-  BackgroundServices add(String name, AutoCloseable part, Runnable start, BooleanSupplier live) {
-    starts.add(start);
-    pulses.put(name, live);
-    return add(part);
-  }
-
   void start() {
-    starts.forEach(Runnable::run);
+    entries.forEach(entry -> entry.service().start());
   }
 
-  /** The names of those that make no progress. */
   List<String> stalled() {
-    return pulses.entrySet().stream()
-        .filter(pulse -> !pulse.getValue().getAsBoolean())
-        .map(Map.Entry::getKey)
-        .toList();
+    return entries.stream().filter(entry -> !entry.service().live()).map(Entry::name).toList();
   }
 
   void stop() {
-    for (AutoCloseable part : stops) {
-      try {
-        part.close();
-      } catch (Exception e) {
-        LOG.warnf("%s did not stop cleanly: %s", part.getClass().getSimpleName(), e);
-      }
+    entries.descendingIterator().forEachRemaining(entry -> stop(entry.service()));
+  }
+
+  private static void stop(BackgroundService service) {
+    try {
+      service.close();
+    } catch (RuntimeException e) {
+      LOG.warnf("%s did not stop cleanly: %s", service.getClass().getSimpleName(), e);
     }
   }
 }

@@ -2,7 +2,6 @@ package io.bergwatch.app;
 
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.RecentIncidents;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.eclipse.microprofile.health.HealthCheck;
@@ -12,17 +11,16 @@ import org.eclipse.microprofile.health.Readiness;
 
 /**
  * Live means that the loops make progress, and ready that the read model has caught up. Neither
- * depends on Kafka or a catalog being there later on: a restart would not bring them back, and a
- * replica that cannot see must still be able to say so.
+ * fails when Kafka or a catalog becomes unreachable later: a restart would not fix that, and the
+ * replica must still be able to report it.
  */
 @Singleton
 final class Health {
-  @Produces
   @Singleton
   @Liveness
-  HealthCheck loops(ServiceLifeCycle pipeline, BackgroundServices parts) {
+  HealthCheck loops(ServiceLifeCycle lifeCycle, BackgroundServices services) {
     return () -> {
-      List<String> stalled = pipeline.running() ? parts.stalled() : List.of();
+      List<String> stalled = lifeCycle.running() ? services.stalled() : List.of();
       return HealthCheckResponse.named("loops")
           .status(stalled.isEmpty())
           .withData("stalled", String.join(", ", stalled))
@@ -30,13 +28,12 @@ final class Health {
     };
   }
 
-  @Produces
   @Singleton
   @Readiness
-  HealthCheck readModel(ServiceLifeCycle pipeline, ReadModel model, RecentIncidents recent) {
+  HealthCheck readModel(ServiceLifeCycle lifeCycle, ReadModel model, RecentIncidents recent) {
     return () ->
         HealthCheckResponse.named("read model")
-            .status(pipeline.running() && model.caughtUp() && recent.caughtUp())
+            .status(lifeCycle.running() && model.caughtUp() && recent.caughtUp())
             .build();
   }
 }

@@ -56,18 +56,18 @@ public final class MetricsResource {
         .build();
   }
 
-  /** Closed only when whole: part of a scrape must not pass for a lake without incidents. */
+  /** Closes the stream only on success, so that a partial scrape is not taken as complete. */
   private void write(OutputStream out) throws IOException {
-    ProcessMetrics vitals =
+    ProcessMetrics process =
         new ProcessMetrics(
             configuration.current().metrics(),
             configuration.problem() == null,
             notifier.statuses(),
             registry.scrape());
     try {
-      exporter.write(out, vitals, clock.instant());
-    } catch (UncheckedIOException scraperLeft) {
-      throw scraperLeft.getCause();
+      exporter.write(out, process, clock.instant());
+    } catch (UncheckedIOException disconnected) {
+      throw disconnected.getCause();
     }
     out.close();
   }

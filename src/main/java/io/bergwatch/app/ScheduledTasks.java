@@ -12,27 +12,26 @@ import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** What the service does by the clock. */
 @Singleton
 final class ScheduledTasks {
   private static final Logger LOG = Logger.getLogger(ScheduledTasks.class);
 
-  private final ServiceSettings launch;
-  private final ServiceLifeCycle pipeline;
+  private final ServiceSettings settings;
+  private final ServiceLifeCycle lifeCycle;
   private final Pollers pollers;
   private final Notifier notifier;
   private final ReadModel model;
-  private volatile @Nullable Configuration rulesCheckedUnder;
+  private volatile @Nullable Configuration checkedConfiguration;
   private volatile int tablesAtLastCheck;
 
   ScheduledTasks(
-      ServiceSettings launch,
-      ServiceLifeCycle pipeline,
+      ServiceSettings settings,
+      ServiceLifeCycle lifeCycle,
       Pollers pollers,
       Notifier notifier,
       ReadModel model) {
-    this.launch = launch;
-    this.pipeline = pipeline;
+    this.settings = settings;
+    this.lifeCycle = lifeCycle;
     this.pollers = pollers;
     this.notifier = notifier;
     this.model = model;
@@ -40,29 +39,29 @@ final class ScheduledTasks {
 
   @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
   void poll() {
-    if (pipeline.running()) {
-      pollers.tick(launch.configuration().current());
+    if (lifeCycle.running()) {
+      pollers.tick(settings.configuration().current());
     }
   }
 
   @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-  void followConfiguration() {
-    launch.configuration().reload();
-    Configuration configuration = launch.configuration().current();
-    if (pipeline.running()) {
+  void reloadConfiguration() {
+    settings.configuration().reload();
+    Configuration configuration = settings.configuration().current();
+    if (lifeCycle.running()) {
       notifier.configure(
           configuration.receivers(),
-          requireNonNullElse(configuration.externalUrl(), launch.address()));
+          requireNonNullElse(configuration.externalUrl(), settings.address()));
     }
   }
 
-  /** Once for each configuration, and only when tables have stopped coming in. */
+  /** Once for each configuration, and only when the number of tables has stopped changing. */
   @Scheduled(every = "10s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-  void warnOfIdleRules() {
-    Configuration configuration = launch.configuration().current();
+  void warnAboutUnmatchedRules() {
+    Configuration configuration = settings.configuration().current();
     int tables = model.tables().size();
-    if (configuration != rulesCheckedUnder && tables > 0 && tables == tablesAtLastCheck) {
-      rulesCheckedUnder = configuration;
+    if (!configuration.equals(checkedConfiguration) && tables > 0 && tables == tablesAtLastCheck) {
+      checkedConfiguration = configuration;
       configuration
           .unmatchedRules(model.tables().stream().map(TableStatus::table).toList())
           .forEach(LOG::warn);

@@ -3,12 +3,11 @@ package io.bergwatch.app;
 import io.bergwatch.support.secret.Secrets;
 import io.quarkus.bootstrap.logging.InitialConfigurator;
 import io.quarkus.logging.LoggingFilter;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.logging.Filter;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jboss.logmanager.ExtLogRecord;
 import org.jboss.logmanager.formatters.PatternFormatter;
 import org.jboss.logmanager.handlers.ConsoleHandler;
@@ -36,10 +35,9 @@ public final class SecretLogFilter implements Filter {
     }
     String message = Secrets.redact(String.valueOf(entry.getFormattedMessage()));
     if (entry.getThrown() != null) {
-      StringWriter trace = new StringWriter();
-      entry.getThrown().printStackTrace(new PrintWriter(trace));
-      String clean = Secrets.redact(trace.toString());
-      if (!clean.contentEquals(trace.getBuffer())) {
+      String trace = ExceptionUtils.getStackTrace(entry.getThrown());
+      String clean = Secrets.redact(trace);
+      if (!clean.equals(trace)) {
         message += System.lineSeparator() + clean;
         entry.setThrown(null);
       }

@@ -13,29 +13,27 @@ import java.util.Objects;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Starts the broker, then the topics, then all that uses them; and stops them the other way. */
+/** Starts the broker, then the topics, then all that uses them; and stops them in reverse. */
 @Singleton
-@Startup // Or the first health probe would wait for it, on an event loop.
+@Startup // Otherwise the first health probe would wait for it, on an event loop.
 final class ServiceLifeCycle {
   private static final Logger LOG = Logger.getLogger(ServiceLifeCycle.class);
-  private static final Duration PAUSE = Duration.ofSeconds(1);
+  private static final Duration RETRY_INTERVAL = Duration.ofSeconds(1);
 
-  /**
-   * Enough for another replica to finish creating the topics, and for a broker to elect leaders.
-   */
-  private static final Duration PATIENCE = Duration.ofSeconds(8);
+  /** Enough for another replica to create the topics, and for a broker to elect leaders. */
+  private static final Duration SETUP_TIMEOUT = Duration.ofSeconds(8);
 
-  private final ServiceSettings launch;
+  private final ServiceSettings settings;
   private final Cluster cluster;
-  private final BackgroundServices parts;
+  private final BackgroundServices services;
   private @Nullable EmbeddedBroker broker;
   private volatile boolean running;
   private volatile boolean stopped;
 
-  ServiceLifeCycle(ServiceSettings launch, Cluster cluster, BackgroundServices parts) {
-    this.launch = launch;
+  ServiceLifeCycle(ServiceSettings settings, Cluster cluster, BackgroundServices services) {
+    this.settings = settings;
     this.cluster = cluster;
-    this.parts = parts;
+    this.services = services;
   }
 
   void start() throws InterruptedException {
@@ -45,15 +43,15 @@ final class ServiceLifeCycle {
       if (stopped) {
         return;
       }
-      parts.start();
+      services.start();
       running = true;
     }
     LOG.infof(
         "Serving on %s, with %s at %s",
-        launch.address(),
-        launch.brokerPort() == null ? "Kafka" : "an embedded Kafka broker",
-        launch.kafka().bootstrap());
-    launch.observer().started(launch.address(), cluster);
+        settings.address(),
+        settings.brokerPort() == null ? "Kafka" : "an embedded Kafka broker",
+        settings.kafka().bootstrap());
+    settings.observer().started(settings.address(), cluster);
   }
 
   boolean running() {
@@ -61,29 +59,30 @@ final class ServiceLifeCycle {
   }
 
   private synchronized void startBroker() {
-    Integer port = launch.brokerPort();
+    Integer port = settings.brokerPort();
     if (port != null && !stopped) {
-      broker = EmbeddedBroker.start(launch.dataDirectory().resolve("kafka"), port, Map.of());
+      broker = EmbeddedBroker.start(settings.dataDirectory().resolve("kafka"), port, Map.of());
     }
   }
 
   private void prepareTopics() throws InterruptedException {
-    boolean waits = launch.waitForKafka();
-    long giveUpAt = System.nanoTime() + PATIENCE.toNanos() * (launch.brokerPort() == null ? 1 : 10);
-    String said = null;
+    boolean waitForever = settings.waitForKafka();
+    long deadline =
+        System.nanoTime() + SETUP_TIMEOUT.toNanos() * (settings.brokerPort() == null ? 1 : 10);
+    String lastLogged = null;
     while (!stopped) {
       try {
         cluster.prepareTopics();
         return;
       } catch (ClusterException e) {
-        if (!waits && (!e.isTransient() || System.nanoTime() - giveUpAt > 0)) {
+        if (!waitForever && (!e.isTransient() || System.nanoTime() - deadline > 0)) {
           throw e;
         }
-        if (waits && !Objects.equals(said, e.getMessage())) {
-          said = e.getMessage();
-          LOG.warnf("Not ready: %s", said);
+        if (waitForever && !Objects.equals(lastLogged, e.getMessage())) {
+          lastLogged = e.getMessage();
+          LOG.warnf("Not ready: %s", lastLogged);
         }
-        Thread.sleep(PAUSE.toMillis());
+        Thread.sleep(RETRY_INTERVAL.toMillis());
       }
     }
   }
@@ -91,7 +90,7 @@ final class ServiceLifeCycle {
   synchronized void stop(@Observes ShutdownEvent shutdown) {
     stopped = true;
     running = false;
-    parts.stop();
+    services.stop();
     if (broker != null) {
       broker.close();
     }

@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the command line hands to the service.
+ * What the command line passes to the service.
  *
- * @param address where it listens, as a browser on this machine would say it
- * @param brokerPort where to run the embedded broker; null when the cluster is another's
+ * @param address where it listens, as a URL for a browser on this machine
+ * @param brokerPort where to run the embedded broker; null with an external cluster
  */
 public record ServiceSettings(
     ConfigurationSource configuration,
@@ -25,7 +25,7 @@ public record ServiceSettings(
   public interface Observer {
     Observer NONE = (address, cluster) -> {};
 
-    /** Called once, when the topics exist and the service is starting on its work. */
+    /** Called once, when the topics exist and the service has started. */
     void started(String address, Cluster cluster);
   }
 }

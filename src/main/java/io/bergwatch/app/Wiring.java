@@ -16,83 +16,67 @@ import io.bergwatch.query.RecentIncidents;
 import io.bergwatch.source.catalog.Catalogs;
 import io.bergwatch.support.json.Json;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 
-/**
- * Makes the plain classes injectable. None of them connects before {@link ServiceLifeCycle} starts
- * it.
- */
+/** Makes the plain classes injectable. Quarkus treats each method with a scope as a producer. */
 @Singleton
 final class Wiring {
-  @Produces
   @Singleton
-  ServiceSettings launch() {
-    return Application.launch();
+  ServiceSettings settings() {
+    return Application.settings();
   }
 
-  @Produces
   @Singleton
   Clock clock() {
     return Clock.systemUTC();
   }
 
-  @Produces
   @Singleton
   ObjectMapper json() {
     return Json.MAPPER;
   }
 
-  @Produces
   @Singleton
-  ConfigurationSource configuration(ServiceSettings launch) {
-    return launch.configuration();
+  ConfigurationSource configuration(ServiceSettings settings) {
+    return settings.configuration();
   }
 
-  @Produces
   @Singleton
-  Cluster cluster(ServiceSettings launch) {
-    return new Cluster(launch.kafka());
+  Cluster cluster(ServiceSettings settings) {
+    return new Cluster(settings.kafka());
   }
 
-  @Produces
   @Singleton
   EventSender sender(Cluster cluster) {
     return new EventSender(cluster);
   }
 
-  @Produces
   @Singleton
   ReadModel model(Cluster cluster) {
     return new ReadModel(cluster);
   }
 
-  @Produces
   @Singleton
   DetailsReader details(Cluster cluster) {
     return new DetailsReader(cluster);
   }
 
-  @Produces
   @Singleton
   RecentIncidents recentIncidents(Cluster cluster, Clock clock) {
     return new RecentIncidents(cluster, clock);
   }
 
-  @Produces
   @Singleton
   ShardLease lease(Cluster cluster) {
     return new ShardLease(cluster);
   }
 
-  @Produces
   @Singleton
-  TopologyRunner topology(ServiceSettings launch, Cluster cluster, MeterRegistry meters) {
-    return new TopologyRunner(cluster, launch.dataDirectory().resolve("streams"), meters);
+  TopologyRunner topology(ServiceSettings settings, Cluster cluster, MeterRegistry meters) {
+    return new TopologyRunner(cluster, settings.dataDirectory().resolve("streams"), meters);
   }
 
-  @Produces
   @Singleton
   Pollers pollers(
       Cluster cluster,
@@ -107,17 +91,14 @@ final class Wiring {
         Catalogs::open);
   }
 
-  @Produces
   @Singleton
   Notifier notifier(Cluster cluster, ReadModel model, Clock clock) {
     return new Notifier(
         cluster, () -> model.whenCaughtUp().thenApply(done -> model.openIncidents()).join(), clock);
   }
 
-  /** Each is started after those before it, and stopped before them. */
-  @Produces
   @Singleton
-  BackgroundServices parts(
+  BackgroundServices services(
       EventSender sender,
       ReadModel model,
       ShardLease lease,
@@ -127,13 +108,13 @@ final class Wiring {
       Notifier notifier,
       Pollers pollers) {
     return new BackgroundServices()
-        .add(sender)
-        .add("read model", model, model::start, model::live)
-        .add("lease", lease, lease::start, lease::live)
-        .add("topology", topology, topology::start, topology::live)
-        .add("details", details, details::start, details::live)
-        .add("recent incidents", recent, recent::start, recent::live)
-        .add("receivers", notifier, () -> {}, notifier::live)
-        .add("pollers", pollers, pollers::start, pollers::live);
+        .add("event sender", sender)
+        .add("read model", model)
+        .add("lease", lease)
+        .add("topology", topology)
+        .add("details", details)
+        .add("recent incidents", recent)
+        .add("receivers", notifier)
+        .add("pollers", pollers);
   }
 }

@@ -9,6 +9,7 @@ import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Reads one entry under {@code catalogs}. */
-final class CatalogReader {
+record CatalogReader(TypeValidators validators, Consumer<String> warnings) {
   static final List<String> OWN_KEYS =
       List.of(
           "type",
@@ -27,35 +28,31 @@ final class CatalogReader {
           "include",
           "exclude");
 
-  private final TypeValidators checks;
-  private final Consumer<String> warnings;
-
-  CatalogReader(TypeValidators checks, Consumer<String> warnings) {
-    this.checks = checks;
-    this.warnings = warnings;
-  }
-
   CatalogSettings read(String name, YamlValue entry) {
-    YamlSection own = new YamlSection(entry, entry.entries());
+    YamlSection section = new YamlSection(entry, entry.entries());
     Map<String, String> properties = properties(entry);
-    String type = own.required("type", "rest").oneOf(checks.catalogTypes());
-    CatalogSettings usual = CatalogSettings.of(name, type, properties);
+    String type = section.required("type", "rest").oneOf(validators.catalogTypes());
+    CatalogSettings defaults = CatalogSettings.of(name, type, properties);
     CatalogSettings settings =
         new CatalogSettings(
             name,
             type,
             properties,
             Map.of(),
-            patterns(own, "include", name),
-            patterns(own, "exclude", name),
-            own.optional("requests-per-second")
+            patterns(section, "include", name),
+            patterns(section, "exclude", name),
+            section
+                .optional("requests-per-second")
                 .map(value -> value.as(CatalogReader::rate))
-                .orElse(usual.requestsPerSecond()),
-            own.optional("concurrency").map(value -> value.count(1)).orElse(usual.concurrency()),
-            span(own, "timeout").orElse(usual.timeout()),
-            span(own, "list-interval").orElse(null));
+                .orElse(defaults.requestsPerSecond()),
+            section
+                .optional("concurrency")
+                .map(value -> value.count(1))
+                .orElse(defaults.concurrency()),
+            duration(section, "timeout").orElse(defaults.timeout()),
+            duration(section, "list-interval").orElse(null));
     try {
-      checks.catalog().accept(settings);
+      validators.catalog().accept(settings);
     } catch (IllegalArgumentException e) {
       throw entry.error(String.valueOf(e.getMessage()));
     }
@@ -64,31 +61,29 @@ final class CatalogReader {
 
   private Map<String, String> properties(YamlValue entry) {
     Map<String, String> properties = new TreeMap<>();
-    entry
-        .flattened()
-        .forEach(
-            (key, value) -> {
-              if (OWN_KEYS.contains(key)) {
-                return;
-              }
-              properties.put(key, value.text());
-              Spelling.nearest(key, OWN_KEYS)
-                  .ifPresent(
-                      meant ->
-                          warnings.accept(
-                              "%s: '%s' is passed to the catalog as a property: did you mean '%s'?"
-                                  .formatted(value.place(), key, meant)));
-            });
+    Map<String, YamlValue> entries = new LinkedHashMap<>(entry.flattened());
+    entries.keySet().removeAll(OWN_KEYS);
+    entries.forEach(
+        (key, value) -> {
+          properties.put(key, value.text());
+          Spelling.nearest(key, OWN_KEYS)
+              .map(
+                  ownKey ->
+                      "%s: '%s' is passed to the catalog as a property: did you mean '%s'?"
+                          .formatted(value.place(), key, ownKey))
+              .ifPresent(warnings);
+        });
     Secrets.registerAmong(properties);
     return Collections.unmodifiableMap(properties);
   }
 
-  /** A pattern without the catalog's name would quietly leave every table unwatched. */
-  private static List<TablePattern> patterns(YamlSection own, String key, String catalog) {
-    List<TablePattern> patterns = TablePatterns.read(own, key);
+  /** A pattern without the catalog's name would silently leave every table unwatched. */
+  private static List<TablePattern> patterns(YamlSection section, String key, String catalog) {
+    List<TablePattern> patterns = TablePatterns.read(section, key);
     for (TablePattern pattern : patterns) {
       if (!pattern.mayMatchBelow(List.of(catalog))) {
-        throw own.required(key, "")
+        throw section
+            .required(key, "")
             .error(
                 "%s: '%s' can match no table of this catalog: begin with its name, as in %s.%2$s"
                     .formatted(key, pattern, catalog));
@@ -97,14 +92,14 @@ final class CatalogReader {
     return patterns;
   }
 
-  private static Optional<Duration> span(YamlSection own, String key) {
-    return own.optional(key).map(value -> value.as(Durations::parsePositive));
+  private static Optional<Duration> duration(YamlSection section, String key) {
+    return section.optional(key).map(value -> value.as(Durations::parsePositive));
   }
 
   private static double rate(String text) {
     if (!text.matches("\\d{1,9}(\\.\\d+)?") || Double.parseDouble(text) == 0) {
       throw new IllegalArgumentException(
-          "'" + text + "' will not do: write a number above 0, such as 50 or 0.5");
+          "'" + text + "' is not valid: write a number above 0, such as 50 or 0.5");
     }
     return Double.parseDouble(text);
   }

@@ -18,10 +18,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the file's top level with the command line. */
+/** Combines the file's top level with the command line. */
 final class ConfigurationReader {
   private static final List<String> KEYS =
       List.of(
@@ -38,10 +37,10 @@ final class ConfigurationReader {
   private final CatalogReader catalogReader;
   private final ReceiverReader receiverReader;
 
-  ConfigurationReader(Flags flags, TypeValidators checks, Consumer<String> warnings) {
+  ConfigurationReader(Flags flags, TypeValidators validators, Consumer<String> warnings) {
     this.flags = flags;
-    this.catalogReader = new CatalogReader(checks, warnings);
-    this.receiverReader = new ReceiverReader(checks);
+    this.catalogReader = new CatalogReader(validators, warnings);
+    this.receiverReader = new ReceiverReader(validators);
   }
 
   Configuration read(@Nullable YamlValue root) {
@@ -78,7 +77,7 @@ final class ConfigurationReader {
           catalogs.add(catalogReader.read(name, entry));
         });
     catalogs.addAll(flags.catalogs());
-    return catalogs;
+    return List.copyOf(catalogs);
   }
 
   private List<ReceiverSettings> receivers(Map<String, YamlValue> entries) {
@@ -86,13 +85,13 @@ final class ConfigurationReader {
     entries.forEach((name, entry) -> receivers.add(receiverReader.read(name, entry)));
     String webhook = flags.webhook();
     if (webhook != null) {
-      YamlValue namesake = entries.get(Flags.WEBHOOK);
-      if (namesake != null) {
-        throw namesake.error("--webhook also makes a receiver of this name: rename this one");
+      YamlValue sameName = entries.get(Flags.WEBHOOK);
+      if (sameName != null) {
+        throw sameName.error("--webhook also makes a receiver of this name: rename this one");
       }
       receivers.add(receiverReader.fromFlag(webhook));
     }
-    return receivers;
+    return List.copyOf(receivers);
   }
 
   private static List<Rule> rules(YamlValue list, List<ReceiverSettings> receivers) {
@@ -102,10 +101,8 @@ final class ConfigurationReader {
     RuleReader reader =
         new RuleReader(receivers.stream().map(ReceiverSettings::name).collect(Collectors.toSet()));
     List<YamlValue> entries = list.list(entry -> entry);
-    List<Rule> rules =
-        IntStream.range(0, entries.size())
-            .mapToObj(index -> reader.read(entries.get(index), index + 1))
-            .toList();
+    List<Rule> rules = new ArrayList<>();
+    entries.forEach(entry -> rules.add(reader.read(entry, rules.size() + 1)));
     // Otherwise a forgotten schedule would leave its tables under an earlier rule, or under none.
     if (rules.stream().allMatch(rule -> !rule.values().has(FreshnessSettings.DUE))) {
       for (int index = 0; index < rules.size(); index++) {
@@ -135,7 +132,7 @@ final class ConfigurationReader {
     SettingValues values = new SettingValues();
     if (flags.pollInterval() != null) {
       if (flags.pollInterval().isZero()) {
-        throw new ConfigurationException("--poll-interval is no time at all: give at least 1ms");
+        throw new ConfigurationException("--poll-interval must not be zero: give at least 1ms");
       }
       values.put(GeneralSettings.POLL_INTERVAL, flags.pollInterval());
     }
@@ -147,7 +144,6 @@ final class ConfigurationReader {
       }
     }
     if (flags.maxUniformLag() != null) {
-
       values.put(UniformSettings.MAX_LAG, new AgeLimit(flags.maxUniformLag(), null));
     }
     return Rule.forEveryTable("command line", values);
@@ -174,13 +170,11 @@ final class ConfigurationReader {
 
   private static MetricsSettings metrics(YamlValue value) {
     YamlSection metrics = value.section(List.of("include", "exclude", "max-tables"));
+    Optional<Integer> maxTables = metrics.optional("max-tables").map(max -> max.count(0));
     return new MetricsSettings(
         TablePatterns.read(metrics, "include"),
         TablePatterns.read(metrics, "exclude"),
-        metrics
-            .optional("max-tables")
-            .map(most -> most.count(0))
-            .orElse(MetricsSettings.DEFAULT.maxTables()));
+        maxTables.orElse(MetricsSettings.DEFAULT.maxTables()));
   }
 
   private static String baseUrl(String text) {

@@ -10,14 +10,14 @@ import java.util.concurrent.locks.LockSupport;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The configuration in force, which follows its file. A bad file never replaces a good one. */
+/** The current configuration, reloaded from its file. A bad file never replaces a good one. */
 public final class ConfigurationSource {
-  /** An editor may write in pieces, and half a file can be valid YAML that unwatches a catalog. */
-  private static final Duration SETTLING = Duration.ofMillis(200);
+  /** An editor may write in pieces, and half a file can be valid YAML that removes a catalog. */
+  private static final Duration SETTLE_TIME = Duration.ofMillis(200);
 
   private final @Nullable Path file;
   private final Flags flags;
-  private final TypeValidators checks;
+  private final TypeValidators validators;
   private final Map<String, String> environment;
 
   private InputFiles inputs;
@@ -25,38 +25,43 @@ public final class ConfigurationSource {
   private volatile @Nullable String problem;
 
   ConfigurationSource(
-      @Nullable Path file, Flags flags, TypeValidators checks, Map<String, String> environment) {
+      @Nullable Path file,
+      Flags flags,
+      TypeValidators validators,
+      Map<String, String> environment) {
     this.file = file;
     this.flags = flags;
-    this.checks = checks;
+    this.validators = validators;
     this.environment = environment;
     this.inputs = new InputFiles(environment);
     this.current = reader().read(file == null ? null : YamlFile.read(file, inputs).orElse(null));
   }
 
   /** Throws {@link ConfigurationException} when the file or a flag is refused. */
-  public static ConfigurationSource open(@Nullable Path file, Flags flags, TypeValidators checks) {
-    return new ConfigurationSource(file, flags, checks, System.getenv());
+  public static ConfigurationSource open(
+      @Nullable Path file, Flags flags, TypeValidators validators) {
+    return new ConfigurationSource(file, flags, validators, System.getenv());
   }
 
   public Configuration current() {
     return current;
   }
 
-  /** Why the file on disk is not the one in force; null when it is. */
+  /** Why the file on disk is not the one in use; null when it is. */
   public @Nullable String problem() {
     return problem;
   }
 
-  /** Looks at the file and its secrets again, and says whether {@link #current} was replaced. */
+  /** Reads the file and its secrets again. Returns whether {@link #current} was replaced. */
   public synchronized boolean reload() {
     if (file == null || !inputs.changed()) {
       return false;
     }
     inputs = new InputFiles(environment);
     try {
-      Configuration next = reader().read(YamlFile.read(file, inputs).orElseThrow(this::emptied));
-      if (!settled()) {
+      Configuration next =
+          reader().read(YamlFile.read(file, inputs).orElseThrow(this::emptyFileError));
+      if (!filesAreStable()) {
         return false;
       }
       current = next;
@@ -64,7 +69,7 @@ public final class ConfigurationSource {
       log().infof("Reloaded %s", file);
       return true;
     } catch (ConfigurationException e) {
-      if (settled()) {
+      if (filesAreStable()) {
         problem = e.getMessage();
         log().errorf("The last good configuration stays in force: %s", problem);
       }
@@ -72,21 +77,23 @@ public final class ConfigurationSource {
     }
   }
 
-  private boolean settled() {
-    LockSupport.parkNanos(SETTLING.toNanos());
+  private boolean filesAreStable() {
+    LockSupport.parkNanos(SETTLE_TIME.toNanos());
     return !inputs.changed();
   }
 
-  private ConfigurationException emptied() {
+  private ConfigurationException emptyFileError() {
     return new ConfigurationException(
         file + ":1: the file is now empty: write {} if that is meant");
   }
 
   private ConfigurationReader reader() {
-    return new ConfigurationReader(flags, checks, warning -> log().warn(warning));
+    return new ConfigurationReader(flags, validators, warning -> log().warn(warning));
   }
 
-  /** Found late, so that a command with nothing to report does not wait for logging to start. */
+  /**
+   * Looked up lazily, so that a command with nothing to report does not wait for logging to start.
+   */
   private static Logger log() {
     return Logger.getLogger(ConfigurationSource.class);
   }

@@ -22,10 +22,13 @@ import java.util.Set;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** The file in which a rule pins a table's schema. It has no field ids: columns go by name. */
+/**
+ * The file in which a rule pins a table's schema. It has no field ids: columns are matched by name.
+ */
 public final class ContractFile {
   private static final List<String> KEYS =
       List.of("name", "type", "required", "identifier", "columns");
+  private static final String REMEDY = ": write it with 'bergwatch contract --write'";
   private static final List<String> NESTED = List.of("struct", "list", "map");
 
   private ContractFile() {}
@@ -33,18 +36,12 @@ public final class ContractFile {
   /** Throws {@link ConfigurationException} when the file is missing or malformed. */
   public static TableSchema read(Path file) {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-      throw new ConfigurationException(
-          "the contract "
-              + file
-              + " is not a readable file: write it with 'bergwatch contract --write'");
+      throw new ConfigurationException("the contract " + file + " is not a readable file" + REMEDY);
     }
     YamlValue root =
         YamlFile.read(file, new InputFiles(Map.of()))
             .orElseThrow(
-                () ->
-                    new ConfigurationException(
-                        file
-                            + ":1: the contract is empty: write it with 'bergwatch contract --write'"));
+                () -> new ConfigurationException(file + ":1: the contract is empty" + REMEDY));
     List<Column> columns = new ArrayList<>();
     readColumns(root.section(List.of("columns")), null, columns);
     return new TableSchema(columns);
@@ -62,17 +59,9 @@ public final class ContractFile {
       }
       String type = column.required("type", "long").as(ContractFile::type);
       int id = into.size() + 1;
-      into.add(
-          new Column(
-              id,
-              parentId,
-              name,
-              type,
-              isOn(column, "required"),
-              isOn(column, "identifier"),
-              null,
-              null,
-              null));
+      boolean required = flag(column, "required");
+      boolean identifier = flag(column, "identifier");
+      into.add(new Column(id, parentId, name, type, required, identifier, null, null, null));
       if (NESTED.contains(type)) {
         readColumns(column, id, into);
       } else if (column.optional("columns").isPresent()) {
@@ -81,7 +70,7 @@ public final class ContractFile {
     }
   }
 
-  private static boolean isOn(YamlSection column, String key) {
+  private static boolean flag(YamlSection column, String key) {
     return column.optional(key).map(YamlValue::flag).orElse(false);
   }
 
@@ -90,9 +79,8 @@ public final class ContractFile {
       return NESTED.contains(text) ? text : Types.fromTypeName(text).toString();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "'"
-              + text
-              + "' is no Iceberg type: write one such as long, string, timestamptz, \"decimal(9, 2)\" or struct");
+          "'%s' is no Iceberg type: write one such as long, string, timestamptz, \"decimal(9, 2)\" or struct"
+              .formatted(text));
     }
   }
 
@@ -115,7 +103,10 @@ public final class ContractFile {
     text.append(indent).append(columns.isEmpty() ? "columns: []\n" : "columns:\n");
     for (Column column : columns) {
       List<String> keys =
-          new ArrayList<>(List.of("name: " + word(column.name()), "type: " + word(column.type())));
+          new ArrayList<>(
+              List.of(
+                  "name: " + quoteIfNeeded(column.name()),
+                  "type: " + quoteIfNeeded(column.type())));
       if (column.required()) {
         keys.add("required: true");
       }
@@ -132,7 +123,7 @@ public final class ContractFile {
     }
   }
 
-  private static String word(String text) {
+  private static String quoteIfNeeded(String text) {
     return text.matches("(?i)(?!null$|true$|false$)[a-z_]\\w*") ? text : YamlText.quote(text);
   }
 }

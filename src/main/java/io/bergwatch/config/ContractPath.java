@@ -6,28 +6,27 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.yaml.YamlValue;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where a rule says that contracts lie.
+ * The location of contract files, as a rule gives it.
  *
  * @param pattern a path from the configuration file's folder, with {@code {table}} for a full name
  */
 public record ContractPath(Path configuration, String pattern) {
   private static final Pattern UNSAFE_IN_FILE_NAME = Pattern.compile("[^\\w.-]+");
+  private static final HexFormat PERCENT = HexFormat.of().withPrefix("%");
 
   public static ContractPath read(YamlValue value) {
     String pattern = value.publicText();
     return value.as(text -> new ContractPath(value.file(), Path.of(pattern).toString()));
   }
 
-  /** A table's name cannot lead out of the folder, since a slash in it is percent-encoded. */
+  /** A table's name cannot escape the folder, because a slash in it is percent-encoded. */
   Path of(TableName table) {
-    String name =
-        UNSAFE_IN_FILE_NAME
-            .matcher(table.toString())
-            .replaceAll(
-                unsafe -> HexFormat.of().withPrefix("%").formatHex(unsafe.group().getBytes(UTF_8)));
+    Matcher unsafe = UNSAFE_IN_FILE_NAME.matcher(table.toString());
+    String name = unsafe.replaceAll(match -> PERCENT.formatHex(match.group().getBytes(UTF_8)));
     return configuration.resolveSibling(pattern.replace("{table}", name));
   }
 

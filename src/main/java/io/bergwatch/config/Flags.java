@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the command line says. It acts as a last rule for every table.
+ * The command line's settings. They act as a last rule for every table.
  *
  * @param catalogs those built from the locations given
  * @param webhook the address of a receiver that every table notifies, besides its own

@@ -15,7 +15,7 @@ import java.util.function.Function;
  */
 public record ReceiverSettings(String name, String type, Map<String, List<String>> values) {
 
-  /** A fault in one key, which lets the error name that key's line. */
+  /** An error in one key. The key lets the message name its line. */
   public static final class InvalidKeyException extends IllegalArgumentException {
     private static final long serialVersionUID = 1L;
     private final String key;
@@ -30,7 +30,7 @@ public record ReceiverSettings(String name, String type, Map<String, List<String
     }
   }
 
-  /** Refuses every other key. */
+  /** Rejects every other key. */
   public void allowOnly(List<String> keys) {
     for (String key : values.keySet()) {
       String head = key.contains(".") ? key.substring(0, key.indexOf('.')) : key;

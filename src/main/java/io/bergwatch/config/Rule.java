@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * Values for the tables that some patterns select.
  *
- * @param origin where it was written, for people
+ * @param origin where it was written, for messages
  */
 record Rule(
     String origin, List<TablePattern> match, List<TablePattern> exclude, SettingValues values) {
@@ -21,6 +21,10 @@ record Rule(
 
   boolean matches(TableName table) {
     return TablePattern.anyMatches(match, table) && !TablePattern.anyMatches(exclude, table);
+  }
+
+  boolean hasContract() {
+    return values.get(GeneralSettings.CONTRACT).flatMap(path -> path).isPresent();
   }
 
   boolean mayMatchBelow(List<String> leadingParts) {

@@ -18,19 +18,19 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** All rules in order, and the policies that they give. */
-final class RuleBook {
+public final class RuleBook {
   private final Rule topLevel;
-  private final List<Rule> written;
+  private final List<Rule> fileRules;
   private final Rule commandLine;
   private final List<String> alwaysNotified;
 
-  // With these, a table is compared with the few rules that its namespace leaves open.
+  // Caches, so that a table is compared only with the few rules that can match its namespace.
   private final Map<List<String>, BitSet> candidatesByNamespace = new ConcurrentHashMap<>();
   private final Map<BitSet, Policy> policyByRules = new ConcurrentHashMap<>();
 
-  RuleBook(Rule topLevel, List<Rule> written, Rule commandLine, List<String> alwaysNotified) {
+  RuleBook(Rule topLevel, List<Rule> fileRules, Rule commandLine, List<String> alwaysNotified) {
     this.topLevel = topLevel;
-    this.written = written;
+    this.fileRules = fileRules;
     this.commandLine = commandLine;
     this.alwaysNotified = alwaysNotified;
   }
@@ -44,43 +44,39 @@ final class RuleBook {
   }
 
   Optional<Path> contractOf(TableName table) {
-    return applied(matching(table))
-        .values()
-        .get(GeneralSettings.CONTRACT)
-        .flatMap(path -> path)
-        .map(path -> path.of(table));
+    var contract = applied(matching(table)).values().get(GeneralSettings.CONTRACT);
+    return contract.flatMap(path -> path).map(path -> path.of(table));
   }
 
   Explanation explain(TableName table) {
     BitSet matching = matching(table);
     return Explanation.of(
-        matching.stream().mapToObj(written::get).toList(), applied(matching), alwaysNotified);
+        matching.stream().mapToObj(fileRules::get).toList(), applied(matching), alwaysNotified);
   }
 
   List<String> receiversOf(Predicate<Rule> relevant) {
     Set<String> receivers = new TreeSet<>(alwaysNotified);
-    written.stream()
+    fileRules.stream()
         .filter(relevant)
         .forEach(rule -> rule.values().get(GeneralSettings.NOTIFY).ifPresent(receivers::addAll));
     return List.copyOf(receivers);
   }
 
   List<String> unmatched(Collection<TableName> tables, Predicate<Rule> relevant) {
-    List<Set<TablePattern>> unused =
-        written.stream()
-            .<Set<TablePattern>>map(
-                rule -> new LinkedHashSet<>(relevant.test(rule) ? rule.match() : List.of()))
-            .toList();
+    List<Set<TablePattern>> unused = new ArrayList<>();
+    for (Rule rule : fileRules) {
+      unused.add(new LinkedHashSet<>(relevant.test(rule) ? rule.match() : List.of()));
+    }
     for (TableName table : tables) {
       candidates(table).stream()
           .forEach(index -> unused.get(index).removeIf(pattern -> pattern.matches(table)));
     }
     List<String> warnings = new ArrayList<>();
-    for (int index = 0; index < written.size(); index++) {
+    for (int index = 0; index < fileRules.size(); index++) {
       for (TablePattern pattern : unused.get(index)) {
         warnings.add(
             "%s: the pattern '%s' matches no table: a name is catalog.namespace.table, letter case counts, and * stays within one part while ** spans any number"
-                .formatted(written.get(index).origin(), pattern));
+                .formatted(fileRules.get(index).origin(), pattern));
       }
     }
     return warnings;
@@ -92,7 +88,7 @@ final class RuleBook {
 
   private AppliedRules applied(BitSet matching) {
     List<Rule> rules = new ArrayList<>(List.of(topLevel));
-    matching.stream().mapToObj(written::get).forEach(rules::add);
+    matching.stream().mapToObj(fileRules::get).forEach(rules::add);
     rules.add(commandLine);
     return new AppliedRules(rules, alwaysNotified);
   }
@@ -106,12 +102,12 @@ final class RuleBook {
     return candidatesByNamespace.computeIfAbsent(
         List.copyOf(parts.subList(0, parts.size() - 1)),
         namespace ->
-            select(IntStream.range(0, written.size()), rule -> rule.mayMatchBelow(namespace)));
+            select(IntStream.range(0, fileRules.size()), rule -> rule.mayMatchBelow(namespace)));
   }
 
   private BitSet select(IntStream indexes, Predicate<Rule> test) {
     BitSet selected = new BitSet();
-    indexes.filter(index -> test.test(written.get(index))).forEach(selected::set);
+    indexes.filter(index -> test.test(fileRules.get(index))).forEach(selected::set);
     return selected;
   }
 }

@@ -16,15 +16,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads one entry under {@code rules}. */
-final class RuleReader {
-  private final Set<String> receivers;
-
-  RuleReader(Set<String> receivers) {
-    this.receivers = receivers;
-  }
+record RuleReader(Set<String> receivers) {
 
   Rule read(YamlValue entry, int number) {
-    entry.entries().forEach(RuleReader::refuseMisplaced);
+    entry.entries().forEach(RuleReader::rejectMisplaced);
     Set<String> keys = new HashSet<>(List.of("match", "exclude"));
     GeneralSettings.ALL.forEach(setting -> keys.add(setting.key()));
     Signals.ALL.forEach(signal -> keys.add(signal.settings().key().name()));
@@ -72,8 +67,8 @@ final class RuleReader {
             .formatted(settings.key().name(), String.join(", ", keys)));
   }
 
-  /** A line that is indented too little leaves its section. */
-  private static void refuseMisplaced(String key, YamlValue value) {
+  /** A key that is indented too little ends up outside its section. */
+  private static void rejectMisplaced(String key, YamlValue value) {
     List<String> sections =
         GeneralSettings.WITH_SIGNALS.stream()
             .filter(setting -> setting.key().equals(key))

@@ -5,8 +5,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * What only the catalog and receiver types know about their own settings. Each check throws {@link
- * IllegalArgumentException}, which becomes an error with the entry's line.
+ * Validates the settings that are specific to a catalog or receiver type. Each validator throws
+ * {@link IllegalArgumentException}, which becomes an error with the entry's line.
  */
 public record TypeValidators(
     Set<String> catalogTypes,

@@ -19,9 +19,9 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
 
-/** Makes the clients of one installation on one cluster. Callers close what they are given. */
+/** Creates the Kafka clients of one installation. The caller must close them. */
 public final class Cluster {
-  /** What every producer here needs, that of Streams too. */
+  /** The defaults of every producer, including that of Kafka Streams. */
   public static final Map<String, Object> PRODUCER_SETTINGS =
       Map.of(
           ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
@@ -35,7 +35,7 @@ public final class Cluster {
 
   private final KafkaSettings settings;
   private volatile int shards;
-  private volatile Uuid origin = Uuid.ZERO_UUID;
+  private volatile Uuid installationId = Uuid.ZERO_UUID;
 
   public Cluster(KafkaSettings settings) {
     this.settings = settings;
@@ -54,19 +54,20 @@ public final class Cluster {
     return settings.prefix() + "." + name;
   }
 
-  /** The consumer settings that make this replica a lasting member of the group with that id. */
+  /** The consumer settings that make this replica a static member of the group with that id. */
   public Map<String, Object> membership(String group) {
-    return Map.of(
-        ConsumerConfig.GROUP_ID_CONFIG, group,
-        ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, settings.memberId(),
-        ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-            settings.client().getOrDefault(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, "15000"),
-        ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
-            settings.client().getOrDefault(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, "2000"),
+    return Map.ofEntries(
+        Map.entry(ConsumerConfig.GROUP_ID_CONFIG, group),
+        Map.entry(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, settings.memberId()),
+        userSettingOr(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, "15000"),
+        userSettingOr(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, "2000"),
         // Also how long a rebalance waits for a member. A broker that restarts under load can keep
         // one that is gone, and Kafka's default would then halt all replicas for five minutes.
-        ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
-            settings.client().getOrDefault(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, "60000"));
+        userSettingOr(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, "60000"));
+  }
+
+  private Map.Entry<String, String> userSettingOr(String key, String defaultValue) {
+    return Map.entry(key, settings.client().getOrDefault(key, defaultValue));
   }
 
   /** A consumer that sees only committed records and commits no offset by itself. */
@@ -103,27 +104,22 @@ public final class Cluster {
     return config;
   }
 
-  /**
-   * Creates the topics that are missing and verifies the others.
-   *
-   * @return how many shards the tables are divided into
-   * @throws ClusterException when the cluster cannot be used
-   */
+  /** Creates missing topics, verifies the others, and returns the number of shards. */
   public int prepareTopics() {
     TopicSetup.Result prepared = new TopicSetup(this).run(true);
-    origin = prepared.origin();
+    installationId = prepared.installationId();
     shards = prepared.shards();
     return shards;
   }
 
-  /** How many shards there are. Until the topics are prepared, how many were asked for. */
+  /** Until the topics are prepared, this is the configured number of partitions. */
   public int shards() {
     return shards;
   }
 
-  /** Tells the prepared topics from any that had their names before, or have them elsewhere. */
-  public String origin() {
-    return origin.toString();
+  /** Distinguishes these topics from deleted ones, or those of another cluster, of equal name. */
+  public String installationId() {
+    return installationId.toString();
   }
 
   /** The shard of a record key: the partition that Kafka's producers choose for it. */
@@ -131,12 +127,7 @@ public final class Cluster {
     return Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % shards;
   }
 
-  /**
-   * Verifies the topics that exist, and changes nothing.
-   *
-   * @return the names of those that are missing
-   * @throws ClusterException when the cluster cannot be used
-   */
+  /** Verifies the existing topics, changes nothing, and returns the names of the missing ones. */
   public List<String> inspectTopics() {
     return new TopicSetup(this).run(false).missing();
   }

@@ -38,15 +38,15 @@ public final class Codec<T> {
    */
   record Migration(boolean compatible, Consumer<ObjectNode> change) {}
 
-  private static final int GZIP_ABOVE = 256 << 10;
-  private static final int MAX_INFLATED = 128 << 20;
+  private static final int GZIP_ABOVE_BYTES = 256 << 10;
+  private static final int MAX_INFLATED_BYTES = 128 << 20;
 
   private final ObjectReader reader;
   private final ObjectWriter writer;
   private final boolean compressed;
   private final List<Migration> migrations;
   private final int version;
-  private final byte[] opening;
+  private final byte[] header;
 
   /** The first migration leads from version 1 to version 2, and so on. */
   Codec(ObjectMapper mapper, Class<T> type, boolean compressed, Migration... migrations) {
@@ -59,7 +59,7 @@ public final class Codec<T> {
     while (required > 1 && migrations[required - 2].compatible()) {
       required--;
     }
-    this.opening =
+    this.header =
         ("{\"v\":" + required + (required == version ? "," : ",\"w\":" + version + ","))
             .getBytes(UTF_8);
   }
@@ -68,14 +68,15 @@ public final class Codec<T> {
    * Encodes a value.
    *
    * @throws IllegalArgumentException when it would not fit a record, since sending it anyway would
-   *     stop a transactional producer for good
+   *     stop a transactional producer permanently
    */
   public byte[] encode(T value) {
     try {
       byte[] json = writer.writeValueAsBytes(value);
-      byte[] versioned = Arrays.copyOf(opening, opening.length + json.length - 1);
-      System.arraycopy(json, 1, versioned, opening.length, json.length - 1);
-      byte[] encoded = compressed && versioned.length > GZIP_ABOVE ? gzip(versioned) : versioned;
+      byte[] versioned = Arrays.copyOf(header, header.length + json.length - 1);
+      System.arraycopy(json, 1, versioned, header.length, json.length - 1);
+      byte[] encoded =
+          compressed && versioned.length > GZIP_ABOVE_BYTES ? gzip(versioned) : versioned;
       if (encoded.length > Topic.MAX_RECORD_BYTES - (64 << 10)) {
         throw new IllegalArgumentException(
             "A value of " + encoded.length + " bytes does not fit in a Kafka record");
@@ -157,7 +158,7 @@ public final class Codec<T> {
 
   private static byte[] gunzip(byte[] compressed) throws IOException {
     try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(compressed))) {
-      return in.readNBytes(MAX_INFLATED);
+      return in.readNBytes(MAX_INFLATED_BYTES);
     }
   }
 }

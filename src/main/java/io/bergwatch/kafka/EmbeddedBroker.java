@@ -19,7 +19,7 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
-/** A real single-node KRaft broker in this process, reachable on loopback alone. */
+/** A real single-node KRaft broker in this process, reachable only on loopback. */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
   private static final int NODE_ID = 1;
@@ -85,7 +85,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.put("log.index.size.max.bytes", Integer.toString(1 << 20));
     settings.put("log.retention.check.interval.ms", "60000");
     settings.put("group.initial.rebalance.delay.ms", "0");
-    // After a crash the broker cannot register again until its old session has run out.
+    // After a crash the broker cannot register again until its old session has expired.
     settings.put("broker.session.timeout.ms", "3000");
     settings.put("broker.heartbeat.interval.ms", "500");
     settings.put("controlled.shutdown.enable", "false");
@@ -110,11 +110,8 @@ public final class EmbeddedBroker implements AutoCloseable {
           .run();
     } catch (Exception e) {
       throw new ClusterException(
-          "Cannot prepare "
-              + folder
-              + " for the embedded broker ("
-              + e.getMessage()
-              + "). Choose another --data-dir.",
+          "Cannot prepare %s for the embedded broker (%s). Choose another --data-dir."
+              .formatted(folder, e.getMessage()),
           false);
     }
   }

@@ -8,8 +8,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** Puts events on the events topic. It connects on first use, and is safe for concurrent use. */
-public final class EventSender implements AutoCloseable {
+/** Writes events to the events topic. It connects on first use, and is safe for concurrent use. */
+public final class EventSender implements BackgroundService {
 
   private final Cluster cluster;
   private @Nullable KafkaProducer<String, byte[]> producer;
@@ -19,7 +19,7 @@ public final class EventSender implements AutoCloseable {
   }
 
   /**
-   * Sends an event. The result completes when Kafka has it, and fails when Kafka does not take it.
+   * Sends an event. The result completes when Kafka has it, and fails when Kafka rejects it.
    *
    * @throws IllegalArgumentException when the event is too large for a record
    */

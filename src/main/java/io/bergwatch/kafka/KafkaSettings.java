@@ -7,8 +7,9 @@ import java.util.Map;
  *
  * @param client Kafka's own client settings, {@code bootstrap.servers} among them
  * @param prefix of every topic and consumer group, so that installations can share a cluster
- * @param memberId names this replica across restarts, which spares them a rebalance
- * @param partitions for topics that have to be created; the most replicas that can share the work
+ * @param memberId identifies this replica across restarts, so that a restart causes no rebalance
+ * @param partitions for topics that have to be created; the maximum number of replicas that can
+ *     share the work
  */
 public record KafkaSettings(
     Map<String, String> client, String prefix, String memberId, int partitions) {

@@ -16,27 +16,15 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Which shards this replica polls and exports. Kafka hands them out, as the partitions of the
- * status topic, to a consumer group that never reads. Two replicas may both believe for a moment
- * that they hold a shard; revisions make that harmless.
+ * Which shards this replica polls and exports. Kafka assigns them, as the partitions of the status
+ * topic, to a consumer group that never reads. Two replicas may both believe for a moment that they
+ * hold a shard; revisions make that harmless.
  */
-public final class ShardLease implements AutoCloseable {
-  private final Cluster cluster;
-  private final ConsumerLoop loop;
+public final class ShardLease extends ConsumerLoop {
   private volatile Set<Integer> shards = Set.of();
 
-  /** A lease on nothing. Nothing connects before {@link #start}. */
   public ShardLease(Cluster cluster) {
-    this.cluster = cluster;
-    this.loop = new ConsumerLoop("lease", this::join, this::subscribe, this::renew);
-  }
-
-  public void start() {
-    loop.start();
-  }
-
-  public boolean live() {
-    return loop.live();
+    super("lease", cluster);
   }
 
   public Set<Integer> shards() {
@@ -54,16 +42,18 @@ public final class ShardLease implements AutoCloseable {
     shards = Set.copyOf(assigned);
   }
 
-  private KafkaConsumer<String, byte[]> join() {
+  @Override
+  Map<String, Object> consumerSettings() {
     Map<String, Object> settings = new HashMap<>(cluster.membership(cluster.group("lease")));
-    // So that a replica keeps the shards that stay with it, and their series, through a rebalance.
+    // During a rebalance, a replica keeps the shards that do not move, and their metrics.
     settings.put(
         ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
         CooperativeStickyAssignor.class.getName());
-    return cluster.consumer(settings);
+    return settings;
   }
 
-  private void subscribe(KafkaConsumer<String, byte[]> consumer) {
+  @Override
+  void initialize(KafkaConsumer<String, byte[]> consumer) {
     consumer.subscribe(
         List.of(cluster.topic(Topic.STATUS)),
         new ConsumerRebalanceListener() {
@@ -82,16 +72,12 @@ public final class ShardLease implements AutoCloseable {
         });
   }
 
-  private void renew(KafkaConsumer<String, byte[]> consumer) {
+  @Override
+  void poll(KafkaConsumer<String, byte[]> consumer) {
     consumer.poll(Duration.ofSeconds(1));
   }
 
   private static Set<Integer> numbers(Collection<TopicPartition> partitions) {
     return partitions.stream().map(TopicPartition::partition).collect(toSet());
-  }
-
-  @Override
-  public void close() {
-    loop.close();
   }
 }

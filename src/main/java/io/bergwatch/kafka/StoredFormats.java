@@ -16,6 +16,7 @@ import io.bergwatch.signal.Signals;
 import io.bergwatch.support.json.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Consumer;
 
 /** The codec of each stored type, with its migrations from format version 1. */
 public final class StoredFormats {
@@ -30,22 +31,17 @@ public final class StoredFormats {
   public static final Codec<Transition> TRANSITION = new Codec<>(PUBLIC, Transition.class, false);
   public static final Codec<TableDetails> DETAILS = new Codec<>(INTERNAL, TableDetails.class, true);
   public static final Codec<Event> EVENT =
-      new Codec<>(
-          INTERNAL,
-          Event.class,
-          true,
-          new Migration(true, event -> outageToVersion2(event, event.path("at"))));
+      internal(Event.class, event -> outageToVersion2(event, event.path("at")));
   public static final Codec<Status> STATUS =
-      new Codec<>(
-          INTERNAL, Status.class, true, new Migration(true, StoredFormats::statusToVersion2));
+      internal(Status.class, StoredFormats::statusToVersion2);
   public static final Codec<StoredState> STATE =
-      new Codec<>(
-          INTERNAL,
-          StoredState.class,
-          true,
-          new Migration(true, state -> statusToVersion2(state.withObjectProperty("status"))));
+      internal(StoredState.class, state -> statusToVersion2(state.withObjectProperty("status")));
 
   private StoredFormats() {}
+
+  private static <T> Codec<T> internal(Class<T> type, Consumer<ObjectNode> toVersion2) {
+    return new Codec<>(INTERNAL, type, true, new Migration(true, toVersion2));
+  }
 
   private static ObjectMapper mapper() {
     ObjectMapper mapper = Json.MAPPER.copy();
@@ -56,8 +52,8 @@ public final class StoredFormats {
 
   /**
    * Version 1 has no findings. A table that may have some is evaluated again at its next poll.
-   * Until then its open incidents stand in, and it is unknown if a snooze or a window held one
-   * back.
+   * Until then its open incidents are used instead, and its state is unknown if a snooze or a
+   * maintenance window withheld one.
    */
   private static void statusToVersion2(ObjectNode status) {
     status.path("shards").forEach(shard -> outageToVersion2(shard, status.path("heardAt")));

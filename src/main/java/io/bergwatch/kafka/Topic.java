@@ -1,12 +1,14 @@
 package io.bergwatch.kafka;
 
+import static java.util.Map.entry;
+
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.config.TopicConfig;
 
 /** The topics, each named by a prefix, a dot and its name here. */
 public enum Topic {
-  /** What pollers saw and operators did. */
+  /** Poll results and operators' commands. */
   EVENTS,
   /** The public feed: one record for each commit and each change of schema or layout. */
   CHANGES,
@@ -22,7 +24,7 @@ public enum Topic {
 
   Map<String, String> settings() {
     return switch (this) {
-      // Pollers send again whatever is lost, so a day is ample.
+      // Pollers resend whatever is lost, so one day is enough.
       case EVENTS -> retained(Duration.ofDays(1));
       case CHANGES -> retained(Duration.ofDays(7));
       case INCIDENTS -> retained(Duration.ofDays(30));
@@ -40,30 +42,25 @@ public enum Topic {
   }
 
   private static Map<String, String> retained(Duration retention) {
-    return with(
-        TopicConfig.CLEANUP_POLICY_DELETE, TopicConfig.RETENTION_MS_CONFIG, retention.toMillis());
+    return topicSettings(
+        TopicConfig.CLEANUP_POLICY_DELETE, TopicConfig.RETENTION_MS_CONFIG, retention);
   }
 
   /** The settings of the compacted topics, which suit the state's changelog too. */
   public static Map<String, String> compacted() {
-    return with(
+    return topicSettings(
         TopicConfig.CLEANUP_POLICY_COMPACT,
         TopicConfig.DELETE_RETENTION_MS_CONFIG,
-        Duration.ofDays(1).toMillis());
+        Duration.ofDays(1));
   }
 
   /** Only closed segments are cleaned, so segments are kept small and short-lived. */
-  private static Map<String, String> with(String cleanup, String key, long millis) {
-    return Map.of(
-        TopicConfig.CLEANUP_POLICY_CONFIG,
-        cleanup,
-        key,
-        Long.toString(millis),
-        TopicConfig.SEGMENT_BYTES_CONFIG,
-        Integer.toString(50 << 20),
-        TopicConfig.SEGMENT_MS_CONFIG,
-        Long.toString(Duration.ofHours(4).toMillis()),
-        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-        Integer.toString(MAX_RECORD_BYTES));
+  private static Map<String, String> topicSettings(String cleanup, String key, Duration time) {
+    return Map.ofEntries(
+        entry(TopicConfig.CLEANUP_POLICY_CONFIG, cleanup),
+        entry(key, Long.toString(time.toMillis())),
+        entry(TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(50 << 20)),
+        entry(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofHours(4).toMillis())),
+        entry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(MAX_RECORD_BYTES)));
   }
 }

@@ -17,59 +17,59 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jboss.logging.Logger;
 
-/** Hands on the committed records of every partition of a topic, in order, on its own thread. */
-public final class TopicFollower implements AutoCloseable {
-  /** As a tail: all that the topic holds. */
+/** Reads the committed records of every partition of a topic, in order, on its own thread. */
+public abstract class TopicFollower extends ConsumerLoop {
+  /** The {@code tail} that starts at the beginning of the topic. */
   public static final long EVERYTHING = Long.MAX_VALUE;
 
   private static final Logger LOG = Logger.getLogger(TopicFollower.class);
 
-  /** A record ends the wait at once, so a long one only spares an idle broker work. */
-  private static final int QUIET_FETCH_MILLIS = 2_000;
+  /** A record ends the wait at once, so a long wait only reduces the load on an idle broker. */
+  private static final int FETCH_MAX_WAIT_MILLIS = 2_000;
 
   private final String topic;
   private final long tail;
-  private final Consumer<ConsumerRecord<String, byte[]>> handler;
-  private final ConsumerLoop loop;
   private final Map<TopicPartition, Long> positions = new HashMap<>();
   private final Map<TopicPartition, Long> unreachedEnds = new HashMap<>();
   private final CompletableFuture<Void> caughtUp = new CompletableFuture<>();
 
-  /**
-   * Prepares to follow. Nothing connects before {@link #start}.
-   *
-   * @param tail how many offsets before the end of each partition to begin
-   * @param handler may throw {@link MalformedRecordException}, and that record is passed over
-   */
-  public TopicFollower(
-      Cluster cluster, Topic topic, long tail, Consumer<ConsumerRecord<String, byte[]>> handler) {
+  /** Starts {@code tail} offsets before the end of each partition. */
+  protected TopicFollower(Cluster cluster, Topic topic, long tail) {
+    super(Text.code(topic) + "-follower", cluster);
     this.topic = cluster.topic(topic);
     this.tail = tail;
-    this.handler = handler;
-    this.loop =
-        new ConsumerLoop(
-            Text.code(topic) + "-follower",
-            () ->
-                cluster.consumer(
-                    Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, QUIET_FETCH_MILLIS)),
-            this::assign,
-            this::read);
   }
 
-  public void start() {
-    loop.start();
+  public static TopicFollower of(
+      Cluster cluster, Topic topic, long tail, Consumer<ConsumerRecord<String, byte[]>> handler) {
+    return new TopicFollower(cluster, topic, tail) {
+      @Override
+      protected void handle(ConsumerRecord<String, byte[]> record) {
+        handler.accept(record);
+      }
+    };
   }
 
-  /** Completes once all that the topic held at the start has been handed on. */
-  public CompletableFuture<Void> caughtUp() {
+  /** If this throws {@link MalformedRecordException}, the record is skipped. */
+  protected abstract void handle(ConsumerRecord<String, byte[]> record);
+
+  /** Whether every record that the topic held at the start has been handled. */
+  public boolean caughtUp() {
+    return caughtUp.isDone();
+  }
+
+  /** Code that supplies the records itself, without Kafka, completes this future. */
+  public CompletableFuture<Void> whenCaughtUp() {
     return caughtUp;
   }
 
-  public boolean live() {
-    return loop.live();
+  @Override
+  Map<String, Object> consumerSettings() {
+    return Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, FETCH_MAX_WAIT_MILLIS);
   }
 
-  private void assign(KafkaConsumer<String, byte[]> consumer) {
+  @Override
+  void initialize(KafkaConsumer<String, byte[]> consumer) {
     List<TopicPartition> partitions = awaitPartitions(consumer);
     consumer.assign(partitions);
     unreachedEnds.putAll(consumer.endOffsets(partitions));
@@ -84,7 +84,7 @@ public final class TopicFollower implements AutoCloseable {
 
   /** A broker learns of a new topic a moment after it is created. */
   private List<TopicPartition> awaitPartitions(KafkaConsumer<String, byte[]> consumer) {
-    for (int tries = 0; tries < 100; tries++) {
+    for (int attempt = 0; attempt < 100; attempt++) {
       List<PartitionInfo> partitions = consumer.partitionsFor(topic);
       if (!partitions.isEmpty()) {
         return partitions.stream()
@@ -96,7 +96,8 @@ public final class TopicFollower implements AutoCloseable {
     throw new UnknownTopicOrPartitionException("There is no topic " + topic);
   }
 
-  private void read(KafkaConsumer<String, byte[]> consumer) {
+  @Override
+  void poll(KafkaConsumer<String, byte[]> consumer) {
     boolean catchingUp = !caughtUp.isDone();
     ConsumerRecords<String, byte[]> records =
         consumer.poll(Duration.ofMillis(catchingUp ? 50 : 5_000));
@@ -104,7 +105,7 @@ public final class TopicFollower implements AutoCloseable {
       // If the handler throws, the next consumer starts at this record.
       positions.put(new TopicPartition(topic, record.partition()), record.offset());
       try {
-        handler.accept(record);
+        handle(record);
       } catch (MalformedRecordException e) {
         LOG.warnf(
             "Skipped malformed record at offset %d of %s-%d: %s",
@@ -118,10 +119,5 @@ public final class TopicFollower implements AutoCloseable {
         caughtUp.complete(null);
       }
     }
-  }
-
-  @Override
-  public void close() {
-    loop.close();
   }
 }

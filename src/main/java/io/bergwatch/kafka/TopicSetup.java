@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -26,9 +27,9 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** Brings the topics into being, and refuses ones whose settings would lose or misplace state. */
+/** Creates the topics, and rejects existing ones whose settings would lose or misplace state. */
 final class TopicSetup {
-  record Result(int shards, Uuid origin, List<String> missing) {}
+  record Result(int shards, Uuid installationId, List<String> missing) {}
 
   private final Cluster cluster;
 
@@ -90,22 +91,16 @@ final class TopicSetup {
 
   private void verifyPartitions(Topic topic, int partitions, int shards) {
     if (topic == Topic.INCIDENTS && partitions != 1) {
-      throw unfit(
+      throw misconfigured(
           topic,
-          "has "
-              + partitions
-              + " partitions, which would reorder incidents. Create it again with 1");
+          "has %s partitions, which would reorder incidents. Create it again with 1"
+              .formatted(partitions));
     }
     if (topic == Topic.STATUS && partitions != shards) {
-      throw unfit(
+      throw misconfigured(
           topic,
-          "has "
-              + partitions
-              + " partitions but "
-              + cluster.topic(Topic.EVENTS)
-              + " has "
-              + shards
-              + ". State is kept by partition, so the count cannot change: start afresh with another --topic-prefix");
+          "has %s partitions but %s has %s. State is kept by partition, so the count cannot change: start afresh with another --topic-prefix"
+              .formatted(partitions, cluster.topic(Topic.EVENTS), shards));
     }
   }
 
@@ -117,52 +112,39 @@ final class TopicSetup {
         topic.compact() ? TopicConfig.CLEANUP_POLICY_COMPACT : TopicConfig.CLEANUP_POLICY_DELETE;
     ConfigEntry cleanup = config.get(TopicConfig.CLEANUP_POLICY_CONFIG);
     if (cleanup != null && !wanted.equals(cleanup.value())) {
-      throw unfit(
+      throw misconfigured(
           topic,
-          "has cleanup.policy="
-              + cleanup.value()
-              + ", which would lose records. Set it to "
-              + wanted);
+          "has cleanup.policy=%s, which would lose records. Set it to %s"
+              .formatted(cleanup.value(), wanted));
     }
-    ConfigEntry largest = config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
+    ConfigEntry maxBytes = config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
     if (topic.large()
-        && largest != null
-        && Long.parseLong(largest.value()) < Topic.MAX_RECORD_BYTES) {
-      throw unfit(
+        && maxBytes != null
+        && Long.parseLong(maxBytes.value()) < Topic.MAX_RECORD_BYTES) {
+      throw misconfigured(
           topic,
-          "has max.message.bytes="
-              + largest.value()
-              + ", too little for wide schemas. Set it to "
-              + Topic.MAX_RECORD_BYTES);
+          "has max.message.bytes=%s, too little for wide schemas. Set it to %s"
+              .formatted(maxBytes.value(), Topic.MAX_RECORD_BYTES));
     }
   }
 
-  private ClusterException unfit(Topic topic, String complaint) {
-    return new ClusterException("The topic " + cluster.topic(topic) + " " + complaint + ".", false);
+  private ClusterException misconfigured(Topic topic, String problem) {
+    return new ClusterException("The topic " + cluster.topic(topic) + " " + problem + ".", false);
   }
 
   private ClusterException explain(KafkaException failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+    Throwable cause = ExceptionUtils.getRootCause(failure);
     String kafka = "Kafka at " + cluster.settings().bootstrap();
     if (failure instanceof AuthenticationException) {
       return new ClusterException(
-          kafka
-              + " did not accept the connection ("
-              + failure.getMessage()
-              + "). Check the TLS and SASL settings.",
+          "%s did not accept the connection (%s). Check the TLS and SASL settings."
+              .formatted(kafka, failure.getMessage()),
           false);
     }
     if (failure instanceof AuthorizationException) {
       return new ClusterException(
-          kafka
-              + " denied access ("
-              + failure.getMessage()
-              + "). Grant the ACLs in docs/operations.md on the prefix "
-              + cluster.settings().prefix()
-              + ".",
+          "%s denied access (%s). Grant the ACLs in docs/operations.md on the prefix %s."
+              .formatted(kafka, failure.getMessage(), cluster.settings().prefix()),
           false);
     }
     if (failure instanceof RetriableException

@@ -19,51 +19,40 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The details of any table. They would not all fit in memory, so this remembers only where each
- * table's latest record lies on the details topic, and fetches it when asked.
+ * The details of any table. They would not all fit in memory, so this keeps only the offset of each
+ * table's latest record, and fetches the record on demand.
  */
-public final class DetailsReader implements AutoCloseable {
-  private record Place(int partition, long offset) {}
+public final class DetailsReader extends TopicFollower {
+  private record Position(int partition, long offset) {}
 
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration FETCH_TIMEOUT = Duration.ofSeconds(3);
 
-  private final Cluster cluster;
-  private final TopicFollower follower;
-  private final Map<String, Place> places = new ConcurrentHashMap<>();
+  private final Map<String, Position> positions = new ConcurrentHashMap<>();
   private @Nullable KafkaConsumer<String, byte[]> fetcher;
 
-  /** Nothing connects before {@link #start}. */
   public DetailsReader(Cluster cluster) {
-    this.cluster = cluster;
-    this.follower = new TopicFollower(cluster, Topic.DETAILS, TopicFollower.EVERYTHING, this::note);
-  }
-
-  public void start() {
-    follower.start();
-  }
-
-  public boolean live() {
-    return follower.live();
+    super(cluster, Topic.DETAILS, EVERYTHING);
   }
 
   /** Empty for an unknown table, shortly after a start, and while Kafka does not answer. */
   public Optional<TableDetails> of(TableName table) {
-    Place place = follower.caughtUp().isDone() ? places.get(table.toString()) : null;
-    // Waiting for the fetcher counts too, or callers would pile up while Kafka is away.
-    long giveUpAt = System.nanoTime() + PATIENCE.toNanos();
-    return place == null
+    Position position = caughtUp() ? positions.get(table.toString()) : null;
+    // Waiting for the fetcher counts too, or callers would pile up while Kafka is unreachable.
+    long deadline = System.nanoTime() + FETCH_TIMEOUT.toNanos();
+    return position == null
         ? Optional.empty()
-        : fetch(place, giveUpAt).map(StoredFormats.DETAILS::decode);
+        : fetch(position, deadline).map(StoredFormats.DETAILS::decode);
   }
 
-  private void note(ConsumerRecord<String, byte[]> record) {
+  @Override
+  protected void handle(ConsumerRecord<String, byte[]> record) {
     if (record.key() != null) {
-      Place place = new Place(record.partition(), record.offset());
-      places.compute(record.key(), (key, earlier) -> record.value() == null ? null : place);
+      Position position = new Position(record.partition(), record.offset());
+      positions.compute(record.key(), (key, earlier) -> record.value() == null ? null : position);
     }
   }
 
-  private synchronized Optional<byte[]> fetch(Place place, long giveUpAt) {
+  private synchronized Optional<byte[]> fetch(Position position, long deadline) {
     if (fetcher == null) {
       fetcher =
           cluster.consumer(
@@ -72,21 +61,20 @@ public final class DetailsReader implements AutoCloseable {
                   ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 1,
                   ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0));
     }
-    TopicPartition partition = new TopicPartition(cluster.topic(Topic.DETAILS), place.partition());
+    TopicPartition partition =
+        new TopicPartition(cluster.topic(Topic.DETAILS), position.partition());
     fetcher.assign(List.of(partition));
-    fetcher.seek(partition, place.offset());
-    return fetcher
-        .poll(Duration.ofNanos(Math.max(0, giveUpAt - System.nanoTime())))
-        .records(partition)
-        .stream()
-        .filter(record -> record.offset() == place.offset())
+    fetcher.seek(partition, position.offset());
+    Duration remaining = Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
+    return fetcher.poll(remaining).records(partition).stream()
+        .filter(record -> record.offset() == position.offset())
         .map(ConsumerRecord::value)
         .findFirst();
   }
 
   @Override
   public synchronized void close() {
-    follower.close();
+    super.close();
     if (fetcher != null) {
       fetcher.close(CloseOptions.timeout(Duration.ZERO));
     }

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -31,16 +30,17 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** The latest status of every table and catalog, in memory. It follows the status topic. */
-public final class ReadModel implements AutoCloseable {
-  /** Hears, on the follower's thread, of each status written for a table; null when it is gone. */
+/**
+ * The latest status of every table and catalog, in memory. Until it has caught up, it may lack
+ * tables, or show an old status.
+ */
+public final class ReadModel extends TopicFollower {
+  /** Called on the follower's thread for each status of a table; with null when it is removed. */
   @FunctionalInterface
   public interface Listener {
     void changed(TableName table, @Nullable TableStatus status);
   }
 
-  private final Cluster cluster;
-  private final TopicFollower follower;
   private final Map<String, TableStatus> tables = new ConcurrentHashMap<>();
   private final NavigableMap<String, TableStatus> tablesInOrder = new ConcurrentSkipListMap<>();
   private final Map<String, List<Incident>> incidents = new ConcurrentHashMap<>();
@@ -48,28 +48,8 @@ public final class ReadModel implements AutoCloseable {
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private volatile Snoozes snoozes = Snoozes.NONE;
 
-  /** An empty model. Nothing connects before {@link #start}. */
   public ReadModel(Cluster cluster) {
-    this.cluster = cluster;
-    this.follower = new TopicFollower(cluster, Topic.STATUS, TopicFollower.EVERYTHING, this::take);
-  }
-
-  public void start() {
-    follower.start();
-  }
-
-  public boolean live() {
-    return follower.live();
-  }
-
-  /** Until this holds, the model may lack tables, or show them as they were long ago. */
-  public boolean caughtUp() {
-    return follower.caughtUp().isDone();
-  }
-
-  /** Completes when {@link #caughtUp} first holds. Whoever fills a model by hand completes it. */
-  public CompletableFuture<Void> whenCaughtUp() {
-    return follower.caughtUp();
+    super(cluster, Topic.STATUS, EVERYTHING);
   }
 
   public void listen(Listener listener) {
@@ -112,7 +92,7 @@ public final class ReadModel implements AutoCloseable {
     return snoozes;
   }
 
-  /** Those of tables and of catalogs, oldest first. */
+  /** The incidents of tables and of catalogs, oldest first. */
   public List<Incident> openIncidents() {
     return incidents.values().stream()
         .flatMap(List::stream)
@@ -128,14 +108,15 @@ public final class ReadModel implements AutoCloseable {
     return new StatusView(Map.copyOf(catalogs), cluster.shards(), cluster::shardOf, now);
   }
 
-  private void take(ConsumerRecord<String, byte[]> record) {
+  @Override
+  protected void handle(ConsumerRecord<String, byte[]> record) {
     if (record.key() == null) {
       throw new MalformedRecordException("the record has no key");
     }
     put(record.key(), record.value() == null ? null : StoredFormats.STATUS.decode(record.value()));
   }
 
-  /** Takes in one record of the status topic; a null status removes what its key stood for. */
+  /** Applies one record of the status topic. A null status removes the table or catalog. */
   public void put(String key, @Nullable Status status) {
     if (status instanceof TableStatus table) {
       tables.put(key, table);
@@ -168,10 +149,5 @@ public final class ReadModel implements AutoCloseable {
     if (gone != null) {
       listeners.forEach(listener -> listener.changed(gone.table(), null));
     }
-  }
-
-  @Override
-  public void close() {
-    follower.close();
   }
 }

@@ -38,14 +38,15 @@ public final class StatusView {
     this.now = now;
     this.healthyCatalogs =
         catalogs.values().stream()
-            .filter(
-                catalog ->
-                    catalog.shards().stream()
-                            .filter(shard -> !shard.overdueAt(now) && shard.outage() == null)
-                            .count()
-                        == shards)
+            .filter(catalog -> healthyShards(catalog, now) == shards)
             .map(CatalogStatus::catalog)
             .collect(toSet());
+  }
+
+  private static long healthyShards(CatalogStatus catalog, Instant now) {
+    return catalog.shards().stream()
+        .filter(shard -> !shard.overdueAt(now) && shard.outage() == null)
+        .count();
   }
 
   /** For a command that has just read the table itself. */
@@ -84,7 +85,7 @@ public final class StatusView {
 
   /**
    * What the signals found, worst first. A table counts under each, whatever its {@link #state}. A
-   * finding counts even if a snooze holds its incident back, and an incident while it is open.
+   * finding counts even if a snooze withholds its incident. An incident counts while it is open.
    */
   public static List<TableState> problems(TableStatus table) {
     if (table.findings().isEmpty() && table.incidents().open().isEmpty()) {
@@ -100,7 +101,7 @@ public final class StatusView {
         .toList();
   }
 
-  /** Whether some replica is polling the table on time, or is known to be failing at that. */
+  /** Whether some replica is polling the table on time, or reports that its catalog is down. */
   public boolean observed(TableStatus table) {
     return healthyCatalogs.contains(table.table().catalog())
         || !now.isAfter(table.polledAt().plus(CatalogStatus.SLACK))
@@ -108,9 +109,7 @@ public final class StatusView {
         || totalOutage(table).isPresent();
   }
 
-  /**
-   * Why the table cannot be read. While no table can, that holds before its own poll has failed.
-   */
+  /** Why the table cannot be read. A total outage counts even before its own poll has failed. */
   public @Nullable Failure failure(TableStatus table) {
     if (table.failure() != null || healthyCatalogs.contains(table.table().catalog())) {
       return table.failure();

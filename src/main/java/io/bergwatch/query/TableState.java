@@ -15,10 +15,10 @@ public record TableState(@JsonValue String code) {
   /** Its last read failed. */
   public static final TableState UNREADABLE = new TableState("unreadable");
 
-  /** Nobody is reading it. */
+  /** No replica is polling it on time. */
   public static final TableState UNOBSERVED = new TableState("unobserved");
 
-  /** It was read, and that proves neither good nor bad. */
+  /** It was read, but the result does not show whether it is healthy. */
   public static final TableState UNKNOWN = new TableState("unknown");
 
   public static final TableState FRESH = new TableState("fresh");
@@ -26,7 +26,7 @@ public record TableState(@JsonValue String code) {
   /** Nothing is wrong, but no freshness rule applies. */
   public static final TableState MEASURED = new TableState("measured");
 
-  /** Worst first. Only the last two are good news. */
+  /** Worst first. Only the last two are healthy. */
   public static final List<TableState> ALL =
       Stream.of(
               Stream.of(DROPPED),

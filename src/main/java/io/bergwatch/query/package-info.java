@@ -1,2 +1,2 @@
-/** What each replica knows of the whole lake, and which part of it is its own to watch. */
+/** What each replica knows of all tables and incidents, read from the Kafka topics. */
 package io.bergwatch.query;

@@ -33,7 +33,9 @@ class TopicSetupTest {
     other.prepareTopics();
     await().ignoreExceptions().until(() -> restarted.prepareTopics() > 0);
 
-    assertThat(cluster.origin()).isEqualTo(restarted.origin()).isNotEqualTo(other.origin());
+    assertThat(cluster.installationId())
+        .isEqualTo(restarted.installationId())
+        .isNotEqualTo(other.installationId());
   }
 
   @Test

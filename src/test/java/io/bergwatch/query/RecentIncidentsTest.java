@@ -23,7 +23,7 @@ class RecentIncidentsTest {
   }
 
   @Test
-  void newsThatHasNotArrivedIsBeyondEveryReceiver() {
+  void anUnreadTransitionIsBeyondEveryReceiver() {
     Timeline orders = staleFrom("lake.orders", "07:59");
     assertThat(recent.offsetOf(orders.open().get(0))).isEqualTo(Long.MAX_VALUE);
 
@@ -38,11 +38,11 @@ class RecentIncidentsTest {
     recent.put(old.transitions().get(0), 0);
     String resolution = Json.write(staleFrom("lake.orders", "06:00").load().transitions().get(1));
 
-    for (int i = 1; i <= RecentIncidents.MOST; i++) {
+    for (int i = 1; i <= RecentIncidents.MAX_INCIDENTS; i++) {
       recent.put(parse(resolution.replaceFirst("\"id\":\"\\w+\"", "\"id\":\"" + i + "\"")), 10 + i);
     }
 
-    assertThat(recent.resolved()).hasSize(RecentIncidents.MOST);
+    assertThat(recent.resolved()).hasSize(RecentIncidents.MAX_INCIDENTS);
     assertThat(recent.byId(old.open().get(0).id())).isEmpty();
     assertThat(recent.offsetOf(old.open().get(0))).isEqualTo(10);
   }

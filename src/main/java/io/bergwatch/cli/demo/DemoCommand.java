@@ -71,10 +71,10 @@ public final class DemoCommand implements Callable<Integer> {
     say("");
     say("Open " + address + " and watch. Incidents follow here; Ctrl-C ends the demo.");
     followers.add(
-        new TopicFollower(
+        TopicFollower.of(
             cluster, Topic.STATUS, TopicFollower.EVERYTHING, record -> lake.seen(record.key())));
     followers.add(
-        new TopicFollower(
+        TopicFollower.of(
             cluster,
             Topic.INCIDENTS,
             TopicFollower.EVERYTHING,

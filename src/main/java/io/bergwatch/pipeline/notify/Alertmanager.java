@@ -1,5 +1,6 @@
 package io.bergwatch.pipeline.notify;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
@@ -32,12 +33,12 @@ final class Alertmanager implements Receiver {
   private static final String EXPIRE_AFTER = "expire-after";
   static final List<String> KEYS = List.of(RESEND_INTERVAL, EXPIRE_AFTER);
 
-  private static final String ALERTS = "/api/v2/alerts";
-  private static final int MOST_ALERTS = 200;
-  private static final int LONGEST_SUMMARY = 2000;
+  private static final String ALERTS_PATH = "/api/v2/alerts";
+  private static final int MAX_ALERTS = 200;
+  private static final int MAX_SUMMARY_LENGTH = 2000;
 
-  /** Replicas share no alerts, so one that missed an ending needs to hear it again. */
-  private static final Duration REPEAT_ENDINGS_FOR = Duration.ofMinutes(15);
+  /** Alertmanager replicas do not share alerts, so one that missed a resolution needs it again. */
+  private static final Duration RESEND_RESOLVED_FOR = Duration.ofMinutes(15);
 
   private record Alert(
       SortedMap<String, String> labels,
@@ -50,8 +51,8 @@ final class Alertmanager implements Receiver {
   private final Duration resendInterval;
   private final Duration expireAfter;
   private final Links links;
-  private final Map<Map<String, String>, Alert> endings = new LinkedHashMap<>();
-  private Instant repeatedAt = Instant.EPOCH;
+  private final Map<Map<String, String>, Alert> resolvedAlerts = new LinkedHashMap<>();
+  private Instant resentAt = Instant.EPOCH;
 
   Alertmanager(ReceiverSettings settings, String baseUrl) {
     replicas =
@@ -68,23 +69,23 @@ final class Alertmanager implements Receiver {
     if (expireAfter.compareTo(resendInterval.multipliedBy(2)) < 0) {
       throw new ReceiverSettings.InvalidKeyException(
           EXPIRE_AFTER,
-          "alerts would resolve between two sendings: make expire-after at least twice resend-interval");
+          "alerts would resolve before they are resent: make expire-after at least twice resend-interval");
     }
     links = new Links(baseUrl);
   }
 
   private static URI address(String text) {
     return Endpoint.address(
-        text.contains(ALERTS) ? text : text.replaceFirst("/*(\\?|$)", ALERTS + "$1"));
+        text.contains(ALERTS_PATH) ? text : text.replaceFirst("/*(\\?|$)", ALERTS_PATH + "$1"));
   }
 
   @Override
-  public DeliveryLimits pace() {
-    return DeliveryLimits.immediate(MOST_ALERTS);
+  public DeliveryLimits limits() {
+    return DeliveryLimits.immediate(MAX_ALERTS);
   }
 
   @Override
-  public boolean mirrors() {
+  public boolean tracksOpenIncidents() {
     return true;
   }
 
@@ -96,38 +97,40 @@ final class Alertmanager implements Receiver {
       Incident incident = transition.incident();
       // Labels are an alert's identity, so a new severity or team ends one alert and fires another.
       if (transition.step() != Transition.Step.OPENED && transition.before() != null) {
-        Alert ending = alert(incident, transition.before(), now);
-        alerts.put(ending.labels(), ending);
-        endings.put(ending.labels(), ending);
+        Alert resolved = alert(incident, transition.before(), now);
+        alerts.put(resolved.labels(), resolved);
+        resolvedAlerts.put(resolved.labels(), resolved);
       }
       if (firing.contains(incident.id())) {
         Alert alert = firing(incident, now);
         alerts.put(alert.labels(), alert);
-        endings.remove(alert.labels());
+        resolvedAlerts.remove(alert.labels());
       }
     }
     return messages(List.copyOf(alerts.values()));
   }
 
-  /** Alertmanager keeps alerts in memory only, and ends those that it stops hearing of. */
+  /** Alertmanager keeps alerts in memory only, and resolves those that are not resent. */
   @Override
-  public List<Message> repeat(Collection<Incident> open, Instant now) {
-    if (Duration.between(repeatedAt, now).abs().compareTo(resendInterval) < 0) {
+  public List<Message> resend(Collection<Incident> open, Instant now) {
+    if (Duration.between(resentAt, now).abs().compareTo(resendInterval) < 0) {
       return List.of();
     }
-    repeatedAt = now;
+    resentAt = now;
     List<Alert> alerts =
         open.stream().map(incident -> firing(incident, now)).collect(toCollection(ArrayList::new));
-    alerts.forEach(alert -> endings.remove(alert.labels()));
-    endings.values().removeIf(ending -> ending.endsAt().plus(REPEAT_ENDINGS_FOR).isBefore(now));
-    alerts.addAll(endings.values());
+    alerts.forEach(alert -> resolvedAlerts.remove(alert.labels()));
+    resolvedAlerts
+        .values()
+        .removeIf(resolved -> resolved.endsAt().plus(RESEND_RESOLVED_FOR).isBefore(now));
+    alerts.addAll(resolvedAlerts.values());
     return messages(alerts);
   }
 
   private static List<Message> messages(List<Alert> alerts) {
     List<Message> messages = new ArrayList<>();
-    for (int from = 0; from < alerts.size(); from += MOST_ALERTS) {
-      List<Alert> part = alerts.subList(from, Math.min(alerts.size(), from + MOST_ALERTS));
+    for (int from = 0; from < alerts.size(); from += MAX_ALERTS) {
+      List<Alert> part = alerts.subList(from, Math.min(alerts.size(), from + MAX_ALERTS));
       messages.add(Message.of("with " + Text.count(part.size(), "alert"), part));
     }
     return messages;
@@ -143,25 +146,25 @@ final class Alertmanager implements Receiver {
     labels.put("kind", incident.kind().code());
     labels.put("severity", Text.code(routing.severity()));
     labels.put("catalog", incident.catalog());
-    putIfAny(labels, "team", routing.team());
+    putIfNotEmpty(labels, "team", routing.team());
     TableName table = incident.table();
     if (table != null) {
-      putIfAny(labels, "table_namespace", table.namespaceText());
-      putIfAny(labels, "table", table.name());
+      putIfNotEmpty(labels, "table_namespace", table.namespaceText());
+      putIfNotEmpty(labels, "table", table.name());
     }
     SortedMap<String, String> annotations = new TreeMap<>();
     annotations.put(
-        "summary", Text.clip(incident.subject() + ": " + incident.summary(), LONGEST_SUMMARY));
+        "summary", Text.clip(incident.subject() + ": " + incident.summary(), MAX_SUMMARY_LENGTH));
     annotations.put("incident", incident.id());
     annotations.put("state", Text.code(IncidentView.State.of(incident)));
-    putIfAny(annotations, "runbook_url", incident.runbook());
-    putIfAny(annotations, "engine", incident.engine());
+    putIfNotEmpty(annotations, "runbook_url", incident.runbook());
+    putIfNotEmpty(annotations, "engine", incident.engine());
     // Another replica's clock may be ahead, and an alert that ends before it starts is refused.
     Instant startsAt = Collections.min(List.of(incident.openedAt(), endsAt));
     return new Alert(labels, annotations, startsAt, endsAt, links.to(incident));
   }
 
-  private static void putIfAny(Map<String, String> map, String key, @Nullable String value) {
+  private static void putIfNotEmpty(Map<String, String> map, String key, @Nullable String value) {
     if (value != null && !value.isEmpty()) {
       map.put(key, value);
     }
@@ -176,19 +179,15 @@ final class Alertmanager implements Receiver {
         .orElseThrow();
   }
 
-  /** The first acceptance, without waiting for a replica that hangs; else a reason to try again. */
+  /** The first acceptance, without waiting for the other replica. Else prefers a retry. */
   private static CompletableFuture<Reply> either(
       CompletableFuture<Reply> one, CompletableFuture<Reply> other) {
-    CompletableFuture<Reply> both =
-        one.thenCombine(
-            other,
-            (first, second) ->
-                first instanceof Reply.Accepted || second instanceof Reply.Refused
-                    ? first
-                    : second);
+    CompletableFuture<Reply> both = one.thenCombine(other, Alertmanager::better);
     return one.applyToEither(other, first -> first)
-        .thenCompose(
-            first ->
-                first instanceof Reply.Accepted ? CompletableFuture.completedFuture(first) : both);
+        .thenCompose(first -> first instanceof Reply.Accepted ? completedFuture(first) : both);
+  }
+
+  private static Reply better(Reply first, Reply second) {
+    return first instanceof Reply.Accepted || second instanceof Reply.Refused ? first : second;
   }
 }

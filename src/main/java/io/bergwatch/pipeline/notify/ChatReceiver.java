@@ -24,125 +24,124 @@ import java.util.function.BinaryOperator;
 abstract class ChatReceiver implements Receiver {
   static final List<String> KEYS = List.of(DeliveryLimits.GROUP_WAIT, GroupingKey.GROUP_BY);
 
-  private static final int MOST_NAMED = 10;
-  private static final int MOST_MESSAGES = 10;
-  private static final int LONGEST_NAME = 300;
-  private static final int LONGEST_DETAIL = 700;
-  private static final int LONGEST_LINK = 1000;
+  private static final int MAX_LISTED = 10;
+  private static final int MAX_MESSAGES = 10;
+  private static final int MAX_NAME_LENGTH = 300;
+  private static final int MAX_DETAIL_LENGTH = 700;
+  private static final int MAX_LINK_LENGTH = 1000;
 
-  /** Words that lead somewhere. */
   record Link(String label, String url) {}
 
   /** One incident, in plain text of bounded length. */
-  record Item(String name, String detail, String circumstances, List<Link> links) {}
+  record Item(String name, String detail, String attributes, List<Link> links) {}
 
-  private record Group(NotificationReason turn, List<String> facets) {}
+  private record Group(NotificationReason reason, List<String> values) {}
 
   private final Endpoint endpoint;
-  private final DeliveryLimits pace;
+  private final DeliveryLimits limits;
   private final List<GroupingKey> groupBy;
   private final Links links;
-  private final int largestBytes;
+  private final int maxBytes;
 
-  ChatReceiver(ReceiverSettings settings, String baseUrl, Duration spacing, int largestBytes) {
+  ChatReceiver(ReceiverSettings settings, String baseUrl, Duration spacing, int maxBytes) {
     endpoint = Endpoint.of(settings);
-    pace = DeliveryLimits.grouped(settings, spacing);
-    groupBy = GroupingKey.toGroupBy(settings);
+    limits = DeliveryLimits.grouped(settings, spacing);
+    groupBy = GroupingKey.fromSettings(settings);
     links = new Links(baseUrl);
-    this.largestBytes = largestBytes;
+    this.maxBytes = maxBytes;
   }
 
   /** The JSON of one message. It must show every text as it is, never as markup. */
-  abstract Object render(Notification notice, List<Item> items, Optional<Link> rest);
+  abstract Object render(Notification notification, List<Item> items, Optional<Link> rest);
 
   @Override
-  public final DeliveryLimits pace() {
-    return pace;
+  public final DeliveryLimits limits() {
+    return limits;
   }
 
   @Override
   public final List<Message> compose(
       List<Transition> batch, Collection<Incident> open, Instant now) {
-    Map<String, NotificationReason> turns = new HashMap<>();
+    Map<String, NotificationReason> reasons = new HashMap<>();
     Map<String, Incident> latest = new LinkedHashMap<>();
     for (Transition transition : batch) {
       String id = transition.incident().id();
-      turns.merge(id, NotificationReason.of(transition), BinaryOperator.minBy(naturalOrder()));
+      reasons.merge(id, NotificationReason.of(transition), BinaryOperator.minBy(naturalOrder()));
       latest.put(id, transition.incident());
     }
-    latest.keySet().removeIf(id -> turns.get(id) == NotificationReason.REROUTED);
+    latest.keySet().removeIf(id -> reasons.get(id) == NotificationReason.REROUTED);
 
-    // Trouble that spans many namespaces would be a storm of groups, so those are merged in turn.
-    List<Notification> notices = List.of();
-    for (List<GroupingKey> facets :
+    // A problem in many namespaces would give too many messages, so try coarser groupings.
+    List<Notification> notifications = List.of();
+    for (List<GroupingKey> keys :
         List.of(groupBy, List.of(GroupingKey.TEAM), List.<GroupingKey>of())) {
-      notices = group(latest.values(), turns, facets);
-      if (notices.size() <= MOST_MESSAGES) {
+      notifications = group(latest.values(), reasons, keys);
+      if (notifications.size() <= MAX_MESSAGES) {
         break;
       }
     }
-    return notices.stream().map(this::fitted).toList();
+    return notifications.stream().map(this::messageWithinLimit).toList();
   }
 
-  /**
-   * Endings come first: an incident that follows one, on the same table, must have the last word.
-   */
+  /** Resolutions come first, so that a new incident of the same table is the last message. */
   private static List<Notification> group(
       Collection<Incident> incidents,
-      Map<String, NotificationReason> turns,
-      List<GroupingKey> facets) {
+      Map<String, NotificationReason> reasons,
+      List<GroupingKey> keys) {
     Map<Group, List<Incident>> groups = new LinkedHashMap<>();
     for (Incident incident : incidents) {
-      NotificationReason turn = requireNonNull(turns.get(incident.id()));
-      List<GroupingKey> shared = turn == NotificationReason.PREEXISTING ? List.of() : facets;
-      groups
-          .computeIfAbsent(
-              new Group(turn, GroupingKey.group(shared, incident, incident.routing())),
-              key -> new ArrayList<>())
-          .add(incident);
+      NotificationReason reason = requireNonNull(reasons.get(incident.id()));
+      List<GroupingKey> shared = reason == NotificationReason.PREEXISTING ? List.of() : keys;
+      Group group = new Group(reason, GroupingKey.group(shared, incident, incident.routing()));
+      groups.computeIfAbsent(group, key -> new ArrayList<>()).add(incident);
     }
     return groups.entrySet().stream()
-        .map(group -> new Notification(group.getKey().turn(), group.getValue()))
-        .sorted(comparing(Notification::turn))
+        .map(group -> new Notification(group.getKey().reason(), group.getValue()))
+        .sorted(comparing(Notification::reason))
         .toList();
   }
 
-  private Message fitted(Notification notice) {
-    int named = Math.min(MOST_NAMED, notice.incidents().size());
-    Message message = message(notice, named);
-    while (message.bytes() > largestBytes && named > 0) {
-      message = message(notice, --named);
+  private Message messageWithinLimit(Notification notification) {
+    int listed = Math.min(MAX_LISTED, notification.incidents().size());
+    Message message = message(notification, listed);
+    while (message.bytes() > maxBytes && listed > 0) {
+      message = message(notification, --listed);
     }
     return message;
   }
 
-  private Message message(Notification notice, int named) {
+  private Message message(Notification notification, int listed) {
     List<Item> items =
-        notice.incidents().stream().limit(named).map(each -> item(notice, each)).toList();
-    int others = notice.incidents().size() - named;
+        notification.incidents().stream()
+            .limit(listed)
+            .map(each -> item(notification, each))
+            .toList();
+    int others = notification.incidents().size() - listed;
     Optional<Link> rest =
         others == 0
             ? Optional.empty()
             : Optional.of(
-                link("and " + Text.count(others, "other"), links.toListOf(notice.incidents())));
-    return Message.of("about " + notice.worst().id(), render(notice, items, rest));
+                link(
+                    "and " + Text.count(others, "other"),
+                    links.toListOf(notification.incidents())));
+    return Message.of("about " + notification.worst().id(), render(notification, items, rest));
   }
 
-  private Item item(Notification notice, Incident incident) {
+  private Item item(Notification notification, Incident incident) {
     String runbook = incident.runbook();
     Link details = link("Details", links.to(incident));
     return new Item(
-        Text.clip(incident.subject(), LONGEST_NAME),
-        Text.clip(notice.detail(incident), LONGEST_DETAIL),
-        Text.clip(Notification.circumstances(incident), LONGEST_NAME),
-        runbook == null || runbook.length() > LONGEST_LINK
+        Text.clip(incident.subject(), MAX_NAME_LENGTH),
+        Text.clip(notification.detail(incident), MAX_DETAIL_LENGTH),
+        Text.clip(Notification.attributes(incident), MAX_NAME_LENGTH),
+        runbook == null || runbook.length() > MAX_LINK_LENGTH
             ? List.of(details)
             : List.of(details, new Link("Runbook", runbook)));
   }
 
-  /** Half an address leads nowhere, so one that is too long gives way to the list of all. */
+  /** A truncated URL is useless, so one that is too long is replaced by the incident list's. */
   private Link link(String label, String url) {
-    return new Link(label, url.length() <= LONGEST_LINK ? url : links.toListOf(List.of()));
+    return new Link(label, url.length() <= MAX_LINK_LENGTH ? url : links.toListOf(List.of()));
   }
 
   @Override

@@ -7,11 +7,11 @@ import java.util.TreeSet;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** What this process has seen of one receiver. It outlasts a change of the receiver's settings. */
+/** This process's delivery statistics for one receiver. A change of its settings keeps them. */
 final class DeliveryStats {
   private static final Logger LOG = Logger.getLogger(DeliveryStats.class);
 
-  private static final int MOST_REFUSED_OFFSETS = 10_000;
+  private static final int MAX_REFUSED_OFFSETS = 10_000;
 
   private final String name;
   private final NavigableSet<Long> refusedOffsets = new TreeSet<>();
@@ -36,23 +36,19 @@ final class DeliveryStats {
       LOG.errorf(
           "Receiver %s refused the message %s, which is skipped: %s", name, message, lastError);
     } else if (reply instanceof Reply.Rejection failure) {
-      fail(failure.reason());
+      if (!failure.reason().equals(lastError)) {
+        LOG.warnf("Receiver %s is failing, and its messages are kept: %s", name, failure.reason());
+      }
+      failedAttempts++;
+      lastError = failure.reason();
     } else {
       if (lastError != null) {
-        LOG.infof("Receiver %s takes messages again", name);
+        LOG.infof("Receiver %s recovered; delivering its backlog", name);
       }
       delivered++;
       lastDeliveredAt = now;
       lastError = null;
     }
-  }
-
-  private void fail(String reason) {
-    if (!reason.equals(lastError)) {
-      LOG.warnf("Receiver %s is failing, and its messages are kept: %s", name, reason);
-    }
-    failedAttempts++;
-    lastError = reason;
   }
 
   synchronized void delivering(long backlog, @Nullable Instant oldestPendingAt) {
@@ -61,7 +57,7 @@ final class DeliveryStats {
     this.oldestPendingAt = oldestPendingAt;
   }
 
-  synchronized void standingBy() {
+  synchronized void standby() {
     active = false;
     backlog = 0;
     oldestPendingAt = null;
@@ -74,12 +70,11 @@ final class DeliveryStats {
 
   synchronized void refused(List<Long> offsets) {
     refusedOffsets.addAll(offsets);
-    while (refusedOffsets.size() > MOST_REFUSED_OFFSETS) {
+    while (refusedOffsets.size() > MAX_REFUSED_OFFSETS) {
       refusedOffsets.pollFirst();
     }
   }
 
-  /** How far the transition at that offset has come. */
   synchronized Delivery.State stateOf(long offset) {
     if (refusedOffsets.contains(offset)) {
       return Delivery.State.REFUSED;

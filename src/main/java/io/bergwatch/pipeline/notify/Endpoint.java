@@ -10,10 +10,10 @@ import java.io.ByteArrayOutputStream;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URL;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.channels.UnresolvedAddressException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -26,6 +26,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** An address to post to. The address is a secret, so no reply or error repeats it. */
 final class Endpoint {
@@ -33,10 +36,10 @@ final class Endpoint {
   static final String HEADERS = "headers";
   static final String TIMEOUT = "timeout";
 
-  private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(10);
-  private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
-  private static final int KEPT_BYTES = 4096;
-  private static final int QUOTED_CHARACTERS = 200;
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
+  private static final int MAX_BODY_BYTES = 4096;
+  private static final int MAX_QUOTE_LENGTH = 200;
 
   /** Built on first use, since checking a configuration should not wait for TLS to start. */
   private static final class Shared {
@@ -53,7 +56,7 @@ final class Endpoint {
 
   Endpoint(URI address, ReceiverSettings settings) {
     this.address = address;
-    timeout = settings.optional(TIMEOUT, Durations::parsePositive).orElse(USUAL_TIMEOUT);
+    timeout = settings.optional(TIMEOUT, Durations::parsePositive).orElse(DEFAULT_TIMEOUT);
     headers.put("User-Agent", "bergwatch");
     headers.put("Content-Type", "application/json");
     String user = address.getUserInfo();
@@ -78,7 +81,7 @@ final class Endpoint {
         return address;
       }
     } catch (URISyntaxException e) {
-      // Its message quotes the address.
+      // The cause is left out, because its message quotes the address.
     }
     throw new IllegalArgumentException(
         "write it as https://host/path, with no space, and no underscore in the host's name");
@@ -95,20 +98,20 @@ final class Endpoint {
     headers.put(name, value);
   }
 
-  CompletableFuture<Reply> post(Message message, Map<String, String> ownHeaders, Instant now) {
+  CompletableFuture<Reply> post(Message message, Map<String, String> extraHeaders, Instant now) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(address).POST(HttpRequest.BodyPublishers.ofString(message.body()));
     headers.forEach(request::setHeader);
-    ownHeaders.forEach(request::setHeader);
+    extraHeaders.forEach(request::setHeader);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     CompletableFuture<HttpResponse<Void>> exchange =
         Shared.CLIENT.sendAsync(
             request.build(),
-            HttpResponse.BodyHandlers.ofByteArrayConsumer(
-                part -> part.ifPresent(bytes -> keepBeginning(body, bytes))));
-    // A request's own timeout ends with the headers, and a body can trickle for ever.
+            BodyHandlers.ofByteArrayConsumer(
+                part -> part.ifPresent(bytes -> appendUpToLimit(body, bytes))));
+    // A request's own timeout ends with the headers, and a body can arrive slowly without end.
     return exchange
-        .thenApply(response -> judge(response, body.toString(UTF_8), now))
+        .thenApply(response -> toReply(response, body.toString(UTF_8), now))
         .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
         .exceptionally(
             failure -> {
@@ -117,11 +120,11 @@ final class Endpoint {
             });
   }
 
-  private static void keepBeginning(ByteArrayOutputStream kept, byte[] bytes) {
-    kept.write(bytes, 0, Math.min(bytes.length, KEPT_BYTES - kept.size()));
+  private static void appendUpToLimit(ByteArrayOutputStream kept, byte[] bytes) {
+    kept.write(bytes, 0, Math.min(bytes.length, MAX_BODY_BYTES - kept.size()));
   }
 
-  private Reply judge(HttpResponse<?> response, String body, Instant now) {
+  private Reply toReply(HttpResponse<?> response, String body, Instant now) {
     int status = response.statusCode();
     if (status / 100 == 2) {
       return new Reply.Accepted();
@@ -130,14 +133,7 @@ final class Endpoint {
     return switch (status) {
       case 400, 413, 422 -> new Reply.Refused(reason);
       case 410 -> new Reply.Gone(reason + ": nothing more is sent until its settings change");
-      default ->
-          new Reply.Failed(
-              reason + advice(status),
-              response
-                  .headers()
-                  .firstValue("Retry-After")
-                  .map(value -> retryAfter(value, now))
-                  .orElse(Duration.ZERO));
+      default -> new Reply.Failed(reason + advice(status), retryAfter(response, now));
     };
   }
 
@@ -150,14 +146,15 @@ final class Endpoint {
     };
   }
 
-  private static Duration retryAfter(String value, Instant now) {
+  private static Duration retryAfter(HttpResponse<?> response, Instant now) {
+    String value = response.headers().firstValue("Retry-After").orElse("0");
     try {
-      Duration asked =
+      Duration requested =
           value.matches("\\d{1,9}")
               ? Duration.ofSeconds(Long.parseLong(value))
               : Duration.between(
                   now, DateTimeFormatter.RFC_1123_DATE_TIME.parse(value, Instant::from));
-      return Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
+      return Collections.min(List.of(requested, MAX_RETRY_AFTER));
     } catch (DateTimeException e) {
       return Duration.ZERO;
     }
@@ -172,25 +169,25 @@ final class Endpoint {
     text = text.replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
     return text.isEmpty() || text.startsWith("<")
         ? ""
-        : " (" + Text.clip(text, QUOTED_CHARACTERS) + ")";
+        : " (" + Text.clip(text, MAX_QUOTE_LENGTH) + ")";
   }
 
   private String describe(Throwable failure) {
-    Throwable root = failure;
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof java.util.concurrent.TimeoutException) {
+    for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
+      if (cause instanceof TimeoutException) {
         return "no answer within " + Text.span(timeout);
       }
       if (cause instanceof UnresolvedAddressException) {
         return "its host name is unknown: check its url";
       }
-      if (cause instanceof javax.net.ssl.SSLException) {
+      if (cause instanceof SSLException) {
         return "TLS failed: check that the port speaks https, and that Java trusts the certificate";
       }
-      root = cause;
     }
     return failure.getCause() instanceof ConnectException
         ? "no connection: check its url, and that it is running"
-        : "the connection broke (" + root.getClass().getSimpleName() + ")";
+        : "the connection broke ("
+            + ExceptionUtils.getRootCause(failure).getClass().getSimpleName()
+            + ")";
   }
 }

@@ -9,10 +9,9 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.text.Spelling;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Something that incidents can have in common, and so be grouped by. */
+/** An attribute by which incidents are grouped into one notification. */
 enum GroupingKey {
   TEAM,
   CATALOG,
@@ -22,17 +21,18 @@ enum GroupingKey {
 
   static final String GROUP_BY = "group-by";
 
-  static List<GroupingKey> toGroupBy(ReceiverSettings settings) {
-    return settings.values().containsKey(GROUP_BY)
-        ? List.copyOf(
-            new TreeSet<>(
-                settings.all(GROUP_BY, text -> Spelling.constant(text, GroupingKey.class))))
-        : List.of(TEAM, NAMESPACE, KIND);
+  static List<GroupingKey> fromSettings(ReceiverSettings settings) {
+    if (!settings.values().containsKey(GROUP_BY)) {
+      return List.of(TEAM, NAMESPACE, KIND);
+    }
+    List<GroupingKey> keys =
+        settings.all(GROUP_BY, text -> Spelling.constant(text, GroupingKey.class));
+    return keys.stream().distinct().sorted().toList();
   }
 
-  /** What an incident has in common with the others of its group, were it routed so. */
-  static List<String> group(List<GroupingKey> facets, Incident incident, Routing routing) {
-    return facets.stream().map(facet -> facet.of(incident, routing)).toList();
+  /** The values that identify the incident's group under that routing. */
+  static List<String> group(List<GroupingKey> keys, Incident incident, Routing routing) {
+    return keys.stream().map(key -> key.of(incident, routing)).toList();
   }
 
   /** The value that all of these incidents have, if they have one. */
@@ -59,11 +59,10 @@ enum GroupingKey {
     if (table == null) {
       return "";
     }
-    List<String> parts = table.parts();
-    return parts.size() == 2
+    List<String> levels = table.namespace();
+    int last = levels.size() - 1;
+    return levels.isEmpty()
         ? table.catalog()
-        : new TableName(
-                table.catalog(), parts.subList(1, parts.size() - 2), parts.get(parts.size() - 2))
-            .toString();
+        : new TableName(table.catalog(), levels.subList(0, last), levels.get(last)).toString();
   }
 }

@@ -7,6 +7,7 @@ import io.bergwatch.kafka.LaterFormatException;
 import io.bergwatch.kafka.MalformedRecordException;
 import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
+import io.bergwatch.pipeline.notify.TransitionQueue.Entry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,25 +25,25 @@ import org.apache.kafka.common.TopicPartition;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** One receiver's place in the incidents topic, which its consumer group makes durable. */
+/** Reads the incidents topic for one receiver. Its consumer group stores how far it has come. */
 final class IncidentLog implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(IncidentLog.class);
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(5);
 
-  /** Stored with an offset; receivers' offsets outlive releases, so never change it. */
-  private static final String NEWCOMER = "newcomer";
+  /** Offset metadata that is stored in Kafka and read by later releases, so never change it. */
+  private static final String REPLAY_PENDING = "newcomer";
 
   /**
-   * Everything before the offset has been dealt with.
+   * Everything before the offset has been delivered or skipped.
    *
-   * @param newcomer unless the receiver has yet to hear of the incidents that were open there
+   * @param newcomer whether a new receiver still needs the incidents that were open at the offset
    */
-  record Place(long offset, boolean newcomer) {}
+  record Checkpoint(long offset, boolean replayPending) {}
 
   private final Cluster cluster;
   private final TopicPartition partition;
   private final KafkaConsumer<String, byte[]> consumer;
-  private boolean changedHands;
+  private boolean revoked;
   private @Nullable LaterFormatException blocked;
 
   IncidentLog(Cluster cluster, String receiver) {
@@ -59,33 +60,34 @@ final class IncidentLog implements AutoCloseable {
 
           @Override
           public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            changedHands = true;
+            revoked = true;
           }
         });
   }
 
   /** Whether this replica is the one to deliver. */
-  boolean held() {
+  boolean owned() {
     return consumer.assignment().contains(partition);
   }
 
-  /** Whether another replica may have delivered since this was last asked. */
-  boolean changedHands() {
-    boolean changed = changedHands;
-    changedHands = false;
-    return changed;
+  /** Whether another replica may have delivered since the last call. */
+  boolean checkRevoked() {
+    boolean wasRevoked = revoked;
+    revoked = false;
+    return wasRevoked;
   }
 
-  Optional<Place> committed() {
-    return Optional.ofNullable(consumer.committed(Set.of(partition), PATIENCE).get(partition))
-        .map(stored -> new Place(stored.offset(), NEWCOMER.equals(stored.metadata())));
+  Optional<Checkpoint> committed() {
+    return Optional.ofNullable(
+            consumer.committed(Set.of(partition), REQUEST_TIMEOUT).get(partition))
+        .map(stored -> new Checkpoint(stored.offset(), REPLAY_PENDING.equals(stored.metadata())));
   }
 
-  /** Throws when Kafka is away, or another replica has taken over. */
-  void commit(Place place) {
-    consumer.commitSync(
-        Map.of(partition, new OffsetAndMetadata(place.offset(), place.newcomer() ? NEWCOMER : "")),
-        PATIENCE);
+  /** Throws when Kafka is unreachable, or another replica has taken over. */
+  void commit(Checkpoint checkpoint) {
+    String metadata = checkpoint.replayPending() ? REPLAY_PENDING : "";
+    var offsets = Map.of(partition, new OffsetAndMetadata(checkpoint.offset(), metadata));
+    consumer.commitSync(offsets, REQUEST_TIMEOUT);
   }
 
   long end() {
@@ -93,20 +95,20 @@ final class IncidentLog implements AutoCloseable {
   }
 
   private long end(KafkaConsumer<?, ?> reader) {
-    return requireNonNull(reader.endOffsets(Set.of(partition), PATIENCE).get(partition));
+    return requireNonNull(reader.endOffsets(Set.of(partition), REQUEST_TIMEOUT).get(partition));
   }
 
   long position() {
-    return consumer.position(partition, PATIENCE);
+    return consumer.position(partition, REQUEST_TIMEOUT);
   }
 
   void seek(long offset) {
     consumer.seek(partition, offset);
   }
 
-  /** Keeps this replica in the group, and reads on if there is room for more. */
-  List<TransitionQueue.Entry> poll(boolean room, Duration wait) {
-    if (room && blocked == null) {
+  /** Keeps this replica in the group, and reads records if there is room for more. */
+  List<Entry> poll(boolean hasRoom, Duration wait) {
+    if (hasRoom && blocked == null) {
       consumer.resume(consumer.assignment());
     } else {
       consumer.pause(consumer.assignment());
@@ -121,25 +123,23 @@ final class IncidentLog implements AutoCloseable {
     }
   }
 
-  /** Reads all that the topic retains, apart from the group. */
-  void replay(Consumer<TransitionQueue.Entry> reader) {
+  /** Reads all that the topic retains, with a consumer outside the group. */
+  void replay(Consumer<Entry> reader) {
     try (KafkaConsumer<String, byte[]> history = cluster.consumer(Map.of())) {
       history.assign(Set.of(partition));
       long end = end(history);
-      while (history.position(partition, PATIENCE) < end) {
+      while (history.position(partition, REQUEST_TIMEOUT) < end) {
         read(history, Duration.ofMillis(200)).forEach(reader);
         checkNotBlocked();
       }
     }
   }
 
-  private List<TransitionQueue.Entry> read(KafkaConsumer<String, byte[]> from, Duration wait) {
-    List<TransitionQueue.Entry> entries = new ArrayList<>();
+  private List<Entry> read(KafkaConsumer<String, byte[]> from, Duration wait) {
+    List<Entry> entries = new ArrayList<>();
     for (ConsumerRecord<String, byte[]> record : from.poll(wait)) {
       try {
-        entries.add(
-            new TransitionQueue.Entry(
-                record.offset(), StoredFormats.TRANSITION.decode(record.value())));
+        entries.add(new Entry(record.offset(), StoredFormats.TRANSITION.decode(record.value())));
       } catch (LaterFormatException e) {
         from.seek(partition, record.offset());
         blocked = e;
@@ -153,7 +153,7 @@ final class IncidentLog implements AutoCloseable {
     return entries;
   }
 
-  /** Leaves the group, so that another replica takes over now and not when the session runs out. */
+  /** Leaves the group, so that another replica takes over now and not when the session expires. */
   @Override
   public void close() {
     consumer.close(

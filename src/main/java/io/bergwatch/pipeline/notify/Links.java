@@ -15,13 +15,11 @@ record Links(String base) {
     return base + incident.path();
   }
 
-  /** The narrowest list that holds all of these incidents. */
+  /** The narrowest list that contains all of these incidents. */
   String toListOf(List<Incident> incidents) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
-    for (GroupingKey facet : List.of(GroupingKey.TEAM, GroupingKey.KIND, GroupingKey.NAMESPACE)) {
-      facet
-          .sharedBy(incidents)
-          .ifPresent(value -> query.add(Text.code(facet) + "=" + encode(value)));
+    for (GroupingKey key : List.of(GroupingKey.TEAM, GroupingKey.KIND, GroupingKey.NAMESPACE)) {
+      key.sharedBy(incidents).ifPresent(value -> query.add(Text.code(key) + "=" + encode(value)));
     }
     if (incidents.stream().anyMatch(incident -> incident.resolvedAt() != null)) {
       query.add("status=resolved");

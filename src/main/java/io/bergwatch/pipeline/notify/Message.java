@@ -7,7 +7,7 @@ import io.bergwatch.support.json.Json;
 /**
  * The body of one request. It stays the same on every attempt.
  *
- * @param id names it in the log; it holds no secret, as the body may
+ * @param id names it in the log; unlike the body, it never contains a secret
  */
 record Message(String id, String body) {
 

@@ -2,7 +2,6 @@ package io.bergwatch.pipeline.notify;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
@@ -12,15 +11,13 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Some incidents in plain words, the worst first. Nothing here is escaped or shortened yet.
  *
  * @param turn what has happened to all of them
  */
-record Notification(NotificationReason turn, List<Incident> incidents) {
+record Notification(NotificationReason reason, List<Incident> incidents) {
   private static final Comparator<Incident> WORST_FIRST =
       comparing(Incident::severity)
           .reversed()
@@ -38,7 +35,7 @@ record Notification(NotificationReason turn, List<Incident> incidents) {
 
   /** {@code Opened: 500 stale tables in lake.sales}. */
   String title() {
-    return turn.label() + ": " + subject();
+    return reason.label() + ": " + subject();
   }
 
   /** {@code 500 stale tables in lake.sales}, or {@code lake.sales.orders (stale)}. */
@@ -46,19 +43,16 @@ record Notification(NotificationReason turn, List<Incident> incidents) {
     if (incidents.size() == 1) {
       return worst().subject() + " (" + kind(worst()) + ")";
     }
+    String plural = IncidentKinds.describe(worst().kind()).plural();
     String what =
         GroupingKey.KIND.sharedBy(incidents).isEmpty()
             ? Text.count(incidents.size(), "incident")
-            : String.format(
-                Locale.ROOT,
-                "%,d %s",
-                incidents.size(),
-                IncidentKinds.describe(worst().kind()).plural());
+            : String.format(Locale.ROOT, "%,d %s", incidents.size(), plural);
     return what
         + GroupingKey.NAMESPACE
             .sharedBy(incidents)
             .or(() -> GroupingKey.CATALOG.sharedBy(incidents))
-            .map(place -> " in " + place)
+            .map(name -> " in " + name)
             .orElse("");
   }
 
@@ -67,17 +61,15 @@ record Notification(NotificationReason turn, List<Incident> incidents) {
   }
 
   /** {@code critical, stale, team finance, last written by Spark}. */
-  static String circumstances(Incident incident) {
-    return Stream.of(
-            Optional.of(Text.code(incident.severity())),
-            Optional.of(kind(incident)),
-            Optional.ofNullable(incident.team()).map(team -> "team " + team),
-            Optional.ofNullable(incident.engine()).map(engine -> "last written by " + engine))
-        .flatMap(Optional::stream)
-        .collect(joining(", "));
+  static String attributes(Incident incident) {
+    return Text.code(incident.severity())
+        + ", "
+        + kind(incident)
+        + (incident.team() == null ? "" : ", team " + incident.team())
+        + (incident.engine() == null ? "" : ", last written by " + incident.engine());
   }
 
-  /** What there is to say about one of the incidents, after its name. */
+  /** The text that follows an incident's name. */
   String detail(Incident incident) {
     String note =
         incident.actions().stream()
@@ -88,17 +80,15 @@ record Notification(NotificationReason turn, List<Incident> incidents) {
             .orElse("");
     if (incident.resolvedAt() != null) {
       Duration open = Duration.between(incident.openedAt(), incident.resolvedAt()).abs();
-      Incident.Resolution why =
+      Incident.Resolution resolution =
           requireNonNullElse(incident.resolution(), Incident.Resolution.RECOVERED);
-      String ending = why.words() + (why.equals(Incident.Resolution.ACCEPTED) ? note : "");
-      return ending + " after " + Text.span(open) + ". It was: " + incident.summary();
+      String outcome =
+          resolution.words() + (resolution.equals(Incident.Resolution.ACCEPTED) ? note : "");
+      return outcome + " after " + Text.span(open) + ". It was: " + incident.summary();
     }
     if (incident.snoozedUntil() != null) {
-      return "snoozed until "
-          + Text.time(incident.snoozedUntil())
-          + note
-          + ": "
-          + incident.summary();
+      return "snoozed until %s%s: %s"
+          .formatted(Text.time(incident.snoozedUntil()), note, incident.summary());
     }
     return incident.acknowledgedAt() == null
         ? incident.summary()

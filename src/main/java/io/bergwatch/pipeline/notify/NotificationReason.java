@@ -6,17 +6,17 @@ import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.incident.Transition;
 
-/** What a transition means to a person. Of several to one incident, the first listed is told. */
+/** If an incident has several transitions in one batch, the reason declared first is reported. */
 enum NotificationReason {
   RESOLVED("Resolved"),
   PREEXISTING("Already wrong when first seen"),
   OPENED("Opened"),
   ESCALATED("Escalated"),
-  WOKEN("Still open after a snooze"),
+  SNOOZE_ENDED("Still open after a snooze"),
   CHANGED("Changed"),
   SNOOZED("Snoozed"),
   ACKNOWLEDGED("Acknowledged"),
-  /** Another team or one more receiver, which is no news to those who knew. */
+  /** The team changed or a receiver was added. Chat receivers that know the incident skip it. */
   REROUTED("Rerouted");
 
   private final String label;
@@ -45,7 +45,7 @@ enum NotificationReason {
       return ESCALATED;
     }
     if (before.snoozed()) {
-      return WOKEN;
+      return SNOOZE_ENDED;
     }
     return after.severity() != before.severity()
             || after.equals(before)

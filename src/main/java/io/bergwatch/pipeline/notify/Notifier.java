@@ -1,31 +1,33 @@
 package io.bergwatch.pipeline.notify;
 
+import static java.util.function.Predicate.not;
+
 import io.bergwatch.config.ReceiverSettings;
+import io.bergwatch.kafka.BackgroundService;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.model.incident.Incident;
 import java.time.Clock;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Delivers the incidents topic to every configured receiver. */
-public final class Notifier implements AutoCloseable {
-  private final Cluster cluster;
-  private final Supplier<List<Incident>> openIncidents;
-  private final Clock clock;
+public final class Notifier implements BackgroundService {
+  /** What all workers share. {@code openIncidents} blocks until the read model has caught up. */
+  record Context(Cluster cluster, Supplier<List<Incident>> openIncidents, Clock clock) {}
 
-  private volatile List<ReceiverWorker> couriers = List.of();
+  private final Context context;
+  private volatile Map<String, ReceiverWorker> workers = Map.of();
   private boolean closed;
 
-  /** The supplier of open incidents blocks until the read model has caught up. */
   public Notifier(Cluster cluster, Supplier<List<Incident>> openIncidents, Clock clock) {
-    this.cluster = cluster;
-    this.openIncidents = openIncidents;
-    this.clock = clock;
+    context = new Context(cluster, openIncidents, clock);
   }
 
   /**
-   * Starts, changes and stops deliveries to match. A changed receiver keeps its backlog.
+   * Starts, replaces and stops workers to match the settings. A changed receiver keeps its backlog.
    *
    * @param baseUrl the address under which people reach the service, with no slash at its end
    */
@@ -33,37 +35,27 @@ public final class Notifier implements AutoCloseable {
     if (closed) {
       return;
     }
-    List<ReceiverWorker> before = couriers;
-    List<ReceiverWorker> after =
-        receivers.stream()
-            .map(settings -> courierFor(new ReceiverWorker.Orders(settings, baseUrl)))
-            .toList();
-    // Two members with one id would fence each other, so the old one goes first.
-    stop(before.stream().filter(courier -> !after.contains(courier)).toList());
-    after.stream().filter(courier -> !before.contains(courier)).forEach(ReceiverWorker::start);
-    couriers = after;
+    Map<String, ReceiverWorker> before = workers;
+    Map<String, ReceiverWorker> after = new LinkedHashMap<>();
+    receivers.forEach(settings -> after.put(settings.name(), workerFor(settings, baseUrl)));
+    // Two consumers with one member id would fence each other, so the old one stops first.
+    stop(before.values().stream().filter(not(after::containsValue)).toList());
+    after.values().stream().filter(not(before::containsValue)).forEach(ReceiverWorker::start);
+    workers = after;
   }
 
-  private ReceiverWorker courierFor(ReceiverWorker.Orders orders) {
-    String name = orders.settings().name();
-    Optional<ReceiverWorker> namesake =
-        couriers.stream().filter(courier -> name(courier).equals(name)).findAny();
-    DeliveryStats tally =
-        namesake.map(ReceiverWorker::tally).orElseGet(() -> new DeliveryStats(name));
-    return namesake
-        .filter(courier -> courier.orders().equals(orders))
-        .orElseGet(() -> new ReceiverWorker(orders, tally, cluster, openIncidents, clock));
+  private ReceiverWorker workerFor(ReceiverSettings settings, String baseUrl) {
+    ReceiverWorker current = workers.get(settings.name());
+    return current == null
+        ? new ReceiverWorker(settings, baseUrl, new DeliveryStats(settings.name()), context)
+        : current.withSettings(settings, baseUrl);
   }
 
   public List<ReceiverStatus> statuses() {
-    return couriers.stream()
-        .map(courier -> courier.tally().status(courier.orders().settings().type()))
-        .toList();
+    return workers.values().stream().map(ReceiverWorker::status).toList();
   }
 
-  /**
-   * How far the incident's last transition, at that offset, has come with each of its receivers.
-   */
+  /** The state of the incident's last transition, at that offset, for each of its receivers. */
   public List<Delivery> deliveries(Incident incident, long offset) {
     return incident.receivers().stream()
         .map(receiver -> new Delivery(receiver, stateOf(receiver, incident, offset)))
@@ -71,35 +63,27 @@ public final class Notifier implements AutoCloseable {
   }
 
   private Delivery.State stateOf(String receiver, Incident incident, long offset) {
-    return couriers.stream()
-        .filter(courier -> name(courier).equals(receiver))
-        .filter(
-            courier -> ReceiverFilter.of(courier.orders().settings()).includes(incident.routing()))
-        .map(courier -> courier.tally().stateOf(offset))
-        .findAny()
-        .orElse(Delivery.State.SKIPPED);
+    ReceiverWorker worker = workers.get(receiver);
+    return worker == null ? Delivery.State.SKIPPED : worker.stateOf(incident, offset);
   }
 
-  /** Whether every loop makes progress. A dead receiver, or an absent Kafka, is no stall. */
+  /** Whether every worker makes progress. An unreachable receiver or Kafka is not a stall. */
+  @Override
   public boolean live() {
-    return couriers.stream().allMatch(ReceiverWorker::live);
+    return workers.values().stream().allMatch(ReceiverWorker::live);
   }
 
   @Override
   public synchronized void close() {
     closed = true;
-    stop(couriers);
+    stop(workers.values());
   }
 
-  private static String name(ReceiverWorker courier) {
-    return courier.orders().settings().name();
-  }
-
-  private static void stop(List<ReceiverWorker> leaving) {
-    leaving.forEach(ReceiverWorker::askToStop);
+  private static void stop(Collection<ReceiverWorker> stopping) {
+    stopping.forEach(ReceiverWorker::requestStop);
     try {
-      for (ReceiverWorker courier : leaving) {
-        courier.awaitStop();
+      for (ReceiverWorker worker : stopping) {
+        worker.awaitStop();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -9,27 +9,27 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Works out which incidents were open at an offset, for a receiver that begins there. It goes by
- * the topic, so that after a crash it gives the same openings again, whatever has happened since.
+ * Finds the incidents that were open at the offset where a new receiver starts. It reads them from
+ * the topic, so it finds the same ones after a crash, whatever has happened since.
  */
 final class OpenIncidentReplay implements Consumer<TransitionQueue.Entry> {
   private final long start;
   private final Map<String, Transition> openAtStart = new LinkedHashMap<>();
 
   // An incident can stay open for longer than the topic retains its transitions.
-  private final Map<String, Incident> unmentioned = new LinkedHashMap<>();
+  private final Map<String, Incident> notInTopic = new LinkedHashMap<>();
 
-  /** Takes the incidents that are open now; then give it the whole topic. */
+  /** The caller must then pass every record of the topic to {@link #accept}. */
   OpenIncidentReplay(long start, List<Incident> openNow) {
     this.start = start;
-    openNow.forEach(incident -> unmentioned.put(incident.id(), incident));
+    openNow.forEach(incident -> notInTopic.put(incident.id(), incident));
   }
 
   @Override
   public void accept(TransitionQueue.Entry entry) {
     Transition transition = entry.transition();
     String id = transition.incident().id();
-    unmentioned.remove(id);
+    notInTopic.remove(id);
     if (entry.offset() >= start) {
       return;
     }
@@ -42,7 +42,7 @@ final class OpenIncidentReplay implements Consumer<TransitionQueue.Entry> {
 
   List<Transition> openings() {
     return Stream.concat(
-            unmentioned.values().stream().map(old -> Transition.opening(old.openedAt(), old)),
+            notInTopic.values().stream().map(old -> Transition.opening(old.openedAt(), old)),
             openAtStart.values().stream())
         .toList();
   }

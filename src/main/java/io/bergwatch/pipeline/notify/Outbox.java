@@ -19,14 +19,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What one receiver has yet to be told, and when to tell it. Time is an argument. */
+/** The transitions and messages that wait for one receiver, and when each is due. */
 final class Outbox {
 
   private final Receiver receiver;
-  private final ReceiverFilter audience;
-  private final TransitionQueue news;
+  private final ReceiverFilter filter;
+  private final TransitionQueue regular;
 
-  // A first pass over a catalog takes minutes, and its digest must hold up nothing that is new.
+  // The first scan of a catalog takes minutes, and its digest must not delay new incidents.
   private final TransitionQueue digest;
   private final Set<String> inDigest = new HashSet<>();
 
@@ -36,22 +36,19 @@ final class Outbox {
   private Instant notBefore = Instant.MIN;
   private int failures;
 
-  Outbox(Receiver receiver, ReceiverFilter audience) {
+  Outbox(Receiver receiver, ReceiverFilter filter) {
     this.receiver = receiver;
-    this.audience = audience;
-    Duration wait = receiver.pace().groupWait();
-    news = new TransitionQueue(wait, wait.multipliedBy(2));
+    this.filter = filter;
+    Duration wait = receiver.limits().groupWait();
+    regular = new TransitionQueue(wait, wait.multipliedBy(2));
     digest = new TransitionQueue(wait.multipliedBy(2), wait.multipliedBy(20));
   }
 
-  /**
-   * Notes an incident that the receiver was told of before this outbox existed, if it still is
-   * open.
-   */
-  void recall(Incident incident) {
-    if (receiver.mirrors()
+  /** Updates the receiver's open incidents, without sending anything. */
+  void track(Incident incident) {
+    if (receiver.tracksOpenIncidents()
         && incident.resolvedAt() == null
-        && audience.includes(incident.routing())) {
+        && filter.includes(incident.routing())) {
       open.put(incident.id(), incident);
     } else {
       open.remove(incident.id());
@@ -59,76 +56,73 @@ final class Outbox {
   }
 
   void add(long offset, Transition transition, Instant now) {
-    audience.view(transition).ifPresent(seen -> laneFor(seen).add(new Entry(offset, seen), now));
+    filter.view(transition).ifPresent(seen -> queueFor(seen).add(new Entry(offset, seen), now));
   }
 
-  /**
-   * An incident's later transitions follow its opening into the digest, and so keep their order.
-   */
-  private TransitionQueue laneFor(Transition transition) {
+  /** If an incident's opening is in the digest, its later transitions go there too, in order. */
+  private TransitionQueue queueFor(Transition transition) {
     String id = transition.incident().id();
-    if (!receiver.pace().groupWait().isZero()
+    if (!receiver.limits().groupWait().isZero()
         && NotificationReason.of(transition) == NotificationReason.PREEXISTING) {
       inDigest.add(id);
     }
-    return inDigest.contains(id) ? digest : news;
+    return inDigest.contains(id) ? digest : regular;
   }
 
-  /** The message to attempt now, if any. It stays the next until a reply settles it. */
+  /** The message to attempt now, if any. It is returned again until it is accepted or refused. */
   Optional<Message> next(Instant now) {
     if (now.isBefore(notBefore)) {
       return Optional.empty();
     }
-    if (unsent.isEmpty() && (news.due(now) || digest.due(now))) {
+    if (unsent.isEmpty() && (regular.due(now) || digest.due(now))) {
       batch = takeBatch(now);
       List<Transition> transitions = batch.stream().map(Entry::transition).toList();
-      transitions.forEach(transition -> recall(transition.incident()));
+      transitions.forEach(transition -> track(transition.incident()));
       unsent.addAll(receiver.compose(transitions, open.values(), now));
     }
     if (unsent.isEmpty()) {
       batch = List.of();
-      unsent.addAll(receiver.repeat(open.values(), now));
+      unsent.addAll(receiver.resend(open.values(), now));
     }
     return Optional.ofNullable(unsent.peek());
   }
 
   private List<Entry> takeBatch(Instant now) {
     if (!digest.due(now)) {
-      return news.take(receiver.pace().largestBatch());
+      return regular.take(receiver.limits().maxBatchSize());
     }
     inDigest.clear();
     return digest.take(digest.size());
   }
 
-  /** Takes the reply to the message that {@link #next} gave. */
-  void settle(Reply reply, Instant now) {
+  /** Handles the reply to the message that {@link #next} returned. */
+  void onReply(Reply reply, Instant now) {
     if (reply instanceof Reply.Gone) {
       notBefore = Instant.MAX;
     } else if (reply instanceof Reply.Failed failed) {
-      notBefore =
-          now.plus(
-              Collections.max(List.of(Backoff.DEFAULT.after(++failures), failed.retryAfter())));
+      Duration backoff = Backoff.DEFAULT.after(++failures);
+      notBefore = now.plus(Collections.max(List.of(backoff, failed.retryAfter())));
     } else {
       unsent.remove();
       batch = unsent.isEmpty() ? List.of() : batch;
-      notBefore = now.plus(receiver.pace().spacing());
+      notBefore = now.plus(receiver.limits().spacing());
       failures = 0;
     }
   }
 
-  /** The first transition that has not been dealt with. */
+  /** The first transition that has not been delivered or skipped. */
   Optional<Entry> oldest() {
-    return Stream.of(batch.stream().findFirst(), news.oldest(), digest.oldest())
+    return Stream.of(batch.stream().findFirst(), regular.oldest(), digest.oldest())
         .flatMap(Optional::stream)
         .min(comparingLong(Entry::offset));
   }
 
-  /** Where the topic holds the transitions that the message under way tells of. */
-  List<Long> offsetsUnderWay() {
+  /** The offsets of the transitions in the batch that is being sent. */
+  List<Long> offsetsInFlight() {
     return batch.stream().map(Entry::offset).toList();
   }
 
   int backlog() {
-    return batch.size() + news.size() + digest.size();
+    return batch.size() + regular.size() + digest.size();
   }
 }

@@ -22,8 +22,8 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /** PagerDuty's Events API. A group of incidents is one alert, which ends with the last of them. */
@@ -34,24 +34,26 @@ final class PagerDuty implements Receiver {
 
   private static final URI EVENTS_API = URI.create("https://events.pagerduty.com/v2/enqueue");
   private static final Duration SPACING = Duration.ofMillis(500);
-  private static final int LONGEST_SUMMARY = 1024;
-  private static final int LONGEST_FIELD = 255;
-  private static final int LONGEST_LINK = 4096;
-  private static final int MOST_NAMED = 25;
+  private static final int MAX_SUMMARY_LENGTH = 1024;
+  private static final int MAX_FIELD_LENGTH = 255;
+  private static final int MAX_LINK_LENGTH = 4096;
+  private static final int MAX_LISTED = 25;
+
+  private static final Set<NotificationReason> TRIGGERS =
+      EnumSet.range(NotificationReason.PREEXISTING, NotificationReason.CHANGED);
 
   private final Endpoint endpoint;
   private final String routingKey;
-  private final DeliveryLimits pace;
+  private final DeliveryLimits limits;
   private final List<GroupingKey> groupBy;
   private final Links links;
 
   PagerDuty(ReceiverSettings settings, String baseUrl) {
-    endpoint =
-        new Endpoint(
-            settings.optional(Endpoint.URL, Endpoint::address).orElse(EVENTS_API), settings);
+    URI address = settings.optional(Endpoint.URL, Endpoint::address).orElse(EVENTS_API);
+    endpoint = new Endpoint(address, settings);
     routingKey = settings.required(ROUTING_KEY, PagerDuty::routingKey);
-    pace = DeliveryLimits.grouped(settings, SPACING);
-    groupBy = GroupingKey.toGroupBy(settings);
+    limits = DeliveryLimits.grouped(settings, SPACING);
+    groupBy = GroupingKey.fromSettings(settings);
     links = new Links(baseUrl);
   }
 
@@ -64,65 +66,63 @@ final class PagerDuty implements Receiver {
   }
 
   @Override
-  public DeliveryLimits pace() {
-    return pace;
+  public DeliveryLimits limits() {
+    return limits;
   }
 
   @Override
-  public boolean mirrors() {
+  public boolean tracksOpenIncidents() {
     return true;
   }
 
   @Override
   public List<Message> compose(List<Transition> batch, Collection<Incident> open, Instant now) {
-    // Only news triggers: a trigger for less would reopen an alert that someone closed by hand.
+    // Only important changes trigger, or an alert that someone closed by hand would reopen.
     Set<String> triggered = new LinkedHashSet<>();
-    Set<String> touched = new LinkedHashSet<>();
-    Set<String> woken = new HashSet<>();
+    Set<String> affected = new LinkedHashSet<>();
+    Set<String> snoozeEnded = new HashSet<>();
     for (Transition transition : batch) {
       Incident incident = transition.incident();
       String key = dedupKey(incident, incident.routing());
-      String former = transition.before() == null ? key : dedupKey(incident, transition.before());
-      NotificationReason turn = NotificationReason.of(transition);
-      if (!former.equals(key)
-          || EnumSet.range(NotificationReason.PREEXISTING, NotificationReason.CHANGED)
-              .contains(turn)) {
+      String previousKey =
+          transition.before() == null ? key : dedupKey(incident, transition.before());
+      NotificationReason reason = NotificationReason.of(transition);
+      if (!previousKey.equals(key) || TRIGGERS.contains(reason)) {
         triggered.add(key);
       }
-      if (turn == NotificationReason.WOKEN) {
-        woken.add(key);
+      if (reason == NotificationReason.SNOOZE_ENDED) {
+        snoozeEnded.add(key);
       }
-      touched.addAll(List.of(key, former));
+      affected.addAll(List.of(key, previousKey));
     }
     Map<String, List<Incident>> groups =
         open.stream().collect(groupingBy(incident -> dedupKey(incident, incident.routing())));
 
     List<Message> pages = new ArrayList<>();
-    List<Message> quiet = new ArrayList<>();
-    for (String key : touched) {
+    List<Message> resolutions = new ArrayList<>();
+    for (String key : affected) {
       List<Incident> members = groups.getOrDefault(key, List.of());
       if (members.isEmpty()) {
-        quiet.add(Message.of(key, event("resolve", key)));
+        resolutions.add(Message.of(key, event("resolve", key)));
         continue;
       }
-      boolean attended = members.stream().allMatch(PagerDuty::attended);
-      if (woken.contains(key)
+      if (snoozeEnded.contains(key)
           && members.stream().allMatch(member -> member.acknowledgedAt() == null)) {
-        // The snooze acknowledged the alert, and nothing but a new one pages again.
+        // The snooze acknowledged the alert, so only a new alert can page again.
         pages.add(Message.of(key, event("resolve", key)));
       }
       if (triggered.contains(key)) {
         pages.add(Message.of(key, trigger(key, members)));
       }
-      if (attended) {
+      if (members.stream().allMatch(PagerDuty::acknowledgedOrSnoozed)) {
         pages.add(Message.of(key, event("acknowledge", key)));
       }
     }
-    pages.addAll(quiet);
+    pages.addAll(resolutions);
     return pages;
   }
 
-  private static boolean attended(Incident incident) {
+  private static boolean acknowledgedOrSnoozed(Incident incident) {
     return IncidentView.State.of(incident) != IncidentView.State.OPEN;
   }
 
@@ -147,58 +147,46 @@ final class PagerDuty implements Receiver {
   }
 
   private ObjectNode trigger(String key, List<Incident> members) {
-    Notification notice =
-        new Notification(
-            members.get(0).preexisting()
-                ? NotificationReason.PREEXISTING
-                : NotificationReason.OPENED,
-            members);
-    Incident worst = notice.worst();
-    boolean alone = members.size() == 1;
+    boolean preexisting = members.get(0).preexisting();
+    NotificationReason reason =
+        preexisting ? NotificationReason.PREEXISTING : NotificationReason.OPENED;
+    Notification notification = new Notification(reason, members);
+    Incident worst = notification.worst();
+    boolean single = members.size() == 1;
     String summary =
-        (notice.turn() == NotificationReason.PREEXISTING ? notice.title() : notice.subject())
-            + (alone ? "" : ", the worst " + worst.subject())
+        (preexisting ? notification.title() : notification.subject())
+            + (single ? "" : ", the worst " + worst.subject())
             + ": "
             + worst.summary();
     ObjectNode event = event("trigger", key).put("client", "bergwatch");
     event.put(
-        "client_url", Text.clip(alone ? links.to(worst) : links.toListOf(members), LONGEST_LINK));
+        "client_url",
+        Text.clip(single ? links.to(worst) : links.toListOf(members), MAX_LINK_LENGTH));
     ObjectNode payload =
         event
             .putObject("payload")
-            .put("summary", Text.clip(summary, LONGEST_SUMMARY))
+            .put("summary", Text.clip(summary, MAX_SUMMARY_LENGTH))
             .put("severity", Text.code(worst.severity()))
-            .put("source", Text.clip(worst.catalog(), LONGEST_FIELD))
+            .put("source", Text.clip(worst.catalog(), MAX_FIELD_LENGTH))
             .put("timestamp", Json.time(worst.openedAt()));
-    Map<String, GroupingKey> fields =
-        new TreeMap<>(
-            Map.of(
-                "component",
-                GroupingKey.NAMESPACE,
-                "group",
-                GroupingKey.TEAM,
-                "class",
-                GroupingKey.KIND));
-    fields.forEach(
-        (name, facet) ->
-            facet
-                .sharedBy(members)
-                .ifPresent(value -> payload.put(name, Text.clip(value, LONGEST_FIELD))));
-    ArrayNode named =
+    putShared(payload, "class", GroupingKey.KIND.sharedBy(members));
+    putShared(payload, "component", GroupingKey.NAMESPACE.sharedBy(members));
+    putShared(payload, "group", GroupingKey.TEAM.sharedBy(members));
+    ArrayNode listed =
         payload.putObject("custom_details").put("incidents", members.size()).putArray("worst");
-    for (Incident incident : notice.incidents().stream().limit(MOST_NAMED).toList()) {
-      String line =
-          incident.subject()
-              + " ("
-              + Notification.circumstances(incident)
-              + "): "
-              + notice.detail(incident);
-      named.add(Text.clip(line, LONGEST_SUMMARY));
+    for (Incident incident : notification.incidents().stream().limit(MAX_LISTED).toList()) {
+      String attributes = Notification.attributes(incident);
+      String line = incident.subject() + " (" + attributes + "): " + notification.detail(incident);
+      listed.add(Text.clip(line, MAX_SUMMARY_LENGTH));
     }
     if (worst.runbook() != null) {
       event.putArray("links").addObject().put("href", worst.runbook()).put("text", "Runbook");
     }
     return event;
+  }
+
+  private static void putShared(ObjectNode payload, String field, Optional<String> value) {
+    value.ifPresent(text -> payload.put(field, Text.clip(text, MAX_FIELD_LENGTH)));
   }
 
   @Override

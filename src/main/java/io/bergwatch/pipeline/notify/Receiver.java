@@ -7,28 +7,28 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** One kind of destination: what to say to it, and how to send that. */
+/** One kind of destination: builds its messages and sends them. */
 interface Receiver {
 
-  DeliveryLimits pace();
+  DeliveryLimits limits();
 
-  /** Whether it mirrors the open incidents, and so is given them. Otherwise it is given none. */
-  default boolean mirrors() {
+  /** Whether the destination keeps open alerts. If not, {@code open} is always empty below. */
+  default boolean tracksOpenIncidents() {
     return false;
   }
 
   /**
-   * The messages that tell of some transitions, in the order in which to send them.
+   * The messages for a batch of transitions, in sending order.
    *
    * @param open the receiver's open incidents after those transitions
    */
   List<Message> compose(List<Transition> batch, Collection<Incident> open, Instant now);
 
-  /** What it must be told again by now, lest it forget. Asked whenever nothing else is due. */
-  default List<Message> repeat(Collection<Incident> open, Instant now) {
+  /** Messages that must be sent again so that they do not expire. Called when nothing is due. */
+  default List<Message> resend(Collection<Incident> open, Instant now) {
     return List.of();
   }
 
-  /** One attempt. The future always completes, and with a reply. */
+  /** One attempt. The future always completes with a reply, never with an exception. */
   CompletableFuture<Reply> send(Message message, Instant now);
 }

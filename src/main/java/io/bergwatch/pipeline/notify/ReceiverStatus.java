@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * How delivery to one receiver is going. The counts are this process's own.
  *
  * @param active whether this replica is the one that delivers to it
- * @param backlog transitions that have been neither delivered nor passed over yet
- * @param refused messages that it turned down for good
+ * @param backlog transitions that have been neither delivered nor skipped yet
+ * @param refused messages that it rejected permanently
  * @param lastError why the last attempt failed; null once one has succeeded
  */
 @SchemaName("ReceiverStatus")

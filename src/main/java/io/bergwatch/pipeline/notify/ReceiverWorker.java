@@ -1,15 +1,11 @@
 package io.bergwatch.pipeline.notify;
 
 import io.bergwatch.config.ReceiverSettings;
-import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.LaterFormatException;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.support.Backoff;
-import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
@@ -21,62 +17,61 @@ import org.jspecify.annotations.Nullable;
 final class ReceiverWorker {
   private static final Logger LOG = Logger.getLogger(ReceiverWorker.class);
 
-  /** Every call in the loop is bounded by far less. */
-  private static final Duration STALL = Duration.ofMinutes(5);
+  /** Every call in the loop has a much shorter timeout. */
+  private static final Duration STALL_TIMEOUT = Duration.ofMinutes(5);
 
-  /** Everything that a courier is given. When any of it changes, a new one takes over. */
-  record Orders(ReceiverSettings settings, String baseUrl) {}
-
-  private final Orders orders;
+  private final ReceiverSettings settings;
+  private final String baseUrl;
   private final Receiver receiver;
-  private final DeliveryStats tally;
-  private final Cluster cluster;
-  private final Supplier<List<Incident>> openIncidents;
-  private final Clock clock;
+  private final ReceiverFilter filter;
+  private final DeliveryStats stats;
+  private final Notifier.Context context;
   private final Thread thread;
 
   private volatile boolean stopping;
   private volatile boolean starting;
-  private volatile long lastTurnNanos = System.nanoTime();
-  private @Nullable DeliverySession shift;
-  private String lastTrouble = "";
+  private volatile long lastStepNanos = System.nanoTime();
+  private @Nullable DeliverySession session;
+  private String lastFailureType = "";
   private int failures;
 
   ReceiverWorker(
-      Orders orders,
-      DeliveryStats tally,
-      Cluster cluster,
-      Supplier<List<Incident>> openIncidents,
-      Clock clock) {
-    this.orders = orders;
-    this.receiver = Receivers.create(orders.settings(), orders.baseUrl());
-    this.tally = tally;
-    this.cluster = cluster;
-    this.openIncidents = openIncidents;
-    this.clock = clock;
-    thread = new Thread(this::run, "receiver-" + orders.settings().name());
+      ReceiverSettings settings, String baseUrl, DeliveryStats stats, Notifier.Context context) {
+    this.settings = settings;
+    this.baseUrl = baseUrl;
+    this.receiver = Receivers.create(settings, baseUrl);
+    this.filter = ReceiverFilter.of(settings);
+    this.stats = stats;
+    this.context = context;
+    thread = new Thread(this::run, "receiver-" + settings.name());
     thread.setDaemon(true);
   }
 
-  Orders orders() {
-    return orders;
+  /** This worker if nothing has changed, or else a new one that keeps the statistics. */
+  ReceiverWorker withSettings(ReceiverSettings settings, String baseUrl) {
+    boolean same = settings.equals(this.settings) && baseUrl.equals(this.baseUrl);
+    return same ? this : new ReceiverWorker(settings, baseUrl, stats, context);
   }
 
-  DeliveryStats tally() {
-    return tally;
+  ReceiverStatus status() {
+    return stats.status(settings.type());
+  }
+
+  Delivery.State stateOf(Incident incident, long offset) {
+    return filter.includes(incident.routing()) ? stats.stateOf(offset) : Delivery.State.SKIPPED;
   }
 
   void start() {
     thread.start();
   }
 
-  /** Starting a shift waits for the read model, which takes as long as Kafka stays away. */
+  /** A new session waits for the read model, and so for as long as Kafka is unreachable. */
   boolean live() {
-    return stopping
-        || (thread.isAlive() && (starting || System.nanoTime() - lastTurnNanos < STALL.toNanos()));
+    boolean recentStep = System.nanoTime() - lastStepNanos < STALL_TIMEOUT.toNanos();
+    return stopping || (thread.isAlive() && (starting || recentStep));
   }
 
-  void askToStop() {
+  void requestStop() {
     stopping = true;
   }
 
@@ -88,15 +83,15 @@ final class ReceiverWorker {
 
   private void run() {
     while (!stopping) {
-      try (IncidentLog log = new IncidentLog(cluster, orders.settings().name())) {
+      try (IncidentLog log = new IncidentLog(context.cluster(), settings.name())) {
         serve(log);
       } catch (InterruptedException e) {
         return;
       } catch (RuntimeException e) {
-        pauseAfter(e);
+        backOff(e);
       } finally {
-        shift = null;
-        tally.standingBy();
+        session = null;
+        stats.standby();
       }
     }
   }
@@ -104,34 +99,32 @@ final class ReceiverWorker {
   private void serve(IncidentLog log) throws InterruptedException {
     while (!stopping) {
       try {
-        turn(log);
-        lastTurnNanos = System.nanoTime();
-        lastTrouble = "";
+        step(log);
+        lastStepNanos = System.nanoTime();
+        lastFailureType = "";
         failures = 0;
       } catch (RetriableException | CommitFailedException | RebalanceInProgressException e) {
-        pauseAfter(e);
-        // Only a poll rejoins the group, and tells whether the shift still stands.
+        backOff(e);
+        // Only a poll rejoins the group, and shows whether the partition was revoked.
         log.poll(false, Duration.ZERO);
-        shift = log.changedHands() ? null : shift;
+        session = log.checkRevoked() ? null : session;
       }
     }
-    if (shift != null) {
-      shift.finish();
+    if (session != null) {
+      session.finish();
     }
   }
 
-  private void turn(IncidentLog log) throws InterruptedException {
-    if (shift != null) {
-      shift = shift.step() ? shift : null;
-    } else if (log.held()) {
+  private void step(IncidentLog log) throws InterruptedException {
+    if (session != null) {
+      session = session.step() ? session : null;
+    } else if (log.owned()) {
       starting = true;
       try {
-        log.changedHands();
-        shift =
-            new DeliverySession(
-                log, receiver, ReceiverFilter.of(orders.settings()), openIncidents, tally, clock);
+        log.checkRevoked();
+        session = new DeliverySession(log, receiver, filter, stats, context);
       } finally {
-        lastTurnNanos = System.nanoTime();
+        lastStepNanos = System.nanoTime();
         starting = false;
       }
     } else {
@@ -140,29 +133,29 @@ final class ReceiverWorker {
   }
 
   private void standBy(IncidentLog log) {
-    tally.standingBy();
-    for (int tick = 0; tick < 10 && !log.held() && !stopping; tick++) {
+    stats.standby();
+    for (int tick = 0; tick < 10 && !log.owned() && !stopping; tick++) {
       log.poll(false, Duration.ofMillis(100));
     }
-    log.committed().ifPresent(place -> tally.reached(place.newcomer() ? 0 : place.offset()));
+    log.committed().ifPresent(at -> stats.reached(at.replayPending() ? 0 : at.offset()));
   }
 
-  private void pauseAfter(RuntimeException failure) {
-    lastTurnNanos = System.nanoTime();
+  private void backOff(RuntimeException failure) {
+    lastStepNanos = System.nanoTime();
     if (stopping) {
       return;
     }
-    String trouble = failure.getClass().getName();
-    if (!trouble.equals(lastTrouble)) {
+    String failureType = failure.getClass().getName();
+    if (!failureType.equals(lastFailureType)) {
+      boolean expected =
+          failure instanceof KafkaException || failure instanceof LaterFormatException;
       LOG.warnf(
-          failure instanceof KafkaException || failure instanceof LaterFormatException
-              ? null
-              : failure,
-          "Delivery to receiver %s is held up, and will go on: %s",
-          orders.settings().name(),
+          expected ? null : failure,
+          "Delivery to receiver %s is paused and will be retried: %s",
+          settings.name(),
           failure.getMessage());
     }
-    lastTrouble = trouble;
+    lastFailureType = failureType;
     LockSupport.parkNanos(Backoff.DEFAULT.after(++failures).toNanos());
   }
 }

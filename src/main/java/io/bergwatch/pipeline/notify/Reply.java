@@ -7,7 +7,7 @@ sealed interface Reply {
 
   record Accepted() implements Reply {}
 
-  /** Any other ending. */
+  /** Every reply but {@link Accepted}. */
   sealed interface Rejection extends Reply {
     String reason();
   }
@@ -15,7 +15,7 @@ sealed interface Reply {
   /** The message itself is at fault, so sending it again would only block those behind it. */
   record Refused(String reason) implements Rejection {}
 
-  /** The receiver, or the way to it, is at fault. It may have said how long to stay away. */
+  /** The receiver, or the network, is at fault. The receiver may have said how long to wait. */
   record Failed(String reason, Duration retryAfter) implements Rejection {}
 
   /** The receiver asked never to be called again. */

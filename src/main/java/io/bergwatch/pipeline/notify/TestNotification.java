@@ -18,13 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A trial message, sent as a real one would be but without Kafka and without a second attempt. */
+/** A test message, sent as a real one would be but without Kafka and without a second attempt. */
 public final class TestNotification {
   private static final TableName TABLE = new TableName("bergwatch", List.of("test"), "trial");
 
   private TestNotification() {}
 
-  /** Why the receiver did not take it; empty if it did. An alert that it opens is ended at once. */
+  /** Returns why delivery failed, or empty. An alert that this opens is resolved at once. */
   public static Optional<String> send(ReceiverSettings settings, String baseUrl, Clock clock) {
     Receiver receiver = Receivers.create(settings, baseUrl);
     Instant now = clock.instant();
@@ -32,10 +32,11 @@ public final class TestNotification {
     List<Message> messages =
         new ArrayList<>(
             receiver.compose(List.of(Transition.opening(now, open)), List.of(open), now));
-    if (receiver.mirrors()) {
-      Incident ended = incident(settings.name(), now, now);
-      Transition ending = new Transition(Transition.Step.RESOLVED, now, ended, open.routing());
-      messages.addAll(receiver.compose(List.of(ending), List.of(), now));
+    if (receiver.tracksOpenIncidents()) {
+      Incident resolved = incident(settings.name(), now, now);
+      Transition resolution =
+          new Transition(Transition.Step.RESOLVED, now, resolved, open.routing());
+      messages.addAll(receiver.compose(List.of(resolution), List.of(), now));
     }
     for (Message message : messages) {
       if (receiver.send(message, clock.instant()).join() instanceof Reply.Rejection rejection) {

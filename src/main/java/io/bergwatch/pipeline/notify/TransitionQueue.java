@@ -9,22 +9,22 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
-/** Transitions that wait to be told of together. */
+/** Transitions that wait to be sent as one batch. */
 final class TransitionQueue {
 
-  /** A transition, and where the topic holds it. */
+  /** A transition, and its offset in the topic. */
   record Entry(long offset, Transition transition) {}
 
   private final Deque<Entry> entries = new ArrayDeque<>();
-  private final Duration lull;
-  private final Duration longestWait;
+  private final Duration quietPeriod;
+  private final Duration maxWait;
   private Instant firstArrival = Instant.EPOCH;
   private Instant lastArrival = Instant.EPOCH;
 
-  /** A batch is due once nothing has arrived for the lull, or at the latest after the wait. */
-  TransitionQueue(Duration lull, Duration longestWait) {
-    this.lull = lull;
-    this.longestWait = longestWait;
+  /** A batch is due when nothing has arrived for the quiet period, or after the maximum wait. */
+  TransitionQueue(Duration quietPeriod, Duration maxWait) {
+    this.quietPeriod = quietPeriod;
+    this.maxWait = maxWait;
   }
 
   void add(Entry entry, Instant now) {
@@ -37,17 +37,17 @@ final class TransitionQueue {
 
   boolean due(Instant now) {
     return !entries.isEmpty()
-        && (hasPassed(lull, lastArrival, now) || hasPassed(longestWait, firstArrival, now));
+        && (hasPassed(quietPeriod, lastArrival, now) || hasPassed(maxWait, firstArrival, now));
   }
 
-  /** A clock that was set back must not hold messages up. */
+  /** A clock that was set back must not delay messages. */
   private static boolean hasPassed(Duration span, Instant since, Instant now) {
     return Duration.between(since, now).abs().compareTo(span) >= 0;
   }
 
-  List<Entry> take(int most) {
+  List<Entry> take(int maxCount) {
     List<Entry> taken = new ArrayList<>();
-    while (taken.size() < most && !entries.isEmpty()) {
+    while (taken.size() < maxCount && !entries.isEmpty()) {
       taken.add(entries.remove());
     }
     return taken;

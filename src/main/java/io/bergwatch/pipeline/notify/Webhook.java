@@ -1,30 +1,32 @@
 package io.bergwatch.pipeline.notify;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import com.standardwebhooks.exceptions.WebhookSigningException;
 import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentView;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.support.json.Json;
+import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Text;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 
-/** One CloudEvent for each transition, signed as Standard Webhooks lays down. */
+/** One CloudEvent for each transition, signed as the Standard Webhooks specification says. */
 final class Webhook implements Receiver {
   static final String SECRET = "secret";
 
-  private static final int LARGEST_BYTES = 64 << 10;
-  private static final int SHORTEST_TEXT = 16;
+  private static final int MAX_BYTES = 64 << 10;
+  private static final int MIN_TEXT_LENGTH = 16;
 
   private record CloudEvent(
       String specversion,
@@ -37,17 +39,29 @@ final class Webhook implements Receiver {
       IncidentView data) {}
 
   private final Endpoint endpoint;
-  private final List<Signature> signatures;
+  private final List<com.standardwebhooks.Webhook> signers;
   private final String baseUrl;
 
   Webhook(ReceiverSettings settings, String baseUrl) {
     endpoint = Endpoint.of(settings);
-    signatures = settings.all(SECRET, Signature::new);
+    signers = settings.all(SECRET, Webhook::signer);
     this.baseUrl = baseUrl;
   }
 
+  private static com.standardwebhooks.Webhook signer(String secret) {
+    try {
+      var signer = new com.standardwebhooks.Webhook(secret);
+      Secrets.register(secret.replaceFirst("^whsec_", ""));
+      return signer;
+    } catch (IllegalArgumentException | EmptyWebhookSecretException e) {
+      // The cause is left out, because its message quotes a character of the key.
+      throw new IllegalArgumentException(
+          "write it as whsec_ and a key in base64, such as 'openssl rand -base64 32' prints");
+    }
+  }
+
   @Override
-  public DeliveryLimits pace() {
+  public DeliveryLimits limits() {
     return DeliveryLimits.immediate(1);
   }
 
@@ -70,23 +84,23 @@ final class Webhook implements Receiver {
                 "application/json",
                 IncidentView.of(incident, baseUrl)));
     Message message = Message.of(transition.id(), event);
-    for (int longest = LARGEST_BYTES / 8;
-        message.bytes() > LARGEST_BYTES && longest >= SHORTEST_TEXT;
-        longest /= 2) {
-      message = Message.of(transition.id(), clipped(event, longest));
+    for (int maxLength = MAX_BYTES / 8;
+        message.bytes() > MAX_BYTES && maxLength >= MIN_TEXT_LENGTH;
+        maxLength /= 2) {
+      message = Message.of(transition.id(), clipped(event, maxLength));
     }
     return message;
   }
 
-  private static JsonNode clipped(JsonNode node, int longest) {
+  private static JsonNode clipped(JsonNode node, int maxLength) {
     if (node instanceof ObjectNode object) {
-      object.properties().forEach(field -> field.setValue(clipped(field.getValue(), longest)));
+      object.properties().forEach(field -> field.setValue(clipped(field.getValue(), maxLength)));
     } else if (node instanceof ArrayNode array) {
       for (int index = 0; index < array.size(); index++) {
-        array.set(index, clipped(array.get(index), longest));
+        array.set(index, clipped(array.get(index), maxLength));
       }
     }
-    return node.isTextual() ? TextNode.valueOf(Text.clip(node.textValue(), longest)) : node;
+    return node.isTextual() ? TextNode.valueOf(Text.clip(node.textValue(), maxLength)) : node;
   }
 
   @Override
@@ -95,11 +109,21 @@ final class Webhook implements Receiver {
     headers.put("Content-Type", "application/cloudevents+json; charset=utf-8");
     headers.put("webhook-id", message.id());
     headers.put("webhook-timestamp", Long.toString(now.getEpochSecond()));
-    if (!signatures.isEmpty()) {
-      headers.put(
-          "webhook-signature",
-          signatures.stream().map(key -> key.sign(message, now)).collect(joining(" ")));
+    if (!signers.isEmpty()) {
+      headers.put("webhook-signature", signatures(message, now));
     }
     return endpoint.post(message, headers, now);
+  }
+
+  private String signatures(Message message, Instant now) {
+    StringJoiner signatures = new StringJoiner(" ");
+    try {
+      for (var signer : signers) {
+        signatures.add(signer.sign(message.id(), now.getEpochSecond(), message.body()));
+      }
+    } catch (WebhookSigningException e) {
+      throw new IllegalStateException("Every Java runtime has HmacSHA256", e);
+    }
+    return signatures.toString();
   }
 }

@@ -1,2 +1,2 @@
-/** Delivers incidents to receivers: at least once, in order, and each receiver at its own pace. */
+/** Delivers incidents to receivers: at least once, in order, and each receiver independently. */
 package io.bergwatch.pipeline.notify;

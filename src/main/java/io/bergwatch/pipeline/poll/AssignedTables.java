@@ -8,6 +8,8 @@ import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.poll.PollAttempt.ResolvedPolicy;
+import io.bergwatch.query.ReadModel;
 import io.bergwatch.source.OutageDetector;
 import io.bergwatch.source.TablePoller;
 import io.bergwatch.source.catalog.Catalog;
@@ -28,12 +30,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a catalog's tables this replica watches: those of its shards that are listed, or that
- * have a status. A table that a listing lacks stays, since only a direct read proves a drop.
+ * have a status. A table that is missing from a listing is kept, because only a direct read proves
+ * that it was dropped.
  */
 final class AssignedTables {
   private final CatalogSettings settings;
   private final Catalog catalog;
   private final PollerContext context;
+  private final ReadModel model;
   private final PollQueue queue;
   private final OutageDetector outages;
   private final Map<TableName, PollState> states = new ConcurrentHashMap<>();
@@ -52,6 +56,7 @@ final class AssignedTables {
     this.settings = settings;
     this.catalog = poller.catalog();
     this.context = context;
+    this.model = context.model();
     this.queue = queue;
     this.outages = poller.outages();
     this.configuration = configuration;
@@ -61,30 +66,29 @@ final class AssignedTables {
     return states.get(table);
   }
 
-  /** One table that is failing and one that is not, which together show what the catalog does. */
+  /** One failing and one healthy table. Polling both shows whether the whole catalog is down. */
   List<PollState> probes() {
-    return states.values().stream()
-        .collect(groupingBy(state -> outages.isFailing(state.table)))
-        .values()
-        .stream()
-        .map(alike -> alike.get(ThreadLocalRandom.current().nextInt(alike.size())))
+    var byHealth =
+        states.values().stream().collect(groupingBy(state -> outages.isFailing(state.table)));
+    return byHealth.values().stream()
+        .map(group -> group.get(ThreadLocalRandom.current().nextInt(group.size())))
         .toList();
   }
 
-  /** Everyone whom any table of the catalog would notify, on whichever replica it is. */
+  /** The receivers of all the catalog's tables, including the tables of other replicas. */
   List<String> receivers() {
     return receivers;
   }
 
   synchronized void assign(Configuration configuration, Set<Integer> shards) {
-    if (configuration != this.configuration || !shards.equals(this.shards)) {
+    if (!configuration.equals(this.configuration) || !shards.equals(this.shards)) {
       this.configuration = configuration;
       known = collectTables();
       rebuild(shards);
     }
   }
 
-  synchronized void list(List<TableName> tables) {
+  synchronized void setListed(List<TableName> tables) {
     listed = tables;
     Set<TableName> collected = collectTables();
     if (!collected.equals(known)) {
@@ -93,9 +97,9 @@ final class AssignedTables {
     }
   }
 
-  /** How far each shard has come. */
+  /** For each shard, the time up to which all its polls were made. */
   List<Progress> progress(Instant now) {
-    Set<Integer> held = shards;
+    Set<Integer> owned = shards;
     int[] tables = new int[context.cluster().shards()];
     long[] through = new long[tables.length];
     Arrays.fill(through, now.toEpochMilli());
@@ -103,7 +107,7 @@ final class AssignedTables {
       tables[state.shard]++;
       through[state.shard] = Math.min(through[state.shard], state.dueSince());
     }
-    return held.stream()
+    return owned.stream()
         .sorted()
         .map(shard -> new Progress(shard, tables[shard], Instant.ofEpochMilli(through[shard])))
         .toList();
@@ -111,8 +115,7 @@ final class AssignedTables {
 
   private Set<TableName> collectTables() {
     Set<TableName> tables = new HashSet<>(known.size() * 2);
-    context
-        .model()
+    model
         .tablesOf(settings.name())
         .map(TableStatus::table)
         .filter(settings::covers)
@@ -121,38 +124,36 @@ final class AssignedTables {
     return tables;
   }
 
-  private void rebuild(Set<Integer> held) {
+  private void rebuild(Set<Integer> owned) {
     long now = context.clock().millis();
-    IdentityHashMap<Policy, PollAttempt.ResolvedPolicy> policies = new IdentityHashMap<>();
+    IdentityHashMap<Policy, ResolvedPolicy> policies = new IdentityHashMap<>();
     Map<BatchSchedule, BatchSchedule> schedules = new HashMap<>();
-    List<PollState> soon = new ArrayList<>();
-    states.values().removeIf(state -> !known.contains(state.table) || !held.contains(state.shard));
+    List<PollState> pollEarly = new ArrayList<>();
+    states.values().removeIf(state -> !known.contains(state.table) || !owned.contains(state.shard));
     for (TableName table : known) {
-      PollAttempt.ResolvedPolicy policy =
-          policies.computeIfAbsent(configuration.policyFor(table), PollAttempt.ResolvedPolicy::new);
+      ResolvedPolicy policy =
+          policies.computeIfAbsent(configuration.policyFor(table), ResolvedPolicy::new);
       PollState state = states.get(table);
       String key = state == null ? table.toString() : state.key;
       int shard = context.cluster().shardOf(key);
-      if (!held.contains(shard)) {
+      if (!owned.contains(shard)) {
         continue;
       }
-      BatchSchedule schedule =
-          schedules.computeIfAbsent(
-              new BatchSchedule(catalog.batchOf(table), policy.value().pollInterval()),
-              same -> same);
-      TableStatus status = context.model().table(key).orElse(null);
+      BatchSchedule wanted =
+          new BatchSchedule(catalog.batchOf(table), policy.value().pollInterval());
+      BatchSchedule schedule = schedules.computeIfAbsent(wanted, same -> same);
+      TableStatus status = model.table(key).orElse(null);
       boolean outdated = status == null || !status.policyDigest().equals(policy.digest());
       if (state == null) {
-        state =
-            new PollState(
-                table, key, shard, policy, schedule, schedule.slotAfter(since(status, shard, now)));
-        takeOver(state, status, now);
+        long due = schedule.slotAfter(lastPolledAt(status, shard, now));
+        state = new PollState(table, key, shard, policy, schedule, due);
+        add(state, status, now);
       } else {
         outdated &= !state.policy().digest().equals(policy.digest());
         state.reassign(policy, schedule, now);
       }
       if (outdated) {
-        soon.add(state);
+        pollEarly.add(state);
       }
     }
     Policy defaults = configuration.defaults();
@@ -160,20 +161,19 @@ final class AssignedTables {
         states.keySet(),
         !known.isEmpty(),
         Collections.min(List.of(defaults.pollInterval(), defaults.unreadableAfter())));
-    queue.plan(states.values(), soon);
+    queue.plan(states.values(), pollEarly);
     receivers = receiversOf(policies.keySet());
     // Last, so that no heartbeat claims a shard whose tables are not yet counted.
-    shards = held;
+    shards = owned;
   }
 
-  /** Up to when a table is known to have been polled, by whichever replica had it. */
-  private long since(@Nullable TableStatus status, int shard, long now) {
+  /** The time up to which the table is known to have been polled, by any replica. */
+  private long lastPolledAt(@Nullable TableStatus status, int shard, long now) {
     if (status == null) {
       return now;
     }
     Instant through =
-        context
-            .model()
+        model
             .catalog(settings.name())
             .flatMap(known -> known.shard(shard))
             .map(CatalogStatus.Shard::onTimeThrough)
@@ -181,11 +181,11 @@ final class AssignedTables {
     return Math.min(now, Math.max(status.polledAt().toEpochMilli(), through.toEpochMilli() - 1));
   }
 
-  private void takeOver(PollState state, @Nullable TableStatus status, long now) {
+  private void add(PollState state, @Nullable TableStatus status, long now) {
     if (status != null && status.failure() != null) {
       outages.inherit(state.table, status.failure());
     }
-    state.observe(status, now);
+    state.statusChanged(status, now);
     states.put(state.table, state);
   }
 

@@ -23,7 +23,7 @@ import org.jboss.logging.Logger;
 /** The polls of one catalog: each locates a batch, reads what changed, and sends the events. */
 final class BatchPoller {
   private static final Logger LOG = Logger.getLogger(BatchPoller.class);
-  private static final Backoff AFTER_THROTTLING =
+  private static final Backoff THROTTLING_BACKOFF =
       new Backoff(Duration.ofMillis(500), Duration.ofSeconds(8));
   private static final long NOT_POLLED = Long.MAX_VALUE;
 
@@ -45,7 +45,7 @@ final class BatchPoller {
     return queue;
   }
 
-  /** From here on nothing is reported: a read that is cut short says nothing about its table. */
+  /** Stops sending events, because a read that is interrupted says nothing about its table. */
   void stop() {
     stopped = true;
   }
@@ -88,24 +88,24 @@ final class BatchPoller {
   /** Returns when the first of the tables is due again. */
   private long poll(List<PollState> tables, boolean urgent) {
     Instant startedAt = context.now();
-    Map<PollState, PollAttempt> begun = new LinkedHashMap<>();
+    Map<PollState, PollAttempt> started = new LinkedHashMap<>();
     for (PollState state : tables) {
       PollAttempt attempt = state.begin(startedAt, urgent, context.model());
       if (attempt != null) {
-        begun.put(state, attempt);
+        started.put(state, attempt);
       }
     }
-    boolean alone = begun.size() == 1;
+    boolean singleTable = started.size() == 1;
     long nextDue = NOT_POLLED;
     try {
       Map<TableName, Lookup> lookups =
-          begun.isEmpty()
+          started.isEmpty()
               ? Map.of()
-              : poller.locate(begun.values().stream().map(PollAttempt::request).toList());
-      for (PollState state : List.copyOf(begun.keySet())) {
+              : poller.locate(started.values().stream().map(PollAttempt::request).toList());
+      for (PollState state : List.copyOf(started.keySet())) {
         Lookup lookup = requireNonNull(lookups.get(state.table), "the catalog gave no answer");
-        PollAttempt attempt = requireNonNull(begun.remove(state));
-        if (!alone && attempt.request().needsFiles(lookup)) {
+        PollAttempt attempt = requireNonNull(started.remove(state));
+        if (!singleTable && attempt.request().needsFiles(lookup)) {
           queue.addRead(() -> queue.bringForward(state.schedule(), finish(state, attempt, lookup)));
         } else {
           nextDue = Math.min(nextDue, finish(state, attempt, lookup));
@@ -113,7 +113,7 @@ final class BatchPoller {
       }
     } finally {
       // After an exception, these would stay marked as in progress and never be polled again.
-      begun.keySet().forEach(PollState::abandon);
+      started.keySet().forEach(PollState::abort);
     }
     return nextDue;
   }
@@ -124,7 +124,7 @@ final class BatchPoller {
       PollResult result = poller.read(attempt.request(), lookup);
       return stopped ? NOT_POLLED : report(state, attempt, result);
     } catch (RuntimeException | Error e) {
-      state.abandon();
+      state.abort();
       throw e;
     }
   }
@@ -133,27 +133,26 @@ final class BatchPoller {
     meters.count(result);
     Instant now = context.now();
     if (result.outcome() == PollResult.Outcome.THROTTLED) {
-      state.abandon();
-      return now.plus(AFTER_THROTTLING.after(result.failures())).toEpochMilli();
+      state.abort();
+      return now.plus(THROTTLING_BACKOFF.after(result.failures())).toEpochMilli();
     }
     boolean serverFailed = result.problem() != null && result.problem().code().shared();
     long nextDue =
         state.schedule().retryAfter(now.toEpochMilli(), serverFailed ? result.failures() : 0);
+    Instant runningSince = context.uptime().runningSince(now);
     Event.Polled event =
-        attempt
-            .event(result, context.model().snoozes(), now, context.uptime().runningSince(now))
-            .orElse(null);
+        attempt.event(result, context.model().snoozes(), now, runningSince).orElse(null);
     if (event != null) {
-      boolean more = result.observation() != null && !result.observation().complete();
-      state.reported(event.poll().revision(), more, now.toEpochMilli(), nextDue);
+      boolean historyLeft = result.observation() != null && !result.observation().complete();
+      state.eventSent(event.poll().revision(), historyLeft, now.toEpochMilli(), nextDue);
       var unused =
           send(event)
               .exceptionally(
                   failure -> {
-                    state.abandon();
+                    state.abort();
                     return null;
                   });
-    } else if (state.settle(nextDue)) {
+    } else if (state.complete(nextDue)) {
       pollSoon(state);
     }
     return nextDue;
@@ -163,9 +162,8 @@ final class BatchPoller {
     try {
       return context.sender().apply(event);
     } catch (IllegalArgumentException e) {
-      Problem tooLarge =
-          new Problem(
-              Reason.TOO_LARGE, e.getMessage() + ". Exclude the table, or shrink its schema.");
+      String message = e.getMessage() + ". Exclude the table, or shrink its schema.";
+      Problem tooLarge = new Problem(Reason.TOO_LARGE, message);
       return context.sender().apply(new Event.ReadFailed(event.poll(), tooLarge, false));
     }
   }

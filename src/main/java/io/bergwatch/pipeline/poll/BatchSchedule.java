@@ -6,12 +6,12 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * When the tables of one batch are polled: once per interval, at a phase that follows from the
- * batch's name. So the load is spread, and every replica, and every restart, keeps the same times.
+ * When the tables of one batch are polled: once per interval, at an offset derived from the batch's
+ * name. This spreads the load, and gives the same times on every replica and after every restart.
  */
 record BatchSchedule(String batch, Duration interval) {
-  /** Polls that fall due together wake the workers once. */
-  private static final long GRAIN_MILLIS = 50;
+  /** Offsets are rounded to this, so that polls that are due close together need one wake-up. */
+  private static final long RESOLUTION_MILLIS = 50;
 
   private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
 
@@ -19,7 +19,7 @@ record BatchSchedule(String batch, Duration interval) {
   long slotAfter(long time) {
     long period = Math.max(1, interval.toMillis());
     long phase = Math.floorMod((batch.hashCode() * 0x9E3779B97F4A7C15L) >>> 20, period);
-    return time + period - Math.floorMod(time - (phase - phase % GRAIN_MILLIS), period);
+    return time + period - Math.floorMod(time - (phase - phase % RESOLUTION_MILLIS), period);
   }
 
   /** The next slot; or, after several failures in a row, one up to four intervals away. */

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a catalog again and again, on a thread of its own. */
+/** Lists a catalog's tables periodically, on its own thread. */
 final class CatalogLister implements Runnable {
   private static final Logger LOG = Logger.getLogger(CatalogLister.class);
   private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(1);
@@ -26,7 +26,7 @@ final class CatalogLister implements Runnable {
   private volatile @Nullable Problem problem;
   private volatile Duration interval = DEFAULT_INTERVAL;
   private volatile boolean stopped;
-  private boolean foundNone;
+  private boolean wasEmpty;
 
   CatalogLister(
       CatalogSettings settings, TablePoller poller, AssignedTables assigned, BatchPoller batches) {
@@ -37,11 +37,9 @@ final class CatalogLister implements Runnable {
   }
 
   /** A short poll interval shortens the default, so that new tables are found soon too. */
-  void follow(Duration pollInterval) {
-    interval =
-        requireNonNullElse(
-            settings.listInterval(),
-            Collections.min(List.of(pollInterval.multipliedBy(2), DEFAULT_INTERVAL)));
+  void setPollInterval(Duration pollInterval) {
+    Duration fallback = Collections.min(List.of(pollInterval.multipliedBy(2), DEFAULT_INTERVAL));
+    interval = requireNonNullElse(settings.listInterval(), fallback);
   }
 
   /** Why the last listing may have missed tables; null when it was complete. */
@@ -49,7 +47,7 @@ final class CatalogLister implements Runnable {
     return problem;
   }
 
-  /** A client library may swallow the interrupt that goes with this. */
+  /** Interrupting the thread is not enough, because a client library may swallow the interrupt. */
   void stop() {
     stopped = true;
   }
@@ -76,20 +74,21 @@ final class CatalogLister implements Runnable {
     try {
       listing = poller.list();
     } catch (ReadException e) {
-      record(e.problem());
+      setProblem(e.problem());
       return false;
     }
-    record(listing.incomplete());
-    if (listing.tables().isEmpty() && !foundNone && !stopped) {
+    setProblem(listing.incomplete());
+    if (listing.tables().isEmpty() && !wasEmpty && !stopped) {
       LOG.warnf(
-          "Catalog %s has no table to watch. 'bergwatch doctor' may tell why.", settings.name());
+          "Catalog %s has no table to watch. Run 'bergwatch doctor' to find out why.",
+          settings.name());
     }
-    foundNone = listing.tables().isEmpty();
-    assigned.list(listing.tables());
+    wasEmpty = listing.tables().isEmpty();
+    assigned.setListed(listing.tables());
     return true;
   }
 
-  private void record(@Nullable Problem found) {
+  private void setProblem(@Nullable Problem found) {
     Problem before = problem;
     problem = found;
     if (found != null && !stopped && (before == null || before.code() != found.code())) {

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** This replica's share of one catalog, with threads and limits that no other catalog touches. */
+/** Polls this replica's tables of one catalog. Each catalog has its own threads and limits. */
 final class CatalogPoller implements AutoCloseable {
 
   private final CatalogSettings settings;
@@ -46,14 +46,10 @@ final class CatalogPoller implements AutoCloseable {
     this.settings = settings;
     this.context = context;
     limiter = new RateLimiter(settings.requestsPerSecond());
-    Outage reported =
+    Outage lastOutage =
         context.model().catalog(settings.name()).flatMap(CatalogStatus::outage).orElse(null);
-    poller =
-        new TablePoller(
-            limiter,
-            opener.apply(settings, limiter),
-            new OutageDetector(reported),
-            context.clock());
+    Catalog catalog = opener.apply(settings, limiter);
+    poller = new TablePoller(limiter, catalog, new OutageDetector(lastOutage), context.clock());
     meters = new PollMeters(context.meters(), settings.name(), limiter);
     batches = new BatchPoller(poller, context, meters);
     assigned = new AssignedTables(settings, poller, context, batches.queue(), configuration);
@@ -64,11 +60,11 @@ final class CatalogPoller implements AutoCloseable {
     return settings;
   }
 
-  /** Follows the configuration and the lease. The first call starts the polling. */
+  /** Applies the configuration and the owned shards. The first call starts the threads. */
   void assign(Configuration configuration, Set<Integer> shards) {
     limiter.share((double) shards.size() / context.cluster().shards());
     assigned.assign(configuration, shards);
-    lister.follow(configuration.defaults().pollInterval());
+    lister.setPollInterval(configuration.defaults().pollInterval());
     if (threads.isEmpty()) {
       start("list", lister);
       for (int i = 0; i < settings.concurrency(); i++) {
@@ -79,7 +75,7 @@ final class CatalogPoller implements AutoCloseable {
 
   void statusChanged(TableName table, @Nullable TableStatus status) {
     PollState state = assigned.stateOf(table);
-    if (state != null && state.observe(status, context.clock().millis())) {
+    if (state != null && state.statusChanged(status, context.clock().millis())) {
       batches.pollSoon(state);
     }
   }
@@ -89,18 +85,18 @@ final class CatalogPoller implements AutoCloseable {
     Instant through =
         progress.stream().map(Progress::onTimeThrough).min(naturalOrder()).orElse(now);
     meters.overdue(Duration.between(through, now));
-    Alerting usual = defaults.alerting();
+    Alerting alerting = defaults.alerting();
     return new Event.Heartbeat(
         settings.name(),
         settings.type(),
         now,
         new Alerting(
-            usual.team(),
-            usual.severity(),
-            usual.runbook(),
+            alerting.team(),
+            alerting.severity(),
+            alerting.runbook(),
             assigned.receivers(),
-            usual.holdDown(),
-            usual.maintenance()),
+            alerting.holdDown(),
+            alerting.maintenance()),
         defaults.unreadableAfter(),
         progress,
         poller.outages().outage(now, context.uptime().runningSince(now)),

@@ -1,13 +1,14 @@
 package io.bergwatch.pipeline.poll;
 
 import io.bergwatch.model.event.Event;
+import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.query.ReadModel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Measures the way through Kafka and the topology, by how long heartbeats take to come back. */
+/** Measures the delay of Kafka and the topology: how long heartbeats take to reach the model. */
 final class HeartbeatLag {
   private static final int MAX_PENDING = 1_000;
 
@@ -19,7 +20,7 @@ final class HeartbeatLag {
   }
 
   synchronized void sent(Event.Heartbeat heartbeat) {
-    removeReturned();
+    pending.removeIf(this::hasReturned);
     if (pending.size() < MAX_PENDING) {
       pending.add(heartbeat);
     }
@@ -29,18 +30,14 @@ final class HeartbeatLag {
     pending.removeIf(heartbeat -> heartbeat.catalog().equals(catalog));
   }
 
-  /** How long the oldest heartbeat that has not come back has been under way. */
+  /** The age of the oldest heartbeat that the read model does not show yet. */
   synchronized Duration lag(Instant now) {
-    removeReturned();
+    pending.removeIf(this::hasReturned);
     return pending.isEmpty() ? Duration.ZERO : Duration.between(pending.peek().at(), now);
   }
 
-  private void removeReturned() {
-    pending.removeIf(
-        heartbeat ->
-            model
-                .catalog(heartbeat.catalog())
-                .filter(catalog -> !catalog.heardAt().isBefore(heartbeat.at()))
-                .isPresent());
+  private boolean hasReturned(Event.Heartbeat heartbeat) {
+    CatalogStatus catalog = model.catalog(heartbeat.catalog()).orElse(null);
+    return catalog != null && !catalog.heardAt().isBefore(heartbeat.at());
   }
 }

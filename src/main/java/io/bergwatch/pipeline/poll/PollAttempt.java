@@ -47,26 +47,20 @@ record PollAttempt(
         table, scope, cursor, reread ? null : requireNonNull(cursor).tag(), startedAt);
   }
 
-  /** Empty while the status is still right, which is why an unchanged table costs Kafka nothing. */
+  /** Empty if the status is still correct, so an unchanged table causes no write to Kafka. */
   Optional<Event.Polled> event(
       PollResult result, Snoozes snoozes, Instant now, Instant runningSince) {
-    if (!isNews(result, snoozes, now)) {
+    if (!needsEvent(result, snoozes, now)) {
       return Optional.empty();
     }
     long revision = status == null ? 0 : status.revision();
-    return Optional.of(
-        result.toEvent(
-            new Poll(
-                table,
-                revision,
-                startedAt,
-                now,
-                policy.value(),
-                snoozes.until(table, now),
-                runningSince)));
+    Instant snoozedUntil = snoozes.until(table, now);
+    Poll poll =
+        new Poll(table, revision, startedAt, now, policy.value(), snoozedUntil, runningSince);
+    return Optional.of(result.toEvent(poll));
   }
 
-  private boolean isNews(PollResult result, Snoozes snoozes, Instant now) {
+  private boolean needsEvent(PollResult result, Snoozes snoozes, Instant now) {
     boolean missing = result.outcome() == PollResult.Outcome.MISSING;
     if (status == null) {
       return !missing;

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The series of one catalog's polling. They go when the catalog does. */
+/** The metrics of one catalog's polls. They are removed when the catalog is. */
 final class PollMeters implements AutoCloseable {
   private final MeterRegistry registry;
   private final Tags catalog;
@@ -32,11 +32,10 @@ final class PollMeters implements AutoCloseable {
     failed = polls("failed");
     missing = polls("missing");
     throttled =
-        keep(
-            Counter.builder("bergwatch.catalog.throttled")
-                .description("Polls that were put off because the catalog or its storage throttled")
-                .tags(this.catalog)
-                .register(registry));
+        counter(
+            "bergwatch.catalog.throttled",
+            "Polls that were put off because the catalog or its storage throttled",
+            this.catalog);
     registered.add(
         FunctionCounter.builder("bergwatch.catalog.requests", limiter, RateLimiter::requests)
             .description("Requests that counted against the catalog's rate limit")
@@ -65,14 +64,12 @@ final class PollMeters implements AutoCloseable {
   }
 
   private Counter polls(String outcome) {
-    return keep(
-        Counter.builder("bergwatch.polls")
-            .description("Polls of tables that this replica has made")
-            .tags(catalog.and("outcome", outcome))
-            .register(registry));
+    String description = "Polls of tables that this replica has made";
+    return counter("bergwatch.polls", description, catalog.and("outcome", outcome));
   }
 
-  private Counter keep(Counter counter) {
+  private Counter counter(String name, String description, Tags tags) {
+    Counter counter = Counter.builder(name).description(description).tags(tags).register(registry);
     registered.add(counter);
     return counter;
   }

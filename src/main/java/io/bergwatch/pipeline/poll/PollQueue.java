@@ -14,13 +14,10 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a catalog's workers do next. Times are epoch milliseconds. */
+/** The work queue of one catalog's poll threads. Times are epoch milliseconds. */
 final class PollQueue {
   /** The tables that are located together. */
   static final class Batch {
@@ -42,8 +39,6 @@ final class PollQueue {
 
   private final Clock clock;
   private final Consumer<Batch> poll;
-  private final Lock lock = new ReentrantLock();
-  private final java.util.concurrent.locks.Condition changed = lock.newCondition();
   private final Map<BatchSchedule, Batch> batches = new HashMap<>();
   private final NavigableSet<Batch> waiting =
       new TreeSet<>(
@@ -52,35 +47,29 @@ final class PollQueue {
   private final Set<Batch> early = new LinkedHashSet<>();
   private final Deque<Runnable> urgent = new ArrayDeque<>();
   private final Deque<Runnable> reads = new ArrayDeque<>();
-  private long batchesMade;
+  private long batchCount;
   private boolean lastWasUrgent;
 
-  /** Whoever is given a batch through {@code poll} must {@link #finish} it. */
+  /** {@code poll} must call {@link #finish} for each batch that it receives. */
   PollQueue(Clock clock, Consumer<Batch> poll) {
     this.clock = clock;
     this.poll = poll;
   }
 
-  /**
-   * Makes these the tables to poll.
-   *
-   * @param soon those to poll before they are due, whenever a worker has nothing else to do
-   */
-  void plan(Collection<PollState> tables, Collection<PollState> soon) {
+  /** Replaces the tables to poll. An idle worker polls {@code pollEarly} before they are due. */
+  synchronized void plan(Collection<PollState> tables, Collection<PollState> pollEarly) {
     Map<BatchSchedule, List<PollState>> bySchedule =
         tables.stream().collect(groupingBy(PollState::schedule));
-    change(
-        () -> {
-          batches.keySet().retainAll(bySchedule.keySet());
-          waiting.clear();
-          early.removeIf(batch -> !planned(batch));
-          bySchedule.forEach(this::plan);
-          soon.forEach(state -> early.add(batches.get(state.schedule())));
-        });
+    batches.keySet().retainAll(bySchedule.keySet());
+    waiting.clear();
+    early.removeIf(batch -> !isCurrent(batch));
+    bySchedule.forEach(this::plan);
+    pollEarly.forEach(state -> early.add(batches.get(state.schedule())));
+    notify();
   }
 
   private void plan(BatchSchedule schedule, List<PollState> tables) {
-    Batch batch = batches.computeIfAbsent(schedule, key -> new Batch(schedule, batchesMade++));
+    Batch batch = batches.computeIfAbsent(schedule, key -> new Batch(schedule, batchCount++));
     long due = tables.stream().mapToLong(PollState::dueSince).min().orElseThrow();
     batch.due = batch.tables.isEmpty() ? due : Math.min(batch.due, due);
     batch.tables = List.copyOf(tables);
@@ -89,58 +78,53 @@ final class PollQueue {
     }
   }
 
-  void finish(Batch batch, long nextDue) {
-    change(
-        () -> {
-          batch.running = false;
-          batch.due = nextDue;
-          if (planned(batch)) {
-            waiting.add(batch);
-          }
-        });
+  synchronized void finish(Batch batch, long nextDue) {
+    batch.running = false;
+    batch.due = nextDue;
+    if (isCurrent(batch)) {
+      waiting.add(batch);
+    }
+    notify();
   }
 
-  /** Has a batch that is waiting for its slot polled by that time at the latest. */
-  void bringForward(BatchSchedule schedule, long due) {
-    change(
-        () -> {
-          Batch batch = batches.get(schedule);
-          if (batch != null && batch.due > due && waiting.remove(batch)) {
-            batch.due = due;
-            waiting.add(batch);
-          }
-        });
+  /** Makes a waiting batch due at that time at the latest. */
+  synchronized void bringForward(BatchSchedule schedule, long due) {
+    Batch batch = batches.get(schedule);
+    if (batch != null && batch.due > due && waiting.remove(batch)) {
+      batch.due = due;
+      waiting.add(batch);
+    }
+    notify();
   }
 
-  /** Work that someone is waiting for. It gets every other turn, and so starves nothing. */
-  void addUrgent(Runnable task) {
-    change(() -> urgent.add(task));
+  /** Urgent tasks alternate with other work, so that they cannot starve it. */
+  synchronized void addUrgent(Runnable task) {
+    urgent.add(task);
+    notify();
   }
 
-  /** The files of one table of a batch, read apart so that a slow table holds up no other. */
-  void addRead(Runnable task) {
-    change(() -> reads.add(task));
+  /** Reads one table's files as a separate task, so that a slow table does not delay its batch. */
+  synchronized void addRead(Runnable task) {
+    reads.add(task);
+    notify();
   }
 
-  /** Waits for the next thing to do. */
-  Runnable take() throws InterruptedException {
-    lock.lockInterruptibly();
-    try {
-      while (true) {
-        long wait = waiting.isEmpty() ? 1_000 : waiting.first().due - clock.millis();
-        Runnable task = next(wait <= 0);
-        if (task != null) {
-          changed.signal();
-          return task;
-        }
-        changed.await(Math.min(wait, 1_000), TimeUnit.MILLISECONDS);
+  /** Blocks until there is a task. Each worker that gets one wakes the next worker. */
+  synchronized Runnable take() throws InterruptedException {
+    while (true) {
+      long untilDue = waiting.isEmpty() ? 1_000 : waiting.first().due - clock.millis();
+      Runnable task = next(untilDue <= 0);
+      if (task != null) {
+        notify();
+        return task;
       }
-    } finally {
-      lock.unlock();
+      wait(Math.min(untilDue, 1_000));
     }
   }
 
-  /** Reads come before batches: they finish polls that are begun, and so keep their queue short. */
+  /**
+   * Reads come before batches: they finish polls that have started, which keeps the queue short.
+   */
   private @Nullable Runnable next(boolean batchDue) {
     boolean otherWork = batchDue || !reads.isEmpty();
     lastWasUrgent = !urgent.isEmpty() && !(lastWasUrgent && otherWork);
@@ -150,7 +134,10 @@ final class PollQueue {
     if (!reads.isEmpty()) {
       return reads.poll();
     }
-    Batch batch = batchDue ? waiting.first() : firstIdle(early);
+    Batch batch =
+        batchDue
+            ? waiting.first()
+            : early.stream().filter(each -> !each.running).findFirst().orElse(null);
     if (batch == null) {
       return null;
     }
@@ -160,26 +147,7 @@ final class PollQueue {
     return () -> poll.accept(batch);
   }
 
-  private static @Nullable Batch firstIdle(Set<Batch> batches) {
-    for (Batch batch : batches) {
-      if (!batch.running) {
-        return batch;
-      }
-    }
-    return null;
-  }
-
-  private boolean planned(Batch batch) {
+  private boolean isCurrent(Batch batch) {
     return batches.get(batch.schedule) == batch;
-  }
-
-  private void change(Runnable change) {
-    lock.lock();
-    try {
-      change.run();
-      changed.signal();
-    } finally {
-      lock.unlock();
-    }
   }
 }

@@ -2,6 +2,7 @@ package io.bergwatch.pipeline.poll;
 
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.poll.PollAttempt.ResolvedPolicy;
 import io.bergwatch.query.ReadModel;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -14,36 +15,36 @@ final class PollState {
   private enum Phase {
     IDLE,
     READING,
-    /** Reported, and not yet seen in the read model: a poll now would start from an old cursor. */
-    REPORTED
+    /** The read model does not show the event yet, so a poll would start from an old cursor. */
+    EVENT_SENT
   }
 
-  /** A first attempt is not overdue for this long, so that a slow table delays no whole shard. */
-  private static final long READ_ALLOWANCE = 90_000;
+  /** A first attempt is not overdue for this long, so one slow table does not make a shard late. */
+  private static final long READ_GRACE_MILLIS = 90_000;
 
-  /** A report that has not shown in the read model after this long is taken as lost. */
-  private static final long REPORT_TIMEOUT = 120_000;
+  /** An event that the read model does not show after this long counts as lost. */
+  private static final long EVENT_TIMEOUT_MILLIS = 120_000;
 
   final TableName table;
   final String key;
   final int shard;
 
-  private PollAttempt.ResolvedPolicy policy;
+  private ResolvedPolicy policy;
   private BatchSchedule schedule;
   private Phase phase = Phase.IDLE;
   private long phaseSince;
   private long dueSince;
   private long nextDue;
-  private long reportedRevision;
-  private boolean wantedAgain;
+  private long sentRevision;
+  private boolean pollAgain;
   private boolean retrying;
-  private @Nullable Instant refreshSeen;
+  private @Nullable Instant lastRefreshRequest;
 
   PollState(
       TableName table,
       String key,
       int shard,
-      PollAttempt.ResolvedPolicy policy,
+      ResolvedPolicy policy,
       BatchSchedule schedule,
       long dueSince) {
     this.table = table;
@@ -54,7 +55,7 @@ final class PollState {
     this.dueSince = dueSince;
   }
 
-  synchronized PollAttempt.ResolvedPolicy policy() {
+  synchronized ResolvedPolicy policy() {
     return policy;
   }
 
@@ -62,7 +63,7 @@ final class PollState {
     return schedule;
   }
 
-  synchronized void reassign(PollAttempt.ResolvedPolicy policy, BatchSchedule schedule, long now) {
+  synchronized void reassign(ResolvedPolicy policy, BatchSchedule schedule, long now) {
     if (!schedule.equals(this.schedule) && dueSince > now) {
       dueSince = schedule.slotAfter(now);
     }
@@ -70,57 +71,57 @@ final class PollState {
     this.schedule = schedule;
   }
 
-  /** When the next poll whose result gets through is, or was, due. */
+  /** When the next successful poll is, or was, due. */
   synchronized long dueSince() {
     return phase == Phase.READING && !retrying
-        ? Math.max(dueSince, phaseSince + READ_ALLOWANCE)
+        ? Math.max(dueSince, phaseSince + READ_GRACE_MILLIS)
         : dueSince;
   }
 
-  /** Starts a poll, unless one is under way. An urgent one that has to wait is made afterwards. */
+  /** Starts a poll, unless one is running. In that case an urgent poll is made after it. */
   synchronized @Nullable PollAttempt begin(Instant now, boolean urgent, ReadModel model) {
     long millis = now.toEpochMilli();
     if (phase == Phase.READING
-        || (phase == Phase.REPORTED && millis - phaseSince < REPORT_TIMEOUT)) {
-      wantedAgain |= urgent;
+        || (phase == Phase.EVENT_SENT && millis - phaseSince < EVENT_TIMEOUT_MILLIS)) {
+      pollAgain |= urgent;
       return null;
     }
     phase = Phase.READING;
     phaseSince = millis;
-    wantedAgain = false;
+    pollAgain = false;
     return new PollAttempt(table, policy, model.table(key).orElse(null), now);
   }
 
-  /** The poll, or its report, had no result, so it is still due. */
-  synchronized void abandon() {
+  /** The poll had no result, or its event was lost, so it is still due. */
+  synchronized void abort() {
     phase = Phase.IDLE;
     retrying = true;
   }
 
-  /** The poll needs no report. Returns whether another is wanted at once. */
-  synchronized boolean settle(long nextDue) {
+  /** Ends the poll. Returns whether to poll again at once. */
+  synchronized boolean complete(long nextDue) {
     phase = Phase.IDLE;
     retrying = false;
     dueSince = nextDue;
-    return wantedAgain;
+    return pollAgain;
   }
 
-  /** The poll's report is on its way; with {@code more}, it left some history for the next. */
-  synchronized void reported(long revision, boolean more, long now, long nextDue) {
-    phase = Phase.REPORTED;
+  /** With {@code historyLeft}, the table is polled again as soon as the event is applied. */
+  synchronized void eventSent(long revision, boolean historyLeft, long now, long nextDue) {
+    phase = Phase.EVENT_SENT;
     phaseSince = now;
-    reportedRevision = revision;
-    wantedAgain |= more;
+    sentRevision = revision;
+    pollAgain |= historyLeft;
     this.nextDue = nextDue;
   }
 
-  /** Takes note of a new status. Returns whether a poll is wanted at once. */
-  synchronized boolean observe(@Nullable TableStatus status, long now) {
+  /** Returns whether to poll at once. */
+  synchronized boolean statusChanged(@Nullable TableStatus status, long now) {
     Instant refresh = status == null ? null : status.refreshRequestedAt();
-    boolean refreshed = refresh != null && !refresh.equals(refreshSeen);
-    refreshSeen = refresh;
-    boolean answered =
-        phase == Phase.REPORTED && (status == null || status.revision() != reportedRevision);
-    return (answered && settle(Math.max(nextDue, schedule.slotAfter(now)))) || refreshed;
+    boolean refreshed = refresh != null && !refresh.equals(lastRefreshRequest);
+    lastRefreshRequest = refresh;
+    boolean applied =
+        phase == Phase.EVENT_SENT && (status == null || status.revision() != sentRevision);
+    return (applied && complete(Math.max(nextDue, schedule.slotAfter(now)))) || refreshed;
   }
 }

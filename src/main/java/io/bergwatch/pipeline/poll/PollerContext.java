@@ -21,12 +21,12 @@ public record PollerContext(
     MeterRegistry meters,
     Clock clock,
     Uptime uptime) {
-  /** The present, as exactly as events can carry it. */
+  /** Truncated to milliseconds, the precision that events store. */
   Instant now() {
     return Instant.ofEpochMilli(clock.millis());
   }
 
-  /** For an event that is sent again anyway, should it be lost. */
+  /** For events that are sent periodically, so that a lost one does no harm. */
   void sendAndForget(Event event) {
     var unused = sender.apply(event);
   }

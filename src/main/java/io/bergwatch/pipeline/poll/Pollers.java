@@ -1,6 +1,7 @@
 package io.bergwatch.pipeline.poll;
 
 import io.bergwatch.config.Configuration;
+import io.bergwatch.kafka.BackgroundService;
 import io.bergwatch.kafka.ShardLease;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.policy.Policy;
@@ -22,8 +23,8 @@ import java.util.function.BiFunction;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a poller for each configured catalog, and reports on them. {@link #tick} drives it. */
-public final class Pollers implements AutoCloseable {
+/** Keeps a poller for each configured catalog, and sends their heartbeats. */
+public final class Pollers implements BackgroundService {
   private static final Logger LOG = Logger.getLogger(Pollers.class);
   private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(5);
   private static final Duration CLEAN_UP_INTERVAL = Duration.ofSeconds(20);
@@ -34,12 +35,12 @@ public final class Pollers implements AutoCloseable {
   private final BiFunction<CatalogSettings, RequestGate, Catalog> opener;
   private final Map<String, CatalogPoller> pollers = new ConcurrentHashMap<>();
   private final HeartbeatLag heartbeatLag;
-  private @Nullable Configuration lastCleanedUnder;
+  private @Nullable Configuration cleanedConfiguration;
   private Instant nextHeartbeat = Instant.EPOCH;
   private Instant nextCleanUp = Instant.EPOCH;
   private boolean lagging;
   private boolean closed;
-  private volatile long tickedAt = System.nanoTime();
+  private volatile long lastTickNanos = System.nanoTime();
 
   public Pollers(
       PollerContext context,
@@ -55,23 +56,23 @@ public final class Pollers implements AutoCloseable {
         .register(context.meters());
   }
 
-  /** To be called about once a second. */
+  /** Must be called about once a second. */
   public synchronized void tick(Configuration configuration) {
-    tickedAt = System.nanoTime();
+    lastTickNanos = System.nanoTime();
     context.uptime().tick(context.now());
     if (closed || !context.model().caughtUp()) {
       return;
     }
     Set<Integer> shards = lease.shards();
-    follow(shards.isEmpty() ? List.of() : configuration.catalogs(), configuration);
+    updatePollers(shards.isEmpty() ? List.of() : configuration.catalogs(), configuration);
     pollers.values().forEach(poller -> poller.assign(configuration, shards));
     Instant now = context.now();
     if (!now.isBefore(nextHeartbeat) && !pollers.isEmpty()) {
       sendHeartbeats(configuration.defaults(), now);
     }
-    // While Kafka is away each send may wait for it, and there could be thousands.
-    if (!lagging && (configuration != lastCleanedUnder || now.isAfter(nextCleanUp))) {
-      lastCleanedUnder = configuration;
+    // While Kafka is unreachable each send may block, and there could be thousands.
+    if (!lagging && (!configuration.equals(cleanedConfiguration) || now.isAfter(nextCleanUp))) {
+      cleanedConfiguration = configuration;
       nextCleanUp = now.plus(CLEAN_UP_INTERVAL);
       UnwatchedTableCleaner.find(configuration, context.model(), lease::owns, now)
           .forEach(context::sendAndForget);
@@ -79,17 +80,19 @@ public final class Pollers implements AutoCloseable {
   }
 
   /** Marks the time from which ticks are expected. */
+  @Override
   public void start() {
-    tickedAt = System.nanoTime();
+    lastTickNanos = System.nanoTime();
   }
 
   /** Whether ticks keep coming. A worker that is stuck shows as overdue polls instead. */
+  @Override
   public boolean live() {
-    return System.nanoTime() - tickedAt < STALL_TIMEOUT.toNanos();
+    return System.nanoTime() - lastTickNanos < STALL_TIMEOUT.toNanos();
   }
 
-  /** A catalog whose settings changed, be it only by a rotated secret, is opened again. */
-  private void follow(List<CatalogSettings> wanted, Configuration configuration) {
+  /** A catalog is reopened when any of its settings changes, including a rotated secret. */
+  private void updatePollers(List<CatalogSettings> wanted, Configuration configuration) {
     for (CatalogPoller poller : List.copyOf(pollers.values())) {
       if (!wanted.contains(poller.settings())) {
         pollers.remove(poller.settings().name());
@@ -105,7 +108,7 @@ public final class Pollers implements AutoCloseable {
 
   private void sendHeartbeats(Policy defaults, Instant now) {
     Duration period = Collections.min(List.of(HEARTBEAT_INTERVAL, defaults.pollInterval()));
-    // A little early, or a tick that comes a moment too soon would put it off by a whole one.
+    // Slightly early, so that a tick that comes a moment too soon does not delay it by a second.
     nextHeartbeat = now.plus(period).minusMillis(200);
     for (CatalogPoller poller : pollers.values()) {
       Event.Heartbeat heartbeat = poller.heartbeat(defaults, now);
@@ -114,9 +117,9 @@ public final class Pollers implements AutoCloseable {
     }
     boolean late = lag().compareTo(CatalogStatus.SLACK) > 0;
     if (late && !lagging) {
-      LOG.warn("Nothing comes back from Kafka, so tables count as unobserved. Check the cluster.");
+      LOG.warn("Heartbeats do not return from Kafka, so tables are unobserved. Check the cluster.");
     } else if (lagging && !late) {
-      LOG.info("Kafka is back.");
+      LOG.info("Kafka is reachable again.");
     }
     lagging = late;
   }

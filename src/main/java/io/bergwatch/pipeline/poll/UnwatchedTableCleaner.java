@@ -17,11 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Ends the watch of tables and catalogs that have a status, but are no longer configured. */
+/** Finds the tables and catalogs that have a status, but are no longer configured. */
 final class UnwatchedTableCleaner {
-  /**
-   * A catalog that another replica reports on is in a configuration that this one has yet to see.
-   */
+  /** A catalog with a recent heartbeat is in another replica's configuration, which is newer. */
   private static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(15);
 
   private UnwatchedTableCleaner() {}

@@ -16,7 +16,7 @@ public final class Uptime {
     lastTick = now;
   }
 
-  /** Right after a pause this can be asked before the next tick, and is then the present. */
+  /** Returns {@code now} between the end of a pause and the next tick. */
   synchronized Instant runningSince(Instant now) {
     return now.isAfter(lastTick.plus(MAX_GAP)) ? now : since;
   }

@@ -8,6 +8,8 @@ import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.table.Problem;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
@@ -20,9 +22,27 @@ import org.jspecify.annotations.Nullable;
 final class MonitorProcessor extends ContextualProcessor<String, byte[], String, byte[]> {
   private static final Logger LOG = Logger.getLogger(MonitorProcessor.class);
 
-  private final EventCounters counters;
+  /** An event is ignored if it is a duplicate or too late. A failed event is an engine bug. */
+  record Counters(Counter applied, Counter ignored, Counter malformed, Counter failed) {
+    Counters(MeterRegistry meters) {
+      this(
+          counter(meters, "applied"),
+          counter(meters, "ignored"),
+          counter(meters, "malformed"),
+          counter(meters, "failed"));
+    }
 
-  MonitorProcessor(EventCounters counters) {
+    private static Counter counter(MeterRegistry meters, String outcome) {
+      return Counter.builder("bergwatch.events")
+          .description("Events that this replica's part of the topology has taken")
+          .tag("outcome", outcome)
+          .register(meters);
+    }
+  }
+
+  private final Counters counters;
+
+  MonitorProcessor(Counters counters) {
     this.counters = counters;
   }
 
@@ -33,7 +53,7 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
       return;
     }
     KeyValueStore<String, byte[]> store = context().getStateStore(MonitorTopology.STORE);
-    PendingWrites writes = decide(store.get(record.key()), event);
+    PendingWrites writes = evaluate(store.get(record.key()), event);
     if (writes == null) {
       return;
     }
@@ -60,7 +80,7 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
     }
   }
 
-  private @Nullable PendingWrites decide(byte @Nullable [] stored, Event event) {
+  private @Nullable PendingWrites evaluate(byte @Nullable [] stored, Event event) {
     StoredState state = null;
     try {
       state = stored == null ? null : StoredFormats.STATE.decode(stored);
@@ -71,8 +91,8 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
         return writes;
       }
       counters.ignored().increment();
-      // Its sender saw a status that is not the current one. Publishing that again sets it right
-      // even when the topic, or the state, was lost.
+      // The sender saw an outdated status. Publishing the current one again corrects that, even
+      // if the topic or the state was lost.
       return event instanceof Event.Polled
           ? PendingWrites.of(null, new Outcome(state, List.of(), List.of()))
           : null;
@@ -82,7 +102,7 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
       counters.failed().increment();
       LOG.errorf(e, "The engine failed on an event of %s", event.key());
       return event instanceof Event.Read read && (stored == null || state != null)
-          ? decide(stored, new Event.ReadFailed(read.poll(), Problem.of(e), false))
+          ? evaluate(stored, new Event.ReadFailed(read.poll(), Problem.of(e), false))
           : null;
     }
   }

@@ -5,18 +5,15 @@ import io.bergwatch.kafka.Topic;
 import io.bergwatch.support.text.Text;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.Stores;
 
 /** Events in; changes, incidents, statuses and details out. Values are encoded by the processor. */
 public final class MonitorTopology {
-  /** Part of the changelog topic's name, and so never to change. */
+  /** Part of the changelog topic's name, so it must never change. */
   static final String STORE = "state";
 
   private static final String SOURCE = "events";
@@ -29,26 +26,21 @@ public final class MonitorTopology {
   }
 
   static Topology build(Cluster cluster, MeterRegistry meters, KeyValueBytesStoreSupplier store) {
-    EventCounters counters = new EventCounters(meters);
+    MonitorProcessor.Counters counters = new MonitorProcessor.Counters(meters);
+    Serde<String> keys = Serdes.String();
+    Serde<byte[]> values = Serdes.ByteArray();
     Topology topology =
         new Topology()
             .addSource(
-                SOURCE,
-                new StringDeserializer(),
-                new ByteArrayDeserializer(),
-                cluster.topic(Topic.EVENTS))
+                SOURCE, keys.deserializer(), values.deserializer(), cluster.topic(Topic.EVENTS))
             .addProcessor(PROCESSOR, () -> new MonitorProcessor(counters), SOURCE)
             .addStateStore(
-                Stores.keyValueStoreBuilder(store, Serdes.String(), Serdes.ByteArray())
+                Stores.keyValueStoreBuilder(store, keys, values)
                     .withLoggingEnabled(Topic.compacted()),
                 PROCESSOR);
     for (Topic topic : List.of(Topic.CHANGES, Topic.INCIDENTS, Topic.STATUS, Topic.DETAILS)) {
       topology.addSink(
-          sink(topic),
-          cluster.topic(topic),
-          new StringSerializer(),
-          new ByteArraySerializer(),
-          PROCESSOR);
+          sink(topic), cluster.topic(topic), keys.serializer(), values.serializer(), PROCESSOR);
     }
     return topology;
   }

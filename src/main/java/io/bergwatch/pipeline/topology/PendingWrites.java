@@ -1,9 +1,12 @@
 package io.bergwatch.pipeline.topology;
 
 import io.bergwatch.engine.Outcome;
+import io.bergwatch.kafka.Codec;
 import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
 import java.util.ArrayList;
@@ -17,31 +20,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state null to forget the key
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared, and handed straight to Kafka.
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and passed directly to Kafka.
 record PendingWrites(byte @Nullable [] state, List<Output> outputs) {
   /** A record for a topic; with no value, a tombstone. */
   record Output(Topic topic, byte @Nullable [] value) {}
 
-  /** The writes that take a key from what is published for it to an outcome. */
+  /** The writes that replace the published state of a key with the outcome. */
   static PendingWrites of(@Nullable StoredState published, Outcome outcome) {
     List<Output> outputs = new ArrayList<>();
-    outcome
-        .changes()
-        .forEach(
-            entry -> outputs.add(new Output(Topic.CHANGES, StoredFormats.CHANGE.encode(entry))));
+    for (FeedEntry entry : outcome.changes()) {
+      outputs.add(new Output(Topic.CHANGES, StoredFormats.CHANGE.encode(entry)));
+    }
     for (Transition transition : outcome.transitions()) {
       outputs.add(new Output(Topic.INCIDENTS, StoredFormats.TRANSITION.encode(transition)));
     }
     StoredState state = outcome.state();
     TableDetails details = state == null ? null : state.details();
     if (!Objects.equals(details, published == null ? null : published.details())) {
-      outputs.add(
-          new Output(
-              Topic.DETAILS, details == null ? null : StoredFormats.DETAILS.encode(details)));
+      outputs.add(new Output(Topic.DETAILS, encode(StoredFormats.DETAILS, details)));
     }
-    outputs.add(
-        new Output(
-            Topic.STATUS, state == null ? null : StoredFormats.STATUS.encode(state.status())));
-    return new PendingWrites(state == null ? null : StoredFormats.STATE.encode(state), outputs);
+    Status status = state == null ? null : state.status();
+    outputs.add(new Output(Topic.STATUS, encode(StoredFormats.STATUS, status)));
+    return new PendingWrites(encode(StoredFormats.STATE, state), outputs);
+  }
+
+  private static <T> byte @Nullable [] encode(Codec<T> codec, @Nullable T value) {
+    return value == null ? null : codec.encode(value);
   }
 }

@@ -2,6 +2,7 @@ package io.bergwatch.pipeline.topology;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.kafka.BackgroundService;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.support.Backoff;
 import io.bergwatch.support.text.Text;
@@ -24,7 +25,7 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs this replica's part of the topology, exactly once, and keeps it running through faults. */
-public final class TopologyRunner implements AutoCloseable {
+public final class TopologyRunner implements BackgroundService {
   private static final Logger LOG = Logger.getLogger(TopologyRunner.class);
 
   private final Topology topology;
@@ -37,7 +38,7 @@ public final class TopologyRunner implements AutoCloseable {
   private int failuresInARow;
   private long lastFailureNanos;
 
-  /** Nothing connects before {@link #start}: until then, Kafka's name may not even resolve. */
+  /** Does not connect, because before {@link #start} Kafka's name may not even resolve. */
   public TopologyRunner(Cluster cluster, Path stateFolder, MeterRegistry meters) {
     topology = MonitorTopology.build(cluster, meters);
     this.cluster = cluster;
@@ -63,16 +64,18 @@ public final class TopologyRunner implements AutoCloseable {
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
     settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
-    // Streams would take a store that was left by other topics of the same name for its own.
-    settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.resolve(cluster.origin()).toString());
+    // Otherwise Streams would reuse a store that belongs to earlier topics of the same name.
+    settings.put(
+        StreamsConfig.STATE_DIR_CONFIG, stateFolder.resolve(cluster.installationId()).toString());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
     settings.put(
         StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, LogAndSkipOnInvalidTimestamp.class);
-    // A first sight can be large, and a thousand of them must not outlast a transaction.
+    // A table's first event can be large, and a batch of them must fit in one transaction.
     settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 200);
     return settings;
   }
 
+  @Override
   public void start() {
     KafkaStreams started =
         new KafkaStreams(topology, new StreamsConfig(settings(cluster, stateFolder)));
@@ -86,8 +89,8 @@ public final class TopologyRunner implements AutoCloseable {
 
   private synchronized StreamThreadExceptionResponse restart(Throwable failure) {
     restarts.increment();
-    boolean recurs = System.nanoTime() - lastFailureNanos < 2 * Backoff.DEFAULT.max().toNanos();
-    failuresInARow = recurs ? failuresInARow + 1 : 1;
+    boolean repeated = System.nanoTime() - lastFailureNanos < 2 * Backoff.DEFAULT.max().toNanos();
+    failuresInARow = repeated ? failuresInARow + 1 : 1;
     lastFailureNanos = System.nanoTime();
     Duration wait = Backoff.DEFAULT.after(failuresInARow);
     LOG.warnf(
@@ -97,7 +100,8 @@ public final class TopologyRunner implements AutoCloseable {
     return StreamThreadExceptionResponse.REPLACE_THREAD;
   }
 
-  /** False only when Streams has given up, which the absence of Kafka does not make it do. */
+  /** False only when Streams has given up, which it does not do while Kafka is unreachable. */
+  @Override
   public boolean live() {
     KafkaStreams started = streams;
     KafkaStreams.State state = started == null ? KafkaStreams.State.CREATED : started.state();

@@ -1,2 +1,2 @@
-/** The Kafka Streams topology: a thin shell that keeps state for the rules and publishes it. */
+/** The Kafka Streams topology: stores the state for the engine, and publishes its results. */
 package io.bergwatch.pipeline.topology;

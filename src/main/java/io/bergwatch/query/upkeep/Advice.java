@@ -3,7 +3,7 @@ package io.bergwatch.query.upkeep;
 import io.bergwatch.support.json.SchemaName;
 
 /**
- * Something about a table that is worth tidying up.
+ * A maintenance task that a table needs.
  *
  * @param spark the statement that does it in Spark SQL
  * @param trino the same in Trino

@@ -15,16 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds tables that two catalogs have at one location, where each can delete the other's files. */
 public final class SharedLocations {
-  private static final int MOST_NAMED = 3;
+  private static final int MAX_LISTED = 3;
 
   private final Map<String, List<TableName>> tablesByLocation = new HashMap<>();
 
-  /** Counts a table in, from any thread. */
   public synchronized void add(TableName table, @Nullable TableFacts facts) {
     locationOf(facts)
         .ifPresent(
-            location ->
-                tablesByLocation.computeIfAbsent(location, any -> new ArrayList<>(1)).add(table));
+            key -> tablesByLocation.computeIfAbsent(key, any -> new ArrayList<>(1)).add(table));
   }
 
   /** Advice for one table, if another catalog has its location. */
@@ -50,7 +48,7 @@ public final class SharedLocations {
             .filter(other -> !other.catalog().equals(table.catalog()))
             .map(TableName::toString)
             .sorted()
-            .limit(MOST_NAMED)
+            .limit(MAX_LISTED)
             .collect(joining(", "));
     if (others.isEmpty()) {
       return Optional.empty();

@@ -7,14 +7,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Maintenance statements for one table, with its name quoted so that they are safe to paste. */
-final class Statements {
+record Statements(TableName table) {
   private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
-
-  private final TableName table;
-
-  Statements(TableName table) {
-    this.table = table;
-  }
 
   /** A call of one of Iceberg's procedures; {@code arguments} follow the table's name. */
   String sparkCall(String procedure, String arguments) {
@@ -29,32 +23,32 @@ final class Statements {
 
   /** Without PURGE the files stay, except where the folder itself is the catalog's entry. */
   String sparkUnregister() {
-    return "DROP TABLE "
-        + sparkName(table.parts())
-        + " -- never in a Hadoop catalog, which deletes the folder";
+    return "DROP TABLE %s -- never in a Hadoop catalog, which deletes the folder"
+        .formatted(sparkName(table.parts()));
   }
 
   /** Trino takes a nested namespace as one schema name. */
   String trinoExecute(String command) {
     return "ALTER TABLE %s.%s.%s EXECUTE %s"
         .formatted(
-            quote(table.catalog(), "\""),
-            quote(schema(), "\""),
-            quote(table.name(), "\""),
-            command);
+            trinoName(table.catalog()), trinoName(schema()), trinoName(table.name()), command);
   }
 
   /** Trino's DROP TABLE would delete the files. */
   String trinoUnregister() {
     return "CALL %s.system.unregister_table(schema_name => '%s', table_name => '%s')"
         .formatted(
-            quote(table.catalog(), "\""),
+            trinoName(table.catalog()),
             schema().replace("'", "''"),
             table.name().replace("'", "''"));
   }
 
   private String schema() {
     return table.namespace().isEmpty() ? "default" : String.join(".", table.namespace());
+  }
+
+  private static String trinoName(String name) {
+    return quote(name, "\"");
   }
 
   private static String sparkName(List<String> parts) {

@@ -9,7 +9,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's freshness. These names are released.
+ * A table's freshness. The field names are public API.
  *
  * @param verdict null when no rule applies
  * @param bound how far {@code lastDataChange} can be trusted

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a Delta table's Iceberg metadata is behind. These names are released.
+ * How far a Delta table's Iceberg metadata is behind. The field names are public API.
  *
  * @param lastDataChange as Delta readers see it
  * @param pendingSchemaChanges null where they were not looked up, as in a list of tables

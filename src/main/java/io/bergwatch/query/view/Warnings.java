@@ -6,7 +6,7 @@ import io.bergwatch.signal.freshness.Freshness;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What the readers and the signals found odd about a table. */
+/** The warnings that the readers and the signals have about a table. */
 public final class Warnings {
   private Warnings() {}
 

@@ -35,11 +35,11 @@ class AlertmanagerTest {
   void repeatsAFiringAlertEachMinuteAndAnEndingForAQuarterOfAnHour() {
     Timeline table = stale("lake.a", STALE);
 
-    manager.hear(table).pass(150);
+    manager.publish(table).pass(150);
     assertThat(manager.seconds()).containsExactly(0.0, 0.05, 60.05, 120.05);
     assertThat(lastAlerts()).containsExactly("warning until 13:02");
 
-    manager.hear(table.load()).pass(3600);
+    manager.publish(table.load()).pass(3600);
     assertThat(lastAlerts()).containsExactly("warning until 07:02");
     assertThat(manager.seconds()).last().isEqualTo(17 * 60 + 0.05);
   }
@@ -48,7 +48,7 @@ class AlertmanagerTest {
   void aNewSeverityEndsTheAlertWithTheOldLabels() {
     Timeline table = stale("lake.a", ESCALATING);
 
-    manager.hear(table).pass(1).hear(table.at("10:00")).pass(1);
+    manager.publish(table).pass(1).publish(table.at("10:00")).pass(1);
 
     assertThat(lastAlerts()).containsExactly("warning until 07:00", "critical until 13:00");
   }
@@ -57,14 +57,20 @@ class AlertmanagerTest {
   void anOldEndingDoesNotEndTheNextIncidentOfTheSameTable() {
     Timeline table = stale("lake.a", STALE);
 
-    manager.hear(table).pass(1).hear(table.load()).pass(1).hear(table.at("09:00")).pass(70);
+    manager
+        .publish(table)
+        .pass(1)
+        .publish(table.load())
+        .pass(1)
+        .publish(table.at("09:00"))
+        .pass(70);
 
     assertThat(lastAlerts()).containsExactly("warning until 13:01");
   }
 
   @Test
   void sendsManyAlertsInParts() {
-    IntStream.range(0, 250).forEach(n -> manager.hear(stale("lake.t" + n, STALE)));
+    IntStream.range(0, 250).forEach(n -> manager.publish(stale("lake.t" + n, STALE)));
 
     assertThat(manager.pass(1).messages()).map(JsonNode::size).containsExactly(200, 50, 200, 50);
   }

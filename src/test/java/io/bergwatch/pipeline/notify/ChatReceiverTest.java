@@ -20,9 +20,9 @@ class ChatReceiverTest {
   @Test
   void fiveHundredStaleTablesAreOneMessageThatNamesTheWorstAndLinksToTheRest() {
     for (int index = 0; index < 499; index++) {
-      slack.hear(stale("lake.sales.t" + index, STALE + "team: R&D")).pass(0.1);
+      slack.publish(stale("lake.sales.t" + index, STALE + "team: R&D")).pass(0.1);
     }
-    slack.hear(stale("lake.sales.worst", STALE + "team: R&D\nseverity: critical")).pass(120);
+    slack.publish(stale("lake.sales.worst", STALE + "team: R&D\nseverity: critical")).pass(120);
 
     assertThat(slack.texts("/text")).containsExactly("Opened: 500 stale tables in lake.sales");
     JsonNode blocks = slack.messages().get(0).get("blocks");
@@ -36,7 +36,7 @@ class ChatReceiverTest {
 
   @Test
   void theRestOfManyEndingsAreAmongTheResolved() {
-    IntStream.range(0, 11).forEach(n -> slack.hear(stale("lake.t" + n, STALE).load()));
+    IntStream.range(0, 11).forEach(n -> slack.publish(stale("lake.t" + n, STALE).load()));
 
     assertThat(slack.pass(40).messages().get(0).toString())
         .contains("namespace=lake&amp;status=resolved|and 1 other>");
@@ -45,9 +45,9 @@ class ChatReceiverTest {
   @Test
   void groupsByTeamNamespaceAndKindAtOneMessageASecond() {
     Stream.of("lake.sales.a", "lake.sales.b", "lake.hr.a")
-        .forEach(table -> slack.hear(stale(table, STALE)));
-    slack.hear(stale("lake.sales.c", STALE + "team: other"));
-    slack.hear(stale("lake.sales.d", "notify: ops").columns("id").read()).pass(60);
+        .forEach(table -> slack.publish(stale(table, STALE)));
+    slack.publish(stale("lake.sales.c", STALE + "team: other"));
+    slack.publish(stale("lake.sales.d", "notify: ops").columns("id").read()).pass(60);
 
     assertThat(slack.texts("/text"))
         .containsExactly(
@@ -61,7 +61,7 @@ class ChatReceiverTest {
   @Test
   void troubleInManyNamespacesIsOneMessageForEachTeam() {
     IntStream.range(0, 40)
-        .forEach(n -> slack.hear(stale("lake.n" + n + ".t", STALE + "team: t" + n % 2)));
+        .forEach(n -> slack.publish(stale("lake.n" + n + ".t", STALE + "team: t" + n % 2)));
 
     assertThat(slack.pass(60).texts("/text"))
         .containsExactly("Opened: 20 stale tables in lake", "Opened: 20 stale tables in lake");
@@ -69,7 +69,7 @@ class ChatReceiverTest {
 
   @Test
   void aSteadyTrickleIsNotHeldUpForEver() {
-    IntStream.range(0, 10).forEach(n -> slack.hear(stale("lake.t" + n, STALE)).pass(20));
+    IntStream.range(0, 10).forEach(n -> slack.publish(stale("lake.t" + n, STALE)).pass(20));
 
     assertThat(slack.seconds()).startsWith(60.0);
   }
@@ -77,7 +77,8 @@ class ChatReceiverTest {
   @Test
   void whatIsWrongAtFirstInstallIsOneDigestThoughFindingItTakesMinutes() {
     IntStream.range(0, 8)
-        .forEach(n -> slack.hear(preexisting("lake.n" + n + ".t", STALE + "team: t" + n)).pass(45));
+        .forEach(
+            n -> slack.publish(preexisting("lake.n" + n + ".t", STALE + "team: t" + n)).pass(45));
 
     assertThat(slack.pass(60).texts("/text"))
         .containsExactly("Already wrong when first seen: 8 stale tables in lake");
@@ -85,21 +86,21 @@ class ChatReceiverTest {
 
   @Test
   void anEndingNeverOvertakesItsOpeningInTheDigest() {
-    slack.hear(preexisting("lake.a", STALE).load()).pass(120);
+    slack.publish(preexisting("lake.a", STALE).load()).pass(120);
 
     assertThat(slack.texts("/text")).containsExactly("Resolved: lake.a (stale)");
   }
 
   @Test
-  void tellsEachTurnOfAnIncidentButNotANewReceiver() {
+  void reportsEachChangeOfAnIncidentButNotANewReceiver() {
     Timeline table = stale("lake.a", ESCALATING);
-    slack.hear(table).pass(40);
-    slack.hear(table.rule(ESCALATING.replace("ops", "[ops, chat]"))).pass(40);
-    slack.hear(table.acknowledge("on it")).pass(40);
-    slack.hear(table.snooze("08:00")).pass(40);
-    slack.hear(table.at("08:30")).pass(40);
-    slack.hear(table.at("09:30")).pass(40);
-    slack.hear(table.load()).pass(40);
+    slack.publish(table).pass(40);
+    slack.publish(table.rule(ESCALATING.replace("ops", "[ops, chat]"))).pass(40);
+    slack.publish(table.acknowledge("on it")).pass(40);
+    slack.publish(table.snooze("08:00")).pass(40);
+    slack.publish(table.at("08:30")).pass(40);
+    slack.publish(table.at("09:30")).pass(40);
+    slack.publish(table.load()).pass(40);
 
     assertThat(slack.texts("/text"))
         .map(title -> title.replace(": lake.a (stale)", ""))
@@ -117,7 +118,7 @@ class ChatReceiverTest {
   @Test
   void slackShowsNamesAsPlainText() {
     slack
-        .hear(
+        .publish(
             stale("lake.<!here>.*t*", "notify: ops\nteam: <@U1>")
                 .columns("id", "<!channel> <a|b>")
                 .read())
@@ -136,7 +137,7 @@ class ChatReceiverTest {
   void teamsShowsNamesAsTextRunsWhichHaveNoMarkdown() {
     OutboxFixture teams =
         new OutboxFixture("type: teams")
-            .hear(stale("lake.t", "notify: ops").columns("id", "[a](b)").read());
+            .publish(stale("lake.t", "notify: ops").columns("id", "[a](b)").read());
 
     JsonNode message = teams.pass(40).messages().get(0);
     assertThat(message.findParents("text"))
@@ -152,8 +153,8 @@ class ChatReceiverTest {
     for (int index = 0; index < 30; index++) {
       Timeline table =
           stale("lake." + name + ".t" + index, "notify: ops").columns(name + 1, name + 2).read();
-      slack.hear(table);
-      teams.hear(table);
+      slack.publish(table);
+      teams.publish(table);
     }
 
     JsonNode message = slack.pass(40).messages().get(0);

@@ -191,7 +191,7 @@ class NotifierTest {
   }
 
   @Test
-  void aMendedAddressGetsTheBacklogButNoAbortedOrMalformedRecord() {
+  void aCorrectedAddressGetsTheBacklogButNoAbortedOrMalformedRecord() {
     Notifier notifier = start("a", hook("ops", chat.answer(410)));
     awaitActive(notifier);
     write(
@@ -257,7 +257,7 @@ class NotifierTest {
   }
 
   @Test
-  void deliveryStopsAtARecordOfALaterFormatAndKeepsItsPlace() throws Exception {
+  void deliveryStopsAtARecordOfALaterFormatAndKeepsItsOffset() throws Exception {
     awaitActive(start("a", hook("ops", ops)));
 
     write(

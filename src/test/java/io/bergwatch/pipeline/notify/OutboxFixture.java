@@ -25,7 +25,7 @@ final class OutboxFixture {
   record Sent(double second, JsonNode json) {}
 
   final Outbox outbox;
-  private final Map<Timeline, Integer> told = new HashMap<>();
+  private final Map<Timeline, Integer> published = new HashMap<>();
   private final List<Sent> sent = new ArrayList<>();
   private Reply reply = new Reply.Accepted();
   private Instant now = START;
@@ -47,11 +47,13 @@ final class OutboxFixture {
     return new Timeline(table, rule, "01:00").at("07:00").read();
   }
 
-  /** Passes on what has happened to a table since it was last passed on. */
-  OutboxFixture hear(Timeline table) {
+  /** Adds the table's transitions that have not been added yet. */
+  OutboxFixture publish(Timeline table) {
     List<Transition> all = table.transitions();
-    all.stream().skip(told.getOrDefault(table, 0)).forEach(each -> outbox.add(offset++, each, now));
-    told.put(table, all.size());
+    all.stream()
+        .skip(published.getOrDefault(table, 0))
+        .forEach(each -> outbox.add(offset++, each, now));
+    published.put(table, all.size());
     return this;
   }
 
@@ -71,7 +73,7 @@ final class OutboxFixture {
   private void attempt(Message message) {
     JsonNode json = new Inbox.Request("", Map.of(), message.body()).json();
     sent.add(new Sent(Duration.between(START, now).toMillis() / 1000.0, json));
-    outbox.settle(reply, now);
+    outbox.onReply(reply, now);
   }
 
   List<Double> seconds() {

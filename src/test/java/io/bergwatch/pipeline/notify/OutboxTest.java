@@ -17,7 +17,7 @@ class OutboxTest {
 
   @Test
   void backsOffToHalfAMinuteWithTheSameMessageAndThenCatchesUpInOrder() {
-    hook.answer(DOWN).hear(stale("lake.a", STALE).acknowledge("").load()).pass(100);
+    hook.answer(DOWN).publish(stale("lake.a", STALE).acknowledge("").load()).pass(100);
 
     assertThat(hook.seconds()).containsExactly(0.0, 1.0, 3.0, 7.0, 15.0, 31.0, 61.0, 91.0);
     assertThat(new HashSet<>(hook.messages())).hasSize(1);
@@ -31,9 +31,9 @@ class OutboxTest {
   }
 
   @Test
-  void staysAwayForAsLongAsItWasAsked() {
+  void waitsAsLongAsRetryAfterSays() {
     hook.answer(new Reply.Failed("busy", Duration.ofMinutes(2)))
-        .hear(stale("lake.a", STALE))
+        .publish(stale("lake.a", STALE))
         .pass(130);
 
     assertThat(hook.seconds()).containsExactly(0.0, 120.0);
@@ -42,8 +42,8 @@ class OutboxTest {
   @Test
   void skipsARefusedMessage() {
     hook.answer(new Reply.Refused("bad"))
-        .hear(stale("lake.a", STALE))
-        .hear(stale("lake.b", STALE))
+        .publish(stale("lake.a", STALE))
+        .publish(stale("lake.b", STALE))
         .pass(60);
 
     assertThat(hook.texts("/subject")).containsExactly("lake.a", "lake.b");
@@ -51,29 +51,29 @@ class OutboxTest {
 
   @Test
   void stopsForAReceiverThatIsGoneButKeepsItsBacklog() {
-    hook.answer(new Reply.Gone("gone")).hear(stale("lake.a", STALE)).pass(600);
+    hook.answer(new Reply.Gone("gone")).publish(stale("lake.a", STALE)).pass(600);
 
     assertThat(hook.messages()).hasSize(1);
     assertThat(hook.outbox.backlog()).isOne();
   }
 
   @Test
-  void aReceiverHearsOnlyOfItsOwnIncidentsAndFirstOfAnOpening() {
+  void aReceiverGetsOnlyItsOwnIncidentsAndAnOpeningFirst() {
     String others = STALE.replace("ops", "chat");
     Timeline table = stale("lake.a", others).acknowledge("");
 
-    assertThat(hook.hear(table).pass(1).messages()).isEmpty();
-    assertThat(hook.hear(table.rule(STALE).load()).pass(1).texts("/type"))
+    assertThat(hook.publish(table).pass(1).messages()).isEmpty();
+    assertThat(hook.publish(table.rule(STALE).load()).pass(1).texts("/type"))
         .containsExactly("bergwatch.incident.opened", "bergwatch.incident.resolved");
   }
 
   @Test
-  void aReceiverOfCriticalIncidentsFirstHearsOfTheEscalation() {
+  void aReceiverOfCriticalIncidentsGetsTheEscalationAsAnOpening() {
     OutboxFixture pager = new OutboxFixture("type: webhook, min-severity: Critical");
 
     pager
-        .hear(stale("lake.a", ESCALATING).load())
-        .hear(stale("lake.b", ESCALATING).at("10:00").load())
+        .publish(stale("lake.a", ESCALATING).load())
+        .publish(stale("lake.b", ESCALATING).at("10:00").load())
         .pass(1);
 
     assertThat(pager.texts("/subject")).containsExactly("lake.b", "lake.b");
@@ -81,11 +81,11 @@ class OutboxTest {
   }
 
   @Test
-  void theOldestOffsetStaysWithADigestThatNewsOvertakes() {
+  void theOldestOffsetStaysWithADigestThatNewIncidentsOvertake() {
     OutboxFixture chat =
         new OutboxFixture("type: slack")
-            .hear(OutboxFixture.preexisting("lake.old", STALE))
-            .hear(stale("lake.new", STALE));
+            .publish(OutboxFixture.preexisting("lake.old", STALE))
+            .publish(stale("lake.new", STALE));
 
     assertThat(chat.pass(45).texts("/text")).containsExactly("Opened: lake.new (stale)");
     assertThat(chat.outbox.oldest().orElseThrow().offset()).isZero();

@@ -33,21 +33,21 @@ class PagerDutyTest {
   void aGroupIsOneAlertThatEndsWithItsLastIncident() {
     List<Timeline> tables =
         IntStream.range(0, 50).mapToObj(n -> stale("lake.sales.t" + n, STALE)).toList();
-    tables.forEach(pager::hear);
+    tables.forEach(pager::publish);
     pager.pass(5);
-    tables.stream().skip(1).forEach(table -> pager.hear(table.load()));
+    tables.stream().skip(1).forEach(table -> pager.publish(table.load()));
 
     assertThat(events(pager.pass(5))).containsExactly("trigger A");
     assertThat(pager.texts("/payload/summary").get(0))
         .startsWith("50 stale tables in lake.sales, the worst lake.sales.t0: ");
-    assertThat(events(pager.hear(tables.get(0).load()).pass(5)))
+    assertThat(events(pager.publish(tables.get(0).load()).pass(5)))
         .containsExactly("trigger A", "resolve A");
   }
 
   @Test
   void anEscalationPagesAgainAndEndsTheWarningAtTwoCallsASecond() {
     Timeline table = stale("lake.a", ESCALATING);
-    pager.hear(table).pass(5).hear(table.at("10:00")).pass(5).hear(table.load()).pass(5);
+    pager.publish(table).pass(5).publish(table.at("10:00")).pass(5).publish(table.load()).pass(5);
 
     assertThat(events(pager)).containsExactly("trigger A", "trigger B", "resolve A", "resolve B");
     assertThat(pager.seconds()).containsSequence(6.0, 6.5);
@@ -56,7 +56,7 @@ class PagerDutyTest {
   @Test
   void aNewTeamLeavesNoAlertBehind() {
     Timeline table = stale("lake.a", STALE + "team: a");
-    pager.hear(table).pass(5).hear(table.rule(STALE + "team: b")).pass(5);
+    pager.publish(table).pass(5).publish(table.rule(STALE + "team: b")).pass(5);
 
     assertThat(events(pager)).containsExactly("trigger A", "trigger B", "resolve A");
   }
@@ -66,15 +66,22 @@ class PagerDutyTest {
     Timeline one = stale("lake.a", STALE);
     Timeline other = stale("lake.b", STALE);
 
-    assertThat(events(pager.hear(one).hear(other).pass(5).hear(one.acknowledge("")).pass(5)))
+    assertThat(
+            events(pager.publish(one).publish(other).pass(5).publish(one.acknowledge("")).pass(5)))
         .containsExactly("trigger A");
-    assertThat(events(pager.hear(other.acknowledge("")).pass(5))).endsWith("acknowledge A");
+    assertThat(events(pager.publish(other.acknowledge("")).pass(5))).endsWith("acknowledge A");
   }
 
   @Test
   void theEndOfASnoozePagesAgain() {
     Timeline table = stale("lake.a", STALE);
-    pager.hear(table).pass(5).hear(table.snooze("08:00")).pass(5).hear(table.at("08:30")).pass(5);
+    pager
+        .publish(table)
+        .pass(5)
+        .publish(table.snooze("08:00"))
+        .pass(5)
+        .publish(table.at("08:30"))
+        .pass(5);
 
     assertThat(events(pager))
         .containsExactly("trigger A", "acknowledge A", "resolve A", "trigger A");
@@ -84,7 +91,7 @@ class PagerDutyTest {
   void afterARestartItKnowsWhoIsStillInAGroup() {
     Timeline one = stale("lake.a", STALE);
     Timeline other = stale("lake.b", STALE);
-    Stream.of(one, other).forEach(table -> pager.outbox.recall(table.open().get(0)));
+    Stream.of(one, other).forEach(table -> pager.outbox.track(table.open().get(0)));
 
     pager.outbox.add(7, one.load().transitions().get(1), Timeline.time("07:00"));
     assertThat(events(pager.pass(5))).isEmpty();
@@ -96,7 +103,9 @@ class PagerDutyTest {
   void whatIsWrongAtFirstInstallIsOneAlert() {
     IntStream.range(0, 20)
         .forEach(
-            n -> pager.hear(OutboxFixture.preexisting("lake.n" + n + ".t", STALE + "team: t" + n)));
+            n ->
+                pager.publish(
+                    OutboxFixture.preexisting("lake.n" + n + ".t", STALE + "team: t" + n)));
 
     assertThat(events(pager.pass(30))).containsExactly("trigger A");
   }
@@ -105,7 +114,7 @@ class PagerDutyTest {
   void canPageForEachTable() {
     OutboxFixture each = new OutboxFixture(KEYS + ", group-by: [table, kind]");
 
-    each.hear(stale("lake.a", STALE)).hear(stale("lake.b", STALE)).pass(5);
+    each.publish(stale("lake.a", STALE)).publish(stale("lake.b", STALE)).pass(5);
 
     assertThat(events(each)).containsExactly("trigger A", "trigger B");
   }
@@ -113,7 +122,7 @@ class PagerDutyTest {
   @Test
   void theLongestNameStaysWithinTheLimits() {
     JsonNode event =
-        pager.hear(stale("lake." + "n".repeat(9000) + ".t", STALE)).pass(5).messages().get(0);
+        pager.publish(stale("lake." + "n".repeat(9000) + ".t", STALE)).pass(5).messages().get(0);
 
     assertThat(event.at("/payload/summary").asText()).hasSize(1024);
     assertThat(event.get("dedup_key").asText()).hasSizeLessThan(255);

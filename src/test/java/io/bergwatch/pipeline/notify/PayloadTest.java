@@ -23,7 +23,7 @@ class PayloadTest {
             OutboxFixture.STALE + "team: sales\nrunbook: https://wiki.example.com/orders");
 
     List<JsonNode> messages =
-        desk.hear(table).pass(31).hear(table.at("07:45").load()).pass(31).messages();
+        desk.publish(table).pass(31).publish(table.at("07:45").load()).pass(31).messages();
 
     // The words of a summary are no released surface.
     String summary = Json.write(table.transitions().get(0).incident().summary());

@@ -63,6 +63,21 @@ class WebhookTest {
   }
 
   @Test
+  void signsTheExampleOfTheStandardWebhooksProject() {
+    String keys = "secret: whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
+    Receivers.create(
+            TestConfiguration.receiver("{type: webhook, url: '" + inbox.url() + "', " + keys + "}"),
+            "")
+        .send(
+            new Message("msg_p5jXN8AQM9LWM0D4loKWxJek", "{\"test\": 2432232314}"),
+            Instant.ofEpochSecond(1614265330))
+        .join();
+
+    assertThat(inbox.accepted().get(0).header("webhook-signature"))
+        .isEqualTo("v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
+  }
+
+  @Test
   void aRetryKeepsItsIdAndGetsANewTimestamp() {
     send(inbox.url(), "", Instant.ofEpochSecond(1000));
     send(inbox.url(), "", Instant.ofEpochSecond(1060));
@@ -135,7 +150,7 @@ class WebhookTest {
     Timeline table = OutboxFixture.stale("lake.a", OutboxFixture.STALE);
     IntStream.range(0, 25).forEach(n -> table.acknowledge("表".repeat(4000)));
 
-    assertThat(new OutboxFixture("type: webhook").hear(table).pass(2).messages())
+    assertThat(new OutboxFixture("type: webhook").publish(table).pass(2).messages())
         .hasSize(26)
         .allSatisfy(
             event -> {

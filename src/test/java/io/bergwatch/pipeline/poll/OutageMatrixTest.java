@@ -95,29 +95,29 @@ class OutageMatrixTest {
 
   @ParameterizedTest(name = "{0} as {1}, {2} tables")
   @MethodSource("mixes")
-  void aFaultThatBlindsIsOneIncidentUntilItEnds(String parts, Reason reason, int tables) {
+  void aFaultThatPreventsReadsIsOneIncidentUntilItEnds(String parts, Reason reason, int tables) {
     pointAll(tables, firstCommit);
     restart();
-    round();
+    pollAll();
     assertThat(states()).containsExactly(TableState.FRESH);
 
     pointAll(tables, secondCommit);
     fail(parts, reason);
     // While loads work, the tables are read and a failed listing only hides new ones.
     boolean blind = !parts.equals("listing");
-    round();
+    pollAll();
     for (int minute = 1; minute <= 12; minute++) {
       if (minute == 9) {
         restart();
       }
-      round();
+      pollAll();
       assertThat(states()).containsExactly(blind ? TableState.UNREADABLE : TableState.FRESH);
     }
     String kind = tables == 1 && !reason.shared() ? "unreadable" : "catalog_unreachable";
     assertThat(steps()).isEqualTo(blind ? List.of("opened " + kind) : List.of());
 
     fail("", null);
-    round();
+    pollAll();
     assertThat(states()).containsExactly(TableState.FRESH);
     assertThat(steps())
         .isEqualTo(blind ? List.of("opened " + kind, "resolved " + kind) : List.of());
@@ -131,7 +131,7 @@ class OutageMatrixTest {
     restart();
 
     for (int minute = 0; minute < 10; minute++) {
-      round();
+      pollAll();
       assertThat(states()).doesNotContain(TableState.FRESH);
     }
 
@@ -162,7 +162,7 @@ class OutageMatrixTest {
   }
 
   /** A minute: a listing, a poll of each table, and a heartbeat after either. */
-  private void round() {
+  private void pollAll() {
     now = now.plusSeconds(60);
     var unused = catchThrowable(() -> known.addAll(poller.list().tables()));
     poller.outages().watch(known, !known.isEmpty(), Duration.ofSeconds(30));

@@ -143,7 +143,7 @@ class PollersTest {
 
   @ParameterizedTest
   @CsvSource({"false, UNREACHABLE", "true, UNREACHABLE", "false, DENIED", "true, DENIED"})
-  void timeInWhichNobodyLookedIsNoOutage(boolean stopped, Reason reason) {
+  void timeWithoutPollsIsNoOutage(boolean stopped, Reason reason) {
     List<TableName> tables = create(2);
     tables.forEach(table -> pollsPass(table, 2));
     catalog.failure = table -> reason;
@@ -277,7 +277,7 @@ class PollersTest {
   }
 
   @Test
-  void aReportThatGoesNowhereLeavesItsTableUnobservedAndIsSentAgain() {
+  void aLostEventLeavesItsTableUnobservedAndIsSentAgain() {
     TableName orders = catalog.create("orders");
     pollsPass(orders, 2);
     AtomicInteger swallowed = new AtomicInteger();

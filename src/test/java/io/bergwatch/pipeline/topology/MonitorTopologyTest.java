@@ -70,7 +70,7 @@ class MonitorTopologyTest {
   }
 
   @Test
-  void aRepeatAndTheLateWordOfAFormerOwnerChangeNothing() {
+  void aDuplicateAndALateEventOfAFormerOwnerChangeNothing() {
     Event late = look();
     catalog.change(orders, table -> table.append(5));
     Event current = look();
@@ -83,7 +83,7 @@ class MonitorTopologyTest {
   }
 
   @Test
-  void malformedRecordsAreCountedAndPassedOver() {
+  void malformedRecordsAreCountedAndSkipped() {
     byte[] sound = StoredFormats.EVENT.encode(look());
     List<String> values = List.of("", "not json", "[]", "{\"v\":1,\"type\":\"read\"}", "\u001f?");
 
