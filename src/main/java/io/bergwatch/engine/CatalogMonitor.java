@@ -146,15 +146,7 @@ final class CatalogMonitor {
   }
 
   private static Outcome keep(CatalogStatus status, IncidentLifeCycle.Result result) {
-    CatalogStatus next =
-        new CatalogStatus(
-            status.catalog(),
-            status.catalogType(),
-            status.heardAt(),
-            status.shards(),
-            status.incompleteListing(),
-            status.overdueSince(),
-            result.incidents());
+    CatalogStatus next = status.withIncidents(result.incidents());
     return new Outcome(new StoredState(next, null), List.of(), result.transitions());
   }
 }

@@ -17,8 +17,8 @@ final class ChangeRecorder {
   private ChangeRecorder() {}
 
   static void record(TableStateBuilder table, Observation observation) {
-    DriftRule rule = DriftRule.of(table.policy);
-    Schemas schemas = table.state(Schemas.KEY);
+    DriftRule rule = DriftRule.of(table.policy());
+    Schemas schemas = table.details.state(Schemas.KEY);
     for (HistoryEntry entry : observation.history()) {
       if (entry instanceof SchemaVersion version) {
         if (schemas != null) {
@@ -32,13 +32,14 @@ final class ChangeRecorder {
         schemas = schemas.retired();
       }
     }
-    table.facts = observation.facts();
-    table.pendingSchemaChanges =
+    table.update(next -> next.facts(observation.facts()));
+    List<SchemaChange> pending =
         schemas == null || observation.deltaSchema() == null
             ? List.of()
             : schemas.stepTo(observation.deltaSchema(), rule).stream()
                 .limit(MAX_PENDING_CHANGES)
                 .toList();
+    table.details = table.details.withPendingSchemaChanges(pending);
   }
 
   private static void record(TableStateBuilder table, SchemaVersion version, SchemaChange change) {

@@ -44,26 +44,20 @@ final class IncidentLifeCycle {
       IncidentSubject subject,
       Map<IncidentKind, Assessment> assessments,
       Deadlines deadlines) {
-    IncidentLifeCycle cycle = new IncidentLifeCycle(before);
+    IncidentLifeCycle lifeCycle = new IncidentLifeCycle(before);
     Set<IncidentKind> kinds = new TreeSet<>(IncidentKinds.ORDER);
     kinds.addAll(assessments.keySet());
-    kinds.addAll(cycle.open.keySet());
-    kinds.forEach(kind -> cycle.apply(kind, assessments.get(kind), subject, deadlines));
-    return cycle.result();
+    kinds.addAll(lifeCycle.open.keySet());
+    kinds.forEach(kind -> lifeCycle.apply(kind, assessments.get(kind), subject, deadlines));
+    return lifeCycle.result();
   }
 
   /** Applies what an operator did to one of the open incidents. */
   static Result act(OpenIncidents before, Incident incident, Action action) {
-    IncidentLifeCycle cycle = new IncidentLifeCycle(before);
-    cycle.withheld = before.withheld();
-    Step step =
-        switch (action.kind()) {
-          case ACKNOWLEDGE -> Step.ACKNOWLEDGED;
-          case SNOOZE -> Step.UPDATED;
-          case ACCEPT -> Step.RESOLVED;
-        };
-    cycle.take(new IncidentBuilder(incident).record(action).announce(step, action.at()));
-    return cycle.result();
+    IncidentLifeCycle lifeCycle = new IncidentLifeCycle(before);
+    lifeCycle.withheld = before.withheld();
+    lifeCycle.addStep(IncidentChanges.act(incident, action));
+    return lifeCycle.result();
   }
 
   private void apply(
@@ -87,12 +81,12 @@ final class IncidentLifeCycle {
     if (subject.quietUntil(now).filter(end -> !deadlines.passed(end)).isPresent()) {
       withheld = true;
       if (incident != null && finding != null) {
-        recordNewEvidence(incident, new IncidentBuilder(incident).describe(finding), now);
+        recordNewEvidence(incident, IncidentChanges.describe(incident, finding), now);
       }
     } else if (incident != null) {
       update(incident, finding, subject.alerting(), deadlines);
     } else if (finding != null) {
-      take(Transition.opening(now, IncidentBuilder.open(subject, finding, now)));
+      addStep(Transition.opening(now, IncidentChanges.open(subject, finding, now)));
     }
   }
 
@@ -103,25 +97,23 @@ final class IncidentLifeCycle {
     if (!why.equals(Incident.Resolution.RECOVERED)
         || holdDown.isZero()
         || deadlines.passed(gone.plus(holdDown))) {
-      take(new IncidentBuilder(incident).resolve(why, now).announce(Step.RESOLVED, now));
+      addStep(IncidentChanges.resolve(incident, why, now));
     }
   }
 
   private void update(
       Incident incident, @Nullable Finding finding, Alerting alerting, Deadlines deadlines) {
-    IncidentBuilder next = new IncidentBuilder(incident);
-    if (finding != null) {
-      next.describe(finding);
-    }
+    Incident next = finding == null ? incident : IncidentChanges.describe(incident, finding);
     if (incident.snoozedUntil() != null && !deadlines.passed(incident.snoozedUntil())) {
-      open.put(incident.kind(), next.quietly());
+      open.put(incident.kind(), next);
       recordNewEvidence(incident, next, deadlines.now());
       return;
     }
     Severity severity = finding == null ? incident.severity() : finding.severity();
-    Incident updated = next.endSnooze().route(severity, alerting).quietly();
+    Incident updated =
+        IncidentChanges.route(next, alerting).withSeverity(severity).withSnoozedUntil(null);
     if (!incident.routing().equals(updated.routing()) || hasNewEvidence(incident, updated)) {
-      take(next.announce(Step.UPDATED, deadlines.now()));
+      addStep(IncidentChanges.step(Step.UPDATED, incident, updated, deadlines.now()));
     } else {
       open.put(incident.kind(), updated);
     }
@@ -131,11 +123,11 @@ final class IncidentLifeCycle {
    * New evidence raises the sequence even in a quiet time, so that nobody accepts it unseen. In a
    * snooze it is not sent, since the end of the snooze will be; the end of a window is not.
    */
-  private void recordNewEvidence(Incident incident, IncidentBuilder next, Instant now) {
-    if (hasNewEvidence(incident, next.quietly())) {
-      Transition step = next.announce(Step.UPDATED, now);
+  private void recordNewEvidence(Incident incident, Incident next, Instant now) {
+    if (hasNewEvidence(incident, next)) {
+      Transition step = IncidentChanges.step(Step.UPDATED, incident, next, now);
       if (incident.snoozedUntil() == null) {
-        take(step);
+        addStep(step);
       } else {
         open.put(incident.kind(), step.incident());
       }
@@ -146,7 +138,7 @@ final class IncidentLifeCycle {
     return after.evidence().changeIsNews() && !before.evidence().equals(after.evidence());
   }
 
-  private void take(Transition transition) {
+  private void addStep(Transition transition) {
     transitions.add(transition);
     Incident incident = transition.incident();
     if (transition.step() == Step.RESOLVED) {

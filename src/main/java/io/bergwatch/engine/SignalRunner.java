@@ -29,8 +29,8 @@ final class SignalRunner {
     this.table = table;
     this.at =
         new Evaluation(
-            table.policy,
-            requireNonNull(table.facts),
+            table.policy(),
+            requireNonNull(table.status.facts()),
             deadlines,
             seenAt,
             table.commits,
@@ -56,7 +56,7 @@ final class SignalRunner {
   Map<IncidentKind, Assessment> evaluate() {
     Map<IncidentKind, Assessment> found = at.assessments();
     Signals.ALL.forEach(signal -> found.put(signal.kind(), evaluate(signal)));
-    table.unknownBecause =
+    String reason =
         found.values().stream()
             .flatMap(
                 each ->
@@ -65,6 +65,7 @@ final class SignalRunner {
                         : Stream.empty())
             .findFirst()
             .orElse(null);
+    table.update(next -> next.unknownBecause(reason));
     Map<IncidentKind, Assessment> reported = new HashMap<>(found);
     reported.replaceAll(
         (kind, each) ->
@@ -85,15 +86,16 @@ final class SignalRunner {
       return null;
     }
     M measurement = signal.measure(stateOf(signal), table.before.measurement(key), at);
-    table.setMeasurement(key, measurement);
+    table.update(next -> next.measurements(key.put(table.status.measurements(), measurement)));
     return measurement;
   }
 
   private <S> @Nullable S stateOf(Signal<S, ?> signal) {
-    return Optional.ofNullable(signal.definition().state()).map(table::state).orElse(null);
+    return Optional.ofNullable(signal.definition().state()).map(table.details::state).orElse(null);
   }
 
   private <S> void store(Signal<S, ?> signal, @Nullable S state) {
-    Optional.ofNullable(signal.definition().state()).ifPresent(key -> table.setState(key, state));
+    Key<S> key = signal.definition().state();
+    table.details = key == null ? table.details : table.details.withState(key, state);
   }
 }

@@ -45,18 +45,18 @@ final class TableMonitor {
 
   static Optional<Outcome> apply(TableStateBuilder table, Event event) {
     if (event instanceof Event.Polled polled) {
-      return polled.poll().revision() == table.revision
+      return polled.poll().revision() == table.status.revision()
           ? Optional.of(new TableMonitor(table, polled.poll().startedAt()).polled(polled))
           : Optional.empty();
     }
     if (event instanceof Event.Command command) {
-      return Monitor.target(table.incidents, command)
+      return Monitor.target(table.status.incidents(), command)
           .map(
               incident ->
                   new TableMonitor(table, command.action().at()).act(incident, command.action()));
     }
     if (event instanceof Event.RefreshRequested refresh) {
-      table.refreshRequestedAt = refresh.at();
+      table.update(next -> next.refreshRequestedAt(refresh.at()));
       return Optional.of(table.keep());
     }
     return Optional.of(
@@ -65,12 +65,14 @@ final class TableMonitor {
 
   private Outcome polled(Event.Polled event) {
     Poll poll = event.poll();
-    table.revision++;
-    table.polledAt = poll.startedAt();
-    table.snoozedUntil = poll.snoozedUntil();
-    Policy before = table.policy;
-    table.policy = poll.policy();
-    if (table.facts != null && !before.equals(table.policy)) {
+    table.update(
+        next ->
+            next.revision(poll.revision() + 1)
+                .polledAt(poll.startedAt())
+                .snoozedUntil(poll.snoozedUntil()));
+    Policy before = table.policy();
+    table.details = table.details.withPolicy(poll.policy());
+    if (table.status.facts() != null && !before.equals(table.policy())) {
       SignalRunner signals = new SignalRunner(table, deadlines, poll.finishedAt());
       Signals.ALL.forEach(signal -> signals.changePolicy(signal, before));
     }
@@ -78,7 +80,7 @@ final class TableMonitor {
       read(read);
     } else if (event instanceof Event.ReadFailed failed) {
       fail(poll, failed.problem(), failed.widespread(), false);
-    } else if (table.facts == null) {
+    } else if (table.status.facts() == null) {
       // It was listed, and was gone before it could be read.
       return forget(Assessment.SUPERSEDED);
     } else {
@@ -93,7 +95,7 @@ final class TableMonitor {
     if (observation != null) {
       ChangeRecorder.record(table, observation);
     }
-    TableFacts facts = requireNonNull(table.facts, "a first read without an observation");
+    TableFacts facts = requireNonNull(table.status.facts(), "a first read without an observation");
     SignalRunner signals = new SignalRunner(table, deadlines, read.poll().finishedAt());
     if (observation != null) {
       Signals.ALL.forEach(signal -> signals.update(signal, observation));
@@ -101,27 +103,27 @@ final class TableMonitor {
     if (observation == null || observation.complete()) {
       assessments.putAll(signals.evaluate());
     }
-    table.droppedAt = null;
+    table.update(next -> next.droppedAt(null));
     assessments.put(IncidentKind.DROPPED, Assessment.HEALTHY);
-    Problem deltaProblem = facts.deltaProblem(Signals.scopeOf(table.policy));
+    Problem deltaProblem = facts.deltaProblem(Signals.scopeOf(table.policy()));
     if (deltaProblem != null) {
       fail(read.poll(), deltaProblem, read.widespread(), facts.iceberg() != null);
     } else {
-      table.failure = null;
+      table.update(next -> next.failure(null));
       assessments.put(IncidentKind.UNREADABLE, Assessment.HEALTHY);
     }
   }
 
   private void fail(Poll poll, Problem problem, boolean widespread, boolean partial) {
-    Failure before = table.failure;
+    Failure before = table.status.failure();
     // When its catalog comes back, a table gets a grace period of its own.
     boolean continues = before != null && (widespread || !before.widespread());
     Instant since = continues ? requireNonNull(before).since() : deadlines.now();
-    table.failure = new Failure(problem, since, widespread, partial);
+    table.update(next -> next.failure(new Failure(problem, since, widespread, partial)));
     // Time in which the poller was stopped or suspended does not count.
     Instant observedSince =
         Collections.max(List.of(since, requireNonNullElse(poll.runningSince(), since)));
-    if (!widespread && deadlines.passed(observedSince.plus(table.policy.unreadableAfter()))) {
+    if (!widespread && deadlines.passed(observedSince.plus(table.policy().unreadableAfter()))) {
       found(
           IncidentKind.UNREADABLE,
           "unreadable since " + Text.time(since) + ": " + problem.message(),
@@ -131,9 +133,8 @@ final class TableMonitor {
   }
 
   private void dropped() {
-    Instant since = requireNonNullElse(table.droppedAt, deadlines.now());
-    table.droppedAt = since;
-    table.failure = null;
+    Instant since = requireNonNullElse(table.status.droppedAt(), deadlines.now());
+    table.update(next -> next.droppedAt(since).failure(null));
     endAll(Assessment.SUPERSEDED);
     IcebergFacts last = table.before.iceberg();
     found(
@@ -145,15 +146,16 @@ final class TableMonitor {
 
   private void found(IncidentKind kind, String summary, Evidence evidence, Instant since) {
     Finding finding =
-        new Finding(kind, table.policy.alerting().severity(), summary, null, evidence, since);
+        new Finding(kind, table.policy().alerting().severity(), summary, null, evidence, since);
     assessments.put(kind, new Assessment.Unhealthy(finding));
   }
 
   private Outcome act(Incident incident, Action action) {
-    table.apply(IncidentLifeCycle.act(table.incidents, incident, action));
+    table.apply(IncidentLifeCycle.act(table.status.incidents(), incident, action));
     Instant until = action.until();
-    if (until != null && (table.recheckAt == null || until.isBefore(table.recheckAt))) {
-      table.recheckAt = until;
+    if (until != null
+        && (table.status.recheckAt() == null || until.isBefore(table.status.recheckAt()))) {
+      table.update(next -> next.recheckAt(until));
     }
     if (action.kind() != Action.Kind.ACCEPT) {
       return table.keep();
@@ -161,11 +163,11 @@ final class TableMonitor {
     if (incident.kind().equals(IncidentKind.DROPPED)) {
       return forget(Assessment.SUPERSEDED);
     }
-    new SignalRunner(table, new Deadlines(table.polledAt), table.polledAt)
+    new SignalRunner(table, new Deadlines(table.status.polledAt()), table.status.polledAt())
         .accept(Signals.of(incident.kind()).orElseThrow(), incident.evidence(), action.at());
     table.findings.remove(incident.kind());
     // The accepted problem may have hidden another.
-    table.recheckAt = action.at();
+    table.update(next -> next.recheckAt(action.at()));
     return table.keep();
   }
 
@@ -177,7 +179,7 @@ final class TableMonitor {
 
   private void endAll(Assessment ending) {
     table.findings.keySet().forEach(kind -> assessments.put(kind, ending));
-    table.incidents.open().forEach(incident -> assessments.put(incident.kind(), ending));
+    table.status.incidents().open().forEach(incident -> assessments.put(incident.kind(), ending));
   }
 
   private void applyAssessments() {
@@ -188,8 +190,8 @@ final class TableMonitor {
                 (same, old) ->
                     each instanceof Assessment.Unhealthy unhealthy ? unhealthy.finding() : null));
     String engine =
-        Optional.ofNullable(table.facts)
-            .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(table.policy)))
+        Optional.ofNullable(table.status.facts())
+            .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(table.policy())))
             .map(Activity::engine)
             .orElse(null);
     TableName name = table.before.table();
@@ -197,11 +199,11 @@ final class TableMonitor {
         new IncidentSubject(
             name,
             name.catalog(),
-            table.policy.alerting(),
+            table.policy().alerting(),
             engine,
             table.before.facts() == null,
-            table.snoozedUntil);
-    table.apply(IncidentLifeCycle.apply(table.incidents, subject, assessments, deadlines));
-    table.recheckAt = deadlines.next();
+            table.status.snoozedUntil());
+    table.apply(IncidentLifeCycle.apply(table.status.incidents(), subject, assessments, deadlines));
+    table.update(next -> next.recheckAt(deadlines.next()));
   }
 }

@@ -21,6 +21,13 @@ public record Key<T>(String name, Class<T> type) {
     return values == null ? null : type.cast(values.get(name));
   }
 
+  /** A copy of such a map with this key's value replaced, or removed by null. */
+  public Map<String, Object> put(@Nullable Map<String, Object> values, @Nullable T value) {
+    Map<String, Object> copy = new HashMap<>(values == null ? Map.of() : values);
+    copy.compute(name, (same, old) -> value);
+    return copy;
+  }
+
   /** A compact, immutable copy of such a map, without its nulls. */
   public static Map<String, Object> copyOf(Map<String, ? extends @Nullable Object> values) {
     Map<String, Object> present = new HashMap<>(values);

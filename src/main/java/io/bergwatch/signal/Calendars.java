@@ -36,7 +36,7 @@ public final class Calendars {
           Spelling.nearest(typed, names)
               .map(near -> "did you mean '" + near + "'?")
               .orElse("name a region, such as America/New_York, or UTC");
-      throw value.error("zone: '" + typed + "' is no time zone: " + advice);
+      throw value.error("zone: '" + typed + "' is not a time zone: " + advice);
     }
   }
 
@@ -52,7 +52,7 @@ public final class Calendars {
     try {
       return LocalDate.parse(text);
     } catch (DateTimeException e) {
-      throw new IllegalArgumentException("'" + text + "' is no date: write it as 2026-12-25", e);
+      throw new IllegalArgumentException("'" + text + "' is not a date: write it as 2026-12-25", e);
     }
   }
 
@@ -90,7 +90,7 @@ public final class Calendars {
           : Instant.from(time);
     } catch (DateTimeException e) {
       throw new IllegalArgumentException(
-          "'" + text + "' is no date and time: write it as 2026-03-07T22:00", e);
+          "'" + text + "' is not a date and time: write it as 2026-03-07T22:00", e);
     }
   }
 }

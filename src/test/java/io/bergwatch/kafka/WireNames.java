@@ -84,7 +84,7 @@ final class WireNames {
     if (field.getAccessor().isAnnotationPresent(JsonDeserialize.class)) {
       for (Key<?> key : Signals.KEYS.get(field.getDeclaringRecord())) {
         if (field.getDeclaringRecord() != TableDetails.class
-            || TableDetails.isAmongStates(key) != inline) {
+            || TableDetails.isInStates(key) != inline) {
           add((inline ? path : name) + "." + key.name(), key.type());
         }
       }

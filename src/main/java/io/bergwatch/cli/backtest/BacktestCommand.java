@@ -21,7 +21,8 @@ public final class BacktestCommand implements Callable<Integer> {
   public Integer call() {
     LakeScan.Result<Backtest> result =
         survey.run(
-            scope -> scope.withCommits(Integer.MAX_VALUE).withFullHistory(true), Backtest::of);
+            scope -> scope.withRecentCommits(Integer.MAX_VALUE).withFullHistory(true),
+            Backtest::of);
     if (json) {
       survey.out().println(Json.write(result));
     } else {

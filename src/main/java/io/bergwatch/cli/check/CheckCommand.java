@@ -63,6 +63,6 @@ public final class CheckCommand implements Callable<Integer> {
    * With nothing to learn it takes none, since each Delta commit costs a request.
    */
   static ReadScope scope(ReadScope usual, boolean history) {
-    return usual.withCommits(usual.learns() ? Integer.MAX_VALUE : 0).withFullHistory(history);
+    return usual.withRecentCommits(usual.learns() ? Integer.MAX_VALUE : 0).withFullHistory(history);
   }
 }

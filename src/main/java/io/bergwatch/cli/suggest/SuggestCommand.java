@@ -13,7 +13,7 @@ public final class SuggestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     LakeScan.Result<Suggestion> result =
-        survey.run(scope -> scope.withCommits(Integer.MAX_VALUE), Suggestion::of);
+        survey.run(scope -> scope.withRecentCommits(Integer.MAX_VALUE), Suggestion::of);
     if (!result.tables().isEmpty()) {
       Suggestion.print(result.tables(), survey.out());
     }

@@ -81,7 +81,7 @@ public sealed interface Event {
    * A replica's regular report on its share of a catalog.
    *
    * @param grace how long trouble may last before it is an incident
-   * @param outage why this replica cannot read the catalog at large, if so
+   * @param outage why this replica cannot read the catalog as a whole, if so
    * @param incompleteListing why new tables may be missed in some part of it, if so
    */
   @JsonTypeName("heartbeat")

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.SchemaName;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.List;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *     receivers included
  * @param unknownFields what a later release added
  */
+@RecordBuilder
 public record Incident(
     String id,
     IncidentKind kind,
@@ -48,7 +50,8 @@ public record Incident(
     List<Action> actions,
     @Nullable Instant resolvedAt,
     @Nullable Resolution resolution,
-    @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields) {
+    @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
+    implements IncidentBuilder.With {
 
   /** Why an incident ended. Like {@link IncidentKind}, it can be one of a later release. */
   @SchemaName("Incident.Resolution")

@@ -40,7 +40,7 @@ public record IncidentView(
     String url,
     @JsonAnyGetter Map<String, JsonNode> unknownFields) {
 
-  /** Where an incident stands. Of those that apply, the last counts. */
+  /** If several states apply, the one declared last is reported. */
   @SchemaName("IncidentView.State")
   public enum State {
     OPEN,

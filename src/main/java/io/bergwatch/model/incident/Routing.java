@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What decides who hears of an incident, and under which alert. It changes only in a transition,
+ * Decides who is notified of an incident, and under which alert. It changes only in a transition,
  * which names the old one, so that a receiver can end an alert that the incident has left.
  */
 public record Routing(

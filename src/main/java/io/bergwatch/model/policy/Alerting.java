@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who hears of an incident, and when.
+ * Who is notified of an incident, and when.
  *
  * @param holdDown how long a condition must stay away before its incident resolves
  * @param maintenance while one of these lasts, no incident opens or escalates

@@ -80,7 +80,7 @@ final class Cron {
               .toList();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "'%s' is no cron expression (%s): write minute, hour, day of month, month and day of week, as in \"0 7 * * MON-FRI\""
+          "'%s' is not a cron expression (%s): write minute, hour, day of month, month and day of week, as in \"0 7 * * MON-FRI\""
               .formatted(
                   typed,
                   String.valueOf(e.getMessage()).replace("Failed to parse cron expression. ", "")),
@@ -92,7 +92,7 @@ final class Cron {
     }
   }
 
-  /** The library passes over an L in a list, so {@code 15,L} becomes two expressions. */
+  /** The library ignores an L in a list, so {@code 15,L} becomes two expressions. */
   private static Stream<String> withoutListsOfDays(String expression) {
     String[] fields = expression.split(" ", -1);
     if (fields.length != 5) {

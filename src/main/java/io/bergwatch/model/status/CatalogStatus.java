@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.model.event.Outage;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.table.Problem;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -13,11 +14,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a catalog stands, from the heartbeats of all replicas.
+ * The state of a catalog, from the heartbeats of all replicas.
  *
  * @param overdueSince since when some shard's polls have been late
  */
 @JsonTypeName("catalog_status")
+@RecordBuilder
 public record CatalogStatus(
     String catalog,
     String catalogType,
@@ -26,12 +28,12 @@ public record CatalogStatus(
     @Nullable Problem incompleteListing,
     @Nullable Instant overdueSince,
     OpenIncidents incidents)
-    implements Status {
+    implements Status, CatalogStatusBuilder.With {
 
-  /** How late a poll, or the news of it, may be before its table counts as unobserved. */
+  /** How late a poll, or its event, may be before its table counts as unobserved. */
   public static final Duration SLACK = Duration.ofSeconds(30);
 
-  /** The last word on one shard, from whichever replica had it then. */
+  /** The latest report on one shard, from the replica that owned it then. */
   public record Shard(int number, int tables, Instant onTimeThrough, @Nullable Outage outage) {
     public boolean overdueAt(Instant now) {
       return now.isAfter(onTimeThrough.plus(SLACK));

@@ -9,6 +9,7 @@ import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.SchemaChange;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param otherFields the schemas, which format version 1 keeps apart from the other states, and
  *     what a later release added
  */
+@RecordBuilder
 public record TableDetails(
     Policy policy,
     List<SchemaChange> pendingSchemaChanges,
@@ -33,18 +35,25 @@ public record TableDetails(
     @JsonProperty("habits") @JsonDeserialize(contentUsing = Key.Reader.class)
         Map<String, Object> states,
     @JsonAnyGetter @JsonAnySetter @JsonDeserialize(contentUsing = Key.Reader.class)
-        Map<String, Object> otherFields) {
+        Map<String, Object> otherFields)
+    implements TableDetailsBuilder.With {
 
   public TableDetails {
     states = Key.copyOf(states);
     otherFields = Key.copyOf(otherFields);
   }
 
-  public static boolean isAmongStates(Key<?> key) {
-    return !key.name().equals("schemas");
+  public <S> @Nullable S state(Key<S> key) {
+    return key.in(isInStates(key) ? states : otherFields);
   }
 
-  public <S> @Nullable S state(Key<S> key) {
-    return key.in(isAmongStates(key) ? states : otherFields);
+  public <S> TableDetails withState(Key<S> key, @Nullable S state) {
+    return isInStates(key)
+        ? withStates(key.put(states, state))
+        : withOtherFields(key.put(otherFields, state));
+  }
+
+  public static boolean isInStates(Key<?> key) {
+    return !key.name().equals("schemas");
   }
 }

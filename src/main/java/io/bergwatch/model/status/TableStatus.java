@@ -13,6 +13,7 @@ import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param unknownFields what a later release added
  */
 @JsonTypeName("table_status")
+@RecordBuilder
 public record TableStatus(
     TableName table,
     long revision,
@@ -54,7 +56,7 @@ public record TableStatus(
     @Nullable Instant droppedAt,
     OpenIncidents incidents,
     @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
-    implements Status {
+    implements Status, TableStatusBuilder.With {
 
   /** Every replica holds every status, so the collections are compact ones. */
   public TableStatus {

@@ -1,6 +1,7 @@
 package io.bergwatch.model.table;
 
 import io.bergwatch.support.json.SchemaName;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param engine what made the newest commit, where it said so
  */
 @SchemaName("Activity")
+@RecordBuilder
 public record Activity(
     LastChange lastData,
     LastChange lastCommit,
     int maintenanceSince,
     int emptySince,
-    @Nullable String engine) {}
+    @Nullable String engine)
+    implements ActivityBuilder.With {}

@@ -1,5 +1,6 @@
 package io.bergwatch.model.table;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param initialDefault what rows written before the column existed read as
  * @param writeDefault what writers store when they are given no value
  */
+@RecordBuilder
 public record Column(
     int id,
     @Nullable Integer parentId,
@@ -21,4 +23,5 @@ public record Column(
     boolean identifier,
     @Nullable String doc,
     @Nullable String initialDefault,
-    @Nullable String writeDefault) {}
+    @Nullable String writeDefault)
+    implements ColumnBuilder.With {}

@@ -43,7 +43,7 @@ public record DeltaFacts(
       Bookmark bookmark) {}
 
   /**
-   * What spares the next read from going through the log again.
+   * Lets the next read continue without searching the log again.
    *
    * @param headWrittenAt the time of the head's file, which tells when a log was replaced; null
    *     when storage does not have that file yet

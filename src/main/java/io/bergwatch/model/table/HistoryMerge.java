@@ -3,7 +3,7 @@ package io.bergwatch.model.table;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Joins two accounts of the same stretch of time. */
+/** Merges two histories of the same period. */
 public final class HistoryMerge {
   private HistoryMerge() {}
 

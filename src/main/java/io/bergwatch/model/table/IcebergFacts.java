@@ -1,6 +1,7 @@
 package io.bergwatch.model.table;
 
 import io.bergwatch.support.secret.Secrets;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param currentSnapshotId the head of the watched branch
  * @param schemaDigest tells whether a later schema differs from the last one reported
  */
+@RecordBuilder
 public record IcebergFacts(
     String metadataLocation,
     Instant updatedAt,
@@ -24,7 +26,8 @@ public record IcebergFacts(
     String sortOrder,
     Activity activity,
     TableSize footprint,
-    Ids ids) {
+    Ids ids)
+    implements IcebergFactsBuilder.With {
 
   /**
    * Tells a later read which definitions are new.
@@ -36,29 +39,5 @@ public record IcebergFacts(
   /** The metadata's location as it may be shown. A catalog can put a signature in it. */
   public String maskedLocation() {
     return Secrets.redact(metadataLocation);
-  }
-
-  public IcebergFacts withUpdatedAt(Instant time) {
-    return with(time, activity);
-  }
-
-  public IcebergFacts withActivity(Activity clocks) {
-    return with(updatedAt, clocks);
-  }
-
-  private IcebergFacts with(Instant time, Activity clocks) {
-    return new IcebergFacts(
-        metadataLocation,
-        time,
-        tableUuid,
-        location,
-        formatVersion,
-        currentSnapshotId,
-        schemaDigest,
-        partitionSpec,
-        sortOrder,
-        clocks,
-        footprint,
-        ids);
   }
 }

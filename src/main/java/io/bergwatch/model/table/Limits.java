@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The most that a table may hold. Past one of these it is refused, and the others go on. */
+/** Size limits. A table that exceeds one is unreadable, and other tables are not affected. */
 public final class Limits {
   /** Of one metadata or log file, after gzip is undone. */
   public static final long FILE_BYTES = 1L << 30;
@@ -29,14 +29,14 @@ public final class Limits {
 
   private Limits() {}
 
-  /** The refusal, which reads "{@code location} has more than {@code limit}". */
+  /** An error that reads "{@code location} has more than {@code limit}". */
   public static ReadException exceeded(String location, String limit, String remedy) {
     return new ReadException(
         Reason.TOO_LARGE,
         location + " has more than " + limit + ", the most that bergwatch reads. " + remedy);
   }
 
-  /** The refusal of a schema. */
+  /** The error for a schema that is too large. */
   public static ReadException schemaExceeded(String location, String limit) {
     return exceeded(location, limit, "Simplify the schema, or exclude the table.");
   }
@@ -54,10 +54,8 @@ public final class Limits {
       if (column.id() < 0 || !ids.add(column.id())) {
         throw new ReadException(
             Reason.CORRUPT,
-            location
-                + " has a schema whose field id "
-                + column.id()
-                + " is negative or used twice. Report this to the makers of its writer.");
+            "%s has a schema whose field id %s is negative or used twice. Report this to the makers of its writer."
+                .formatted(location, column.id()));
       }
     }
     return schema;

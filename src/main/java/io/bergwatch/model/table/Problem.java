@@ -11,7 +11,7 @@ public record Problem(Reason code, String message) {
     message = Text.clip(Secrets.redact(message), 1_000);
   }
 
-  /** What any failure of a read comes to, expected or not. */
+  /** The problem for any failure of a read, expected or not. */
   public static Problem of(Throwable failure) {
     return failure instanceof ReadException read
         ? read.problem()

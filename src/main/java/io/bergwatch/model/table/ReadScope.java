@@ -1,5 +1,6 @@
 package io.bergwatch.model.table;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param fullHistory whether to walk older metadata files at first sight, and to report any amount
  *     of history in one observation; not for what goes through Kafka
  */
+@RecordBuilder
 public record ReadScope(
     String branch,
     @Nullable String deltaLog,
     boolean watchesDelta,
     int recentCommits,
-    boolean fullHistory) {
+    boolean fullHistory)
+    implements ReadScopeBuilder.With {
   private static final int DEFAULT_COMMITS = 200;
   private static final int COMMITS_TO_LEARN_FROM = 1_500;
 
@@ -27,22 +30,10 @@ public record ReadScope(
 
   /** The same, with enough commits for a rule that learns from the past. */
   public ReadScope forLearning() {
-    return withCommits(COMMITS_TO_LEARN_FROM);
+    return withRecentCommits(COMMITS_TO_LEARN_FROM);
   }
 
   public boolean learns() {
     return recentCommits > DEFAULT_COMMITS;
-  }
-
-  public ReadScope withCommits(int count) {
-    return new ReadScope(branch, deltaLog, watchesDelta, count, fullHistory);
-  }
-
-  public ReadScope withDelta(@Nullable String log, boolean watched) {
-    return new ReadScope(branch, log, watched, recentCommits, fullHistory);
-  }
-
-  public ReadScope withFullHistory(boolean full) {
-    return new ReadScope(branch, deltaLog, watchesDelta, recentCommits, full);
   }
 }

@@ -24,7 +24,7 @@ public enum Reason {
   UNSUPPORTED(false),
   /** Past one of the stated limits. */
   TOO_LARGE(false),
-  /** A fault in bergwatch itself. */
+  /** A bug in bergwatch. */
   INTERNAL(false);
 
   private final boolean shared;
@@ -38,7 +38,7 @@ public enum Reason {
     return shared;
   }
 
-  /** Whether a later try may succeed with nothing mended, and so a read should wait for it. */
+  /** Whether a later attempt may succeed without a fix, so that a read should wait for it. */
   public boolean isTransient() {
     return shared && this != UNAUTHENTICATED;
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A schema as a flat list of its fields: parents before their children, siblings in order. */
 public record TableSchema(List<Column> columns) {
-  private static final int LONGEST_NOTE = 120;
+  private static final int MAX_NOTE_LENGTH = 120;
 
   public TableSchema {
     columns = List.copyOf(columns);
@@ -55,9 +55,9 @@ public record TableSchema(List<Column> columns) {
       return null;
     }
     String text = note.toString();
-    return text.length() <= LONGEST_NOTE
+    return text.length() <= MAX_NOTE_LENGTH
         ? text
-        : Text.clip(text, LONGEST_NOTE - 9) + " " + Digest.of(text).substring(0, 8);
+        : Text.clip(text, MAX_NOTE_LENGTH - 9) + " " + Digest.of(text).substring(0, 8);
   }
 
   /** Each field's raw names from the root down, joined with dots, by field id. */

@@ -34,15 +34,11 @@ public final class VisibleActivity {
         unread != null
             && scope.watchesDelta()
             && (lastRead != null || unread.convertedAt() == null);
-    return Optional.of(
-        unverified
-            ? new Activity(
-                atMost(iceberg.lastData()),
-                atMost(iceberg.lastCommit()),
-                iceberg.maintenanceSince(),
-                iceberg.emptySince(),
-                iceberg.engine())
-            : iceberg);
+    Activity bounded =
+        iceberg
+            .withLastData(atMost(iceberg.lastData()))
+            .withLastCommit(atMost(iceberg.lastCommit()));
+    return Optional.of(unverified ? bounded : iceberg);
   }
 
   private static LastChange atMost(LastChange change) {

@@ -35,13 +35,9 @@ public record ClockReading(LastChange claimed, Instant countsFrom) {
     if (ahead.compareTo(TOLERATED_SKEW) <= 0) {
       return Optional.empty();
     }
-    return Optional.of(
-        new Warning(
-            "clock_skew",
-            "A commit is dated "
-                + Text.time(claimed.at())
-                + ", "
-                + Text.span(ahead)
-                + " after it was seen, so it counts from when it was seen. Check the writer's clock."));
+    String message =
+        "A commit is dated %s, %s after it was seen, so it counts from when it was seen. Check the writer's clock."
+            .formatted(Text.time(claimed.at()), Text.span(ahead));
+    return Optional.of(new Warning("clock_skew", message));
   }
 }

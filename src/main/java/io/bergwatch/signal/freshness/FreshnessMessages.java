@@ -36,12 +36,8 @@ public final class FreshnessMessages {
           : "expected every " + Text.span(auto.fallback()) + " until its rhythm is learned";
     }
     if (expectation instanceof Expectation.Due due) {
-      return "expected in the "
-          + Text.span(due.within())
-          + " before \""
-          + due.schedule().cron()
-          + "\" "
-          + due.schedule().zone();
+      return "expected in the %s before \"%s\" %s"
+          .formatted(Text.span(due.within()), due.schedule().cron(), due.schedule().zone());
     }
     return "expected every " + Text.span(((Expectation.MaxAge) expectation).age());
   }
@@ -78,9 +74,8 @@ public final class FreshnessMessages {
     }
     if (freshness.verdictAt(now) != Verdict.FRESH) {
       return now.isAfter(deadline)
-          ? "its deadline passed "
-              + Text.since(deadline, now)
-              + " ago, and it has not been read since"
+          ? "its deadline passed %s ago, and it has not been read since"
+              .formatted(Text.since(deadline, now))
           : lastData + "; it cannot be proved fresh";
     }
     return lastData

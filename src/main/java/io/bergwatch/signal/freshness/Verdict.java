@@ -2,7 +2,7 @@ package io.bergwatch.signal.freshness;
 
 import io.bergwatch.support.json.SchemaName;
 
-/** What a freshness rule makes of a table. */
+/** The result of a freshness rule. */
 @SchemaName("Verdict")
 public enum Verdict {
   FRESH,

@@ -16,43 +16,30 @@ public final class DriftMessages {
     String column = "`" + Text.clip(change.path(), 200) + "`";
     String from = Text.clip(requireNonNullElse(change.from(), "none"), 200);
     String to = Text.clip(requireNonNullElse(change.to(), "none"), 200);
-    return switch (change.kind()) {
-      case ADDED ->
-          column
-              + " ("
-              + to
-              + ") was added"
-              + (change.breaking() ? ": writers and strict readers must be updated" : "");
-      case DROPPED -> column + " was dropped: queries that name it now fail";
-      case RENAMED ->
-          "`"
-              + from
-              + "` was renamed to "
-              + column
-              + ": queries that use the old name now fail or read another column";
-      case RECREATED ->
-          column
-              + " was dropped and added again (id "
-              + from
-              + " to "
-              + to
-              + "): old rows now read as null";
-      case TYPE_WIDENED ->
-          column + " was widened from " + from + " to " + to + ": old values still read";
-      case TYPE_CHANGED ->
-          column + " changed from " + from + " to " + to + ": readers of the old type now fail";
-      case MADE_OPTIONAL -> column + " became optional: readers may now meet nulls";
-      case MADE_REQUIRED -> column + " became required: writers that leave it out now fail";
-      case IDENTIFIER_CHANGED ->
-          column
-              + (to.equals("true") ? " joined" : " left")
-              + " the row identifier: upserts now match rows differently";
-      case REORDERED ->
-          (change.path().isEmpty() ? "the columns" : "the fields of " + column)
-              + " were reordered: only readers by position notice";
-      case DOC_CHANGED -> "the description of " + column + " changed";
-      case DEFAULT_CHANGED -> "the default of " + column + " changed from " + from + " to " + to;
-    };
+    String template =
+        switch (change.kind()) {
+          case ADDED ->
+              "%1$s (%3$s) was added"
+                  + (change.breaking() ? ": writers and strict readers must be updated" : "");
+          case DROPPED -> "%s was dropped: queries that name it now fail";
+          case RENAMED ->
+              "`%2$s` was renamed to %1$s: queries that use the old name now fail or read another column";
+          case RECREATED ->
+              "%s was dropped and added again (id %s to %s): old rows now read as null";
+          case TYPE_WIDENED -> "%s was widened from %s to %s: old values still read";
+          case TYPE_CHANGED -> "%s changed from %s to %s: readers of the old type now fail";
+          case MADE_OPTIONAL -> "%s became optional: readers may now meet nulls";
+          case MADE_REQUIRED -> "%s became required: writers that leave it out now fail";
+          case IDENTIFIER_CHANGED ->
+              (to.equals("true") ? "%s joined" : "%s left")
+                  + " the row identifier: upserts now match rows differently";
+          case REORDERED ->
+              (change.path().isEmpty() ? "the columns" : "the fields of %s")
+                  + " were reordered: only readers by position notice";
+          case DOC_CHANGED -> "the description of %s changed";
+          case DEFAULT_CHANGED -> "the default of %s changed from %s to %s";
+        };
+    return template.formatted(column, from, to);
   }
 
   /** {@code 2 breaking changes since the accepted schema: `a` dropped, `b` renamed to `c`}. */

@@ -50,8 +50,8 @@ final class Fields {
   List<Integer> childrenKeptIn(Fields other, @Nullable Integer parentId) {
     List<Integer> kept = new ArrayList<>();
     for (Column child : children(parentId)) {
-      Column twin = other.byId(child.id());
-      if (twin != null && Objects.equals(twin.parentId(), parentId)) {
+      Column same = other.byId(child.id());
+      if (same != null && Objects.equals(same.parentId(), parentId)) {
         kept.add(child.id());
       }
     }

@@ -15,8 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves a baseline in all but its broken fields. Without this, a column that is added while an
- * incident is open could be dropped again unnoticed.
+ * Applies the harmless changes to a baseline, and keeps its broken fields. Without this, a column
+ * that is added while an incident is open could be dropped again unnoticed.
  */
 final class HarmlessMerge {
   private final Fields accepted;
@@ -30,9 +30,9 @@ final class HarmlessMerge {
     this.next = new Fields(next);
     breaking.forEach(change -> broken.add(change.fieldId()));
     for (Column column : next.columns()) {
-      // Two fields of one name would make no schema.
-      Column namesake = this.accepted.byName(column.parentId(), column.name());
-      if (namesake != null && namesake.id() != column.id()) {
+      // A schema cannot have two fields with one name.
+      Column sameName = this.accepted.byName(column.parentId(), column.name());
+      if (sameName != null && sameName.id() != column.id()) {
         recreated.add(column.id());
       }
     }
@@ -49,26 +49,26 @@ final class HarmlessMerge {
     Integer previous = null;
     for (Column child : next.children(parentId)) {
       Column was = accepted.byId(child.id());
-      if (was == null && follows(child)) {
+      if (was == null && isHarmless(child)) {
         newAfter.computeIfAbsent(previous, id -> new ArrayList<>()).add(child);
       } else if (was != null && Objects.equals(was.parentId(), parentId)) {
         previous = child.id();
       }
     }
-    newAfter.getOrDefault(null, List.of()).forEach(this::take);
+    newAfter.getOrDefault(null, List.of()).forEach(this::add);
     for (Column was : accepted.children(parentId)) {
       Column now = next.byId(was.id());
       boolean inPlace = now != null && Objects.equals(now.parentId(), parentId);
-      take(inPlace && follows(requireNonNull(now)) ? now : was);
-      newAfter.getOrDefault(was.id(), List.of()).forEach(this::take);
+      add(inPlace && isHarmless(requireNonNull(now)) ? now : was);
+      newAfter.getOrDefault(was.id(), List.of()).forEach(this::add);
     }
   }
 
-  private boolean follows(Column column) {
+  private boolean isHarmless(Column column) {
     return !broken.contains(column.id()) && !recreated.contains(column.id());
   }
 
-  private void take(Column column) {
+  private void add(Column column) {
     merged.add(column);
     mergeChildren(column.id());
   }

@@ -9,7 +9,8 @@ import java.util.Map;
 
 /**
  * Makes the schema of a table that was re-created comparable with its successor's. Field ids start
- * over then, so the old ones are retired, and a retired field takes the id of its namesake.
+ * over then, so the old ones are retired, and a retired field takes the id of the field with its
+ * name.
  */
 public final class Renumbering {
   private Renumbering() {}
@@ -27,13 +28,13 @@ public final class Renumbering {
       return schema;
     }
     Fields own = new Fields(schema);
-    Fields namesakes = new Fields(model);
+    Fields others = new Fields(model);
     Map<Integer, Integer> ids = new HashMap<>();
     for (Column column : schema.columns()) {
-      Column namesake = namesakes.byName(ids.get(column.parentId()), column.name());
+      Column sameName = others.byName(ids.get(column.parentId()), column.name());
       boolean adopts =
-          isRetired(column.id()) && namesake != null && own.byId(namesake.id()) == null;
-      ids.put(column.id(), adopts ? requireNonNull(namesake).id() : column.id());
+          isRetired(column.id()) && sameName != null && own.byId(sameName.id()) == null;
+      ids.put(column.id(), adopts ? requireNonNull(sameName).id() : column.id());
     }
     return renumber(schema, ids);
   }
@@ -47,16 +48,9 @@ public final class Renumbering {
         schema.columns().stream()
             .map(
                 column ->
-                    new Column(
-                        requireNonNull(ids.get(column.id())),
-                        ids.get(column.parentId()),
-                        column.name(),
-                        column.type(),
-                        column.required(),
-                        column.identifier(),
-                        column.doc(),
-                        column.initialDefault(),
-                        column.writeDefault()))
+                    column
+                        .withId(requireNonNull(ids.get(column.id())))
+                        .withParentId(ids.get(column.parentId())))
             .toList());
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Compares two schemas by field id, at every depth. */
 public final class SchemaDiff {
   /** Longer names are cut, so that no change can outgrow a record or a message. */
-  private static final int LONGEST_TEXT = 1_000;
+  private static final int MAX_TEXT_LENGTH = 1_000;
 
   private final Fields before;
   private final Fields after;
@@ -42,9 +42,9 @@ public final class SchemaDiff {
       return;
     }
     if (survives(now.parentId())) {
-      Column namesake = before.byName(now.parentId(), now.name());
-      if (namesake != null && after.byId(namesake.id()) == null) {
-        add(Kind.RECREATED, now, Integer.toString(namesake.id()), Integer.toString(now.id()));
+      Column sameName = before.byName(now.parentId(), now.name());
+      if (sameName != null && after.byId(sameName.id()) == null) {
+        add(Kind.RECREATED, now, Integer.toString(sameName.id()), Integer.toString(now.id()));
       } else {
         add(Kind.ADDED, now, null, now.type());
       }
@@ -58,8 +58,8 @@ public final class SchemaDiff {
     if (after.byId(was.id()) != null) {
       return;
     }
-    Column namesake = after.byName(was.parentId(), was.name());
-    boolean recreated = namesake != null && before.byId(namesake.id()) == null;
+    Column sameName = after.byName(was.parentId(), was.name());
+    boolean recreated = sameName != null && before.byId(sameName.id()) == null;
     if (survives(was.parentId()) && !recreated) {
       add(Kind.DROPPED, was, was.type(), null);
     }
@@ -133,13 +133,13 @@ public final class SchemaDiff {
         new SchemaChange(
             kind,
             Renumbering.isRetired(id) ? null : id,
-            Text.clip(path, LONGEST_TEXT),
+            Text.clip(path, MAX_TEXT_LENGTH),
             clip(from),
             clip(to),
             breaking));
   }
 
   private static @Nullable String clip(@Nullable String text) {
-    return text == null ? null : Text.clip(text, LONGEST_TEXT);
+    return text == null ? null : Text.clip(text, MAX_TEXT_LENGTH);
   }
 }

@@ -23,7 +23,7 @@ public record Schemas(TableSchema current, @Nullable TableSchema baseline) {
     return new Schemas(schema, null);
   }
 
-  /** Another table took the name: the next schema is compared by name. */
+  /** The table was recreated, so the next schema is compared by name. */
   public Schemas retired() {
     return new Schemas(
         Renumbering.retire(current), baseline == null ? null : Renumbering.retire(baseline));
@@ -34,7 +34,7 @@ public record Schemas(TableSchema current, @Nullable TableSchema baseline) {
     return SchemaDiff.between(Renumbering.matchByName(current, next), next, rule);
   }
 
-  /** Takes the next schema. The baseline follows it in all that is harmless. */
+  /** Moves to the next schema, and applies its harmless changes to the baseline. */
   public Schemas advance(TableSchema next, DriftRule rule) {
     TableSchema accepted = Renumbering.matchByName(requireNonNullElse(baseline, current), next);
     List<SchemaChange> breaking = breaking(accepted, next, rule);

@@ -92,20 +92,14 @@ public record UniformLag(
   /** What the lag means for readers. */
   public String describe() {
     String behind = Text.count(requireNonNullElse(versions, 0L), "version") + " behind Delta";
-    String since = affectedSince == null ? "" : Text.time(affectedSince);
+
     return switch (state) {
       case IN_SYNC -> "Iceberg readers see Delta version " + deltaVersion + ", the newest";
       case BEHIND ->
           affectedSince == null
               ? "Iceberg is " + behind + ", but only by maintenance: readers see the same rows"
-              : "Iceberg readers are "
-                  + behind
-                  + " (at "
-                  + convertedVersion
-                  + " of "
-                  + deltaVersion
-                  + ") and miss its changes since "
-                  + since;
+              : "Iceberg readers are %s (at %s of %s) and miss its changes since %s"
+                  .formatted(behind, convertedVersion, deltaVersion, Text.time(affectedSince));
       case NEVER_CONVERTED ->
           "UniForm is on, but none of the Delta versions up to " + deltaVersion + " was converted";
       case OFF -> "UniForm is off";

@@ -68,7 +68,7 @@ public final class UniformSignal implements Signal<Void, UniformLag> {
   @Override
   public ReadScope extend(ReadScope scope, Policy policy) {
     UniformRule rule = UniformRule.of(policy);
-    return scope.withDelta(rule.deltaLog(), rule.enabled());
+    return scope.withDeltaLog(rule.deltaLog()).withWatchesDelta(rule.enabled());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.bergwatch.signal.volume;
 
 import io.bergwatch.signal.volume.VolumeSignal.UnusualLoad;
+import io.bergwatch.support.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -50,7 +51,7 @@ record Loads(
         period,
         added,
         Duration.between(start, period).dividedBy(rule.period()) - 1,
-        List.copyOf(closed.subList(Math.max(0, closed.size() - 2 * needed(rule)), closed.size())),
+        Lists.last(closed, 2 * needed(rule)),
         judge(rule).orElse(null),
         accepted);
   }
@@ -79,7 +80,7 @@ record Loads(
     return new Loads(start, rows, idleBefore, earlier, unusual, period);
   }
 
-  /** The usual range leaves out the rarest seventh at each end, but so never all Sundays. */
+  /** The usual range omits less than a seventh at each end, so one quiet day a week stays in. */
   private Optional<UnusualLoad> judge(VolumeRule rule) {
     Integer factor = rule.loadFactor();
     if (factor == null || rows == null || earlier.size() < needed(rule)) {

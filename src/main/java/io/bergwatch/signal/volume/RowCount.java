@@ -8,13 +8,13 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many rows a table has, and the most that it lately had.
+ * How many rows a table has, and its recent peak.
  *
  * @param hidden rows that Iceberg's total counts besides, because delete files removed them
  * @param lostAt since when too many of {@code peak} are missing; the peak stays for that long
  */
 record RowCount(long rows, long hidden, long peak, Instant peakAt, @Nullable Instant lostAt) {
-  private static final Duration PEAK_LASTS = Duration.ofDays(1);
+  private static final Duration PEAK_RETENTION = Duration.ofDays(1);
 
   static RowCount of(long total, Instant at) {
     return new RowCount(total, 0, total, at, null);
@@ -33,7 +33,7 @@ record RowCount(long rows, long hidden, long peak, Instant peakAt, @Nullable Ins
     if (left >= peak) {
       return new RowCount(left, nowHidden, left, at, null);
     }
-    boolean newFall = lostAt == null && (rows == peak || at.isAfter(peakAt.plus(PEAK_LASTS)));
+    boolean newFall = lostAt == null && (rows == peak || at.isAfter(peakAt.plus(PEAK_RETENTION)));
     return new RowCount(left, nowHidden, newFall ? rows : peak, newFall ? at : peakAt, lostAt)
         .under(rule, at);
   }
@@ -47,8 +47,8 @@ record RowCount(long rows, long hidden, long peak, Instant peakAt, @Nullable Ins
 
   /** Judged by that rule, at that time. */
   RowCount under(VolumeRule rule, Instant at) {
-    Integer most = rule.maxDropPercent();
-    boolean lost = most != null && 100.0 * (peak - rows) > (double) most * peak;
+    Integer maxDrop = rule.maxDropPercent();
+    boolean lost = maxDrop != null && 100.0 * (peak - rows) > (double) maxDrop * peak;
     return new RowCount(rows, hidden, peak, peakAt, lost ? requireNonNullElse(lostAt, at) : null);
   }
 
@@ -56,8 +56,8 @@ record RowCount(long rows, long hidden, long peak, Instant peakAt, @Nullable Ins
     return new RowCount(rows, hidden, rows, at, null);
   }
 
-  /** With a loss that is older than a peak lasts taken as meant. */
+  /** Treats a loss that is older than {@link #PEAK_RETENTION} as intended. */
   RowCount withoutOldLoss(Instant now) {
-    return lostAt != null && now.isAfter(lostAt.plus(PEAK_LASTS)) ? accepted(lostAt) : this;
+    return lostAt != null && now.isAfter(lostAt.plus(PEAK_RETENTION)) ? accepted(lostAt) : this;
   }
 }

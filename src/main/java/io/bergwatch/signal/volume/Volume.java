@@ -36,7 +36,7 @@ record Volume(@Nullable RowCount count, @Nullable Loads loads) {
     return count == null ? this : new Volume(count.changedTo(total, 0, at, rule), loads);
   }
 
-  /** With the periods at both ends of an outage or a gap neither judged nor learned from. */
+  /** Excludes the periods at both ends of an outage or a gap from checks and from learning. */
   Volume interrupted(Instant until, VolumeRule rule) {
     return loads == null
         ? this
@@ -88,14 +88,14 @@ record Volume(@Nullable RowCount count, @Nullable Loads loads) {
     return new Volume(count == null ? null : count.withoutOldLoss(now), loads);
   }
 
-  /** Brought in line with a rule that has changed. */
+  /** Evaluated again under a rule that has changed. */
   Volume under(VolumeRule rule) {
     return count == null || count.lostAt() == null
         ? this
         : new Volume(count.under(rule, count.lostAt()), loads);
   }
 
-  /** With what an incident reported taken as meant. */
+  /** Treats what an incident reported as intended. */
   Volume accepting(Evidence evidence, Instant at) {
     if (evidence instanceof UnusualLoad load) {
       return new Volume(count, loads == null ? null : loads.accepting(load.from()));

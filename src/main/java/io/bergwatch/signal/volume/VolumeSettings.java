@@ -66,7 +66,7 @@ final class VolumeSettings extends RuleSettings<VolumeRule> {
     String text = value.text();
     if (!text.matches("\\d{1,2} ?%")) {
       throw value.error(
-          "max-drop: '" + text + "' will not do: write a whole percentage from 0% to 99%, or none");
+          "max-drop: '" + text + "' is invalid: write a whole percentage from 0% to 99%, or none");
     }
     return new Percent(Integer.parseInt(text.replace("%", "").strip()));
   }

@@ -2,6 +2,7 @@ package io.bergwatch.source.catalog;
 
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout for one request
  * @param listInterval how often to look for new tables; null to use the poll interval
  */
+@RecordBuilder
 public record CatalogSettings(
     String name,
     String type,
@@ -28,21 +30,14 @@ public record CatalogSettings(
     double requestsPerSecond,
     int concurrency,
     Duration timeout,
-    @Nullable Duration listInterval) {
+    @Nullable Duration listInterval)
+    implements CatalogSettingsBuilder.With {
 
   /** A catalog with every limit at its default. */
   public static CatalogSettings of(String name, String type, Map<String, String> properties) {
+    Duration timeout = Duration.ofSeconds(20);
     return new CatalogSettings(
-        name,
-        type,
-        properties,
-        Map.of(),
-        List.of(),
-        List.of(),
-        100,
-        4,
-        Duration.ofSeconds(20),
-        null);
+        name, type, properties, Map.of(), List.of(), List.of(), 100, 4, timeout, null);
   }
 
   /** The property's value. Throws {@link IllegalArgumentException} if it is not set. */
@@ -55,24 +50,17 @@ public record CatalogSettings(
     return value;
   }
 
-  /** A copy that contains only these tables. */
-  public CatalogSettings withLocations(Map<TableName, String> tables) {
-    return new CatalogSettings(
-        name,
-        type,
-        properties,
-        tables,
-        include,
-        exclude,
-        requestsPerSecond,
-        concurrency,
-        timeout,
-        listInterval);
-  }
-
   public boolean covers(TableName table) {
     return (locations.isEmpty() || locations.containsKey(table))
         && TablePattern.selects(include, exclude, table);
+  }
+
+  /** Whether a watched table could have these leading name parts, and at least that many parts. */
+  public boolean mayCoverBelow(List<String> parts, int minParts) {
+    return exclude.stream().noneMatch(pattern -> pattern.matchesAllBelow(parts))
+        && (include.isEmpty()
+            || include.stream()
+                .anyMatch(each -> each.mayMatchBelow(parts) && each.allowsParts(minParts)));
   }
 
   public boolean coversAll() {

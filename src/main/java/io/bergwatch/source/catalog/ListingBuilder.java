@@ -52,13 +52,7 @@ public final class ListingBuilder {
 
   private boolean mayMatch(List<String> namespace, int remainingParts) {
     List<String> parts = Stream.concat(Stream.of(settings.name()), namespace.stream()).toList();
-    return (settings.include().isEmpty()
-            || settings.include().stream()
-                .anyMatch(
-                    pattern ->
-                        pattern.mayMatchBelow(parts)
-                            && pattern.allowsParts(parts.size() + remainingParts)))
-        && settings.exclude().stream().noneMatch(pattern -> pattern.matchesAllBelow(parts));
+    return settings.mayCoverBelow(parts, parts.size() + remainingParts);
   }
 
   /** Lists one part, unless a catalog-wide failure, such as throttling, has ended the listing. */

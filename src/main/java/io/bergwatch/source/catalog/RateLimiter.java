@@ -14,8 +14,8 @@ import java.util.function.LongSupplier;
  * rate, and then speeds up again for as long as no request is throttled.
  */
 public final class RateLimiter implements RequestGate {
-  /** Time that went unused is made up for only this far, so a sweep never starts with a burst. */
-  private static final long CREDIT = Duration.ofMillis(50).toNanos();
+  /** Unused time counts only up to this much, so a series of polls never starts with a burst. */
+  private static final long MAX_CREDIT = Duration.ofMillis(50).toNanos();
 
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(15));
   private static final Duration MAX_RETRY_AFTER = Duration.ofMinutes(15);
@@ -25,7 +25,7 @@ public final class RateLimiter implements RequestGate {
   private final double requestsPerSecond;
   private final LongSupplier nanoTime;
   private double share = 1;
-  private long nextTurn;
+  private long nextRequestAt;
   private long pausedUntil;
   private double halvings;
   private long requests;
@@ -37,8 +37,8 @@ public final class RateLimiter implements RequestGate {
   RateLimiter(double requestsPerSecond, LongSupplier nanoTime) {
     this.requestsPerSecond = requestsPerSecond;
     this.nanoTime = nanoTime;
-    this.nextTurn = nanoTime.getAsLong();
-    this.pausedUntil = nextTurn;
+    this.nextRequestAt = nanoTime.getAsLong();
+    this.pausedUntil = nextRequestAt;
   }
 
   @Override
@@ -51,14 +51,14 @@ public final class RateLimiter implements RequestGate {
     }
   }
 
-  /** Takes a turn and returns zero, or returns how many nanoseconds remain until the next one. */
+  /** Returns zero if a request may be sent now, and otherwise the nanoseconds to wait. */
   synchronized long tryPass() {
     long now = nanoTime.getAsLong();
-    if (now - nextTurn < 0) {
-      return nextTurn - now;
+    if (now - nextRequestAt < 0) {
+      return nextRequestAt - now;
     }
     double rate = requestsPerSecond * share / Math.pow(2, halvingsAt(now));
-    nextTurn = now - Math.min(now - nextTurn, CREDIT) + (long) (1e9 / rate);
+    nextRequestAt = now - Math.min(now - nextRequestAt, MAX_CREDIT) + (long) (1e9 / rate);
     requests++;
     return 0;
   }
@@ -79,7 +79,7 @@ public final class RateLimiter implements RequestGate {
       halvings = Math.min(before + 1, MAX_HALVINGS);
     }
     pausedUntil = now + Math.max(pause, pausedUntil - now);
-    nextTurn = now + Math.max(pausedUntil - now, nextTurn - now);
+    nextRequestAt = now + Math.max(pausedUntil - now, nextRequestAt - now);
   }
 
   /** How many requests have passed. */

@@ -65,7 +65,7 @@ final class IcebergReader {
     if (current == null || current.isPlaceholder()) {
       return new Result(current == null ? null : known, List.of(), warnings, true);
     }
-    List<MetadataFile> candidates = pointer == null ? List.of() : pointer.rivals();
+    List<MetadataFile> candidates = pointer == null ? List.of() : pointer.candidates();
     if (sameBranch && cursorIsOneOf(candidates)) {
       // Returning to the predecessor would report a rollback that may not have happened.
       return new Result(
@@ -131,12 +131,9 @@ final class IcebergReader {
     for (MetadataFile candidate : candidates) {
       Activity other = historyTo(candidate).activity();
       activity =
-          new Activity(
-              upperBound(activity.lastData(), other.lastData()),
-              upperBound(activity.lastCommit(), other.lastCommit()),
-              activity.maintenanceSince(),
-              activity.emptySince(),
-              activity.engine());
+          activity
+              .withLastData(upperBound(activity.lastData(), other.lastData()))
+              .withLastCommit(upperBound(activity.lastCommit(), other.lastCommit()));
     }
     return facts.withActivity(activity);
   }

@@ -2,6 +2,7 @@ package io.bergwatch.source.history;
 
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.source.iceberg.MetadataFile;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +15,18 @@ import org.jspecify.annotations.Nullable;
  * @param metadata that file's content, when the catalog has read it already
  * @param tableLocation the table's real root, when the catalog knows better than the metadata
  * @param delta the Delta versions that the catalog knows; null if it sees no Delta table
- * @param rivals candidates for the current file, when a directory cannot tell which it is
+ * @param candidates the files that may be current, when a directory cannot tell which one is
  */
+@RecordBuilder
 public record Pointer(
     String tag,
     @Nullable String metadataLocation,
     @Nullable MetadataFile metadata,
     @Nullable String tableLocation,
     @Nullable DeltaHint delta,
-    List<MetadataFile> rivals,
-    List<Warning> warnings) {
+    List<MetadataFile> candidates,
+    List<Warning> warnings)
+    implements PointerBuilder.With {
 
   /** Marks a Delta table. Versions from the catalog override those found in storage. */
   public record DeltaHint(

@@ -5,7 +5,6 @@ import static java.util.Comparator.naturalOrder;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.source.storage.JsonFiles;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,7 @@ public record DeltaConversion(@Nullable Long version, @Nullable Instant at, bool
   static Optional<DeltaConversion> of(Map<String, String> properties) {
     Instant at =
         TIME_KEYS.stream()
-            .flatMap(key -> time(properties.get(key)).stream())
+            .flatMap(key -> JsonFiles.parseTime(properties.getOrDefault(key, "")).stream())
             .findFirst()
             .orElse(null);
     return VERSION_KEYS.stream()
@@ -56,7 +55,7 @@ public record DeltaConversion(@Nullable Long version, @Nullable Instant at, bool
     if (!sync.path("sourceTableFormat").asText("DELTA").equalsIgnoreCase("DELTA")) {
       return Optional.empty();
     }
-    Instant at = time(sync.path("lastInstantSynced").asText()).orElse(null);
+    Instant at = JsonFiles.parseTime(sync.path("lastInstantSynced").asText()).orElse(null);
     return number(sync.path("sourceIdentifier").asText())
         .filter(version -> version >= 0)
         .map(version -> new DeltaConversion(version, at, true));
@@ -66,16 +65,5 @@ public record DeltaConversion(@Nullable Long version, @Nullable Instant at, bool
     return text != null && text.matches("-?[0-9]{1,18}")
         ? Optional.of(Long.valueOf(text))
         : Optional.empty();
-  }
-
-  private static Optional<Instant> time(@Nullable String text) {
-    try {
-      return number(text)
-          .or(() -> Optional.ofNullable(text).map(iso -> Instant.parse(iso).toEpochMilli()))
-          .filter(millis -> millis >= 0)
-          .map(JsonFiles::time);
-    } catch (DateTimeException | ArithmeticException e) {
-      return Optional.empty();
-    }
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param conversion null unless the file was made from a Delta table
  * @param log the files before this one, oldest first
  */
+@RecordBuilder
 public record MetadataFile(
     String location,
     long bytes,
@@ -31,7 +33,8 @@ public record MetadataFile(
     @Nullable DeltaConversion conversion,
     List<Predecessor> log,
     TableLayout layout,
-    Snapshots snapshots) {
+    Snapshots snapshots)
+    implements MetadataFileBuilder.With {
 
   /** An entry of {@code metadata-log}. */
   public record Predecessor(String writtenPath, Instant updatedAt) {
@@ -54,21 +57,6 @@ public record MetadataFile(
    */
   public static MetadataFile parse(JsonParser parser, String location) throws IOException {
     return new MetadataParser(parser, location).parse();
-  }
-
-  /** For a response that names the file only after its content. */
-  public MetadataFile withLocation(String newLocation) {
-    return new MetadataFile(
-        newLocation,
-        bytes,
-        formatVersion,
-        tableUuid,
-        tableLocation,
-        updatedAt,
-        conversion,
-        log,
-        layout,
-        snapshots);
   }
 
   public String name() {

@@ -102,7 +102,7 @@ public record TableLayout(
           && field.isObject()
           && !transform.equals("void")) {
         int sourceId = field.path("source-id").asInt(field.path("source-ids").path(0).asInt(-1));
-        String source = pathOf(sourceId, schema);
+        String source = schema.paths().getOrDefault(sourceId, "field " + sourceId);
         String term = transform.equals("identity") ? source : transform + "(" + source + ")";
         fields.add(
             String.join(
@@ -111,17 +111,5 @@ public record TableLayout(
       }
     }
     return Text.clip(fields.toString(), MAX_DESCRIPTION_LENGTH);
-  }
-
-  private static String pathOf(int id, TableSchema schema) {
-    return schema.columns().stream()
-        .filter(column -> column.id() == id)
-        .findAny()
-        .map(
-            column ->
-                column.parentId() == null
-                    ? column.name()
-                    : pathOf(column.parentId(), schema) + "." + column.name())
-        .orElse("field " + id);
   }
 }

@@ -19,7 +19,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.PushbackInputStream;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.iceberg.util.JsonUtil;
@@ -147,6 +149,17 @@ public final class JsonFiles {
   /** A timestamp from a file, clamped to the years that all our date formats can handle. */
   public static Instant time(long millis) {
     return Instant.ofEpochMilli(Math.max(MIN_MILLIS, Math.min(millis, MAX_MILLIS)));
+  }
+
+  /** A time in epoch milliseconds or RFC 3339; empty for any other text, and before 1970. */
+  public static Optional<Instant> parseTime(String text) {
+    try {
+      long millis =
+          text.matches("\\d{1,18}") ? Long.parseLong(text) : Instant.parse(text).toEpochMilli();
+      return millis < 0 ? Optional.empty() : Optional.of(time(millis));
+    } catch (DateTimeException | ArithmeticException e) {
+      return Optional.empty();
+    }
   }
 
   /** An error that reads "{@code location fault}", followed by the remedy. */

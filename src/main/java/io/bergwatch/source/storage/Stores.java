@@ -1,6 +1,7 @@
 package io.bergwatch.source.storage;
 
 import io.bergwatch.model.table.Reason;
+import io.bergwatch.support.Lazy;
 import io.bergwatch.support.secret.Secrets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the local disk, S3 or Azure by a location's scheme, with one catalog's properties. A
@@ -21,8 +21,8 @@ public final class Stores implements ForwardingStorage {
   private final Map<String, String> properties;
   private final Duration timeout;
   private final ClientCache clients;
-  private @Nullable Storage s3;
-  private @Nullable Storage adls;
+  private final Lazy<Storage> s3;
+  private final Lazy<Storage> adls;
 
   /** The timeout is for one request. */
   public Stores(Map<String, String> properties, Duration timeout) {
@@ -34,6 +34,8 @@ public final class Stores implements ForwardingStorage {
     this.properties = properties;
     this.timeout = timeout;
     this.clients = clients;
+    this.s3 = new Lazy<>(() -> S3Storage.create(properties, timeout, clients));
+    this.adls = new Lazy<>(() -> AdlsStorage.create(properties, timeout, clients));
   }
 
   /** Whether the location is in a store that takes credentials. */
@@ -79,21 +81,7 @@ public final class Stores implements ForwardingStorage {
           "the scheme '" + scheme + "' is not supported",
           "Use a local path, s3:// or abfss://.");
     }
-    return request.apply(scheme.equals("s3") ? s3() : adls());
-  }
-
-  private synchronized Storage s3() {
-    if (s3 == null) {
-      s3 = S3Storage.create(properties, timeout, clients);
-    }
-    return s3;
-  }
-
-  private synchronized Storage adls() {
-    if (adls == null) {
-      adls = AdlsStorage.create(properties, timeout, clients);
-    }
-    return adls;
+    return request.apply(scheme.equals("s3") ? s3.get() : adls.get());
   }
 
   @Override

@@ -11,7 +11,7 @@ import java.util.Set;
 /** The values most recently added, up to a limit, each as written and as a URL would carry it. */
 final class RecentValues {
   /** Masking anything shorter would garble ordinary words, and give the value away by doing so. */
-  private static final int SHORTEST = 4;
+  private static final int MIN_LENGTH = 4;
 
   private final Set<String> oldestFirst = new LinkedHashSet<>();
   private final int limit;
@@ -21,7 +21,7 @@ final class RecentValues {
   }
 
   synchronized void add(String value) {
-    if (value.length() < SHORTEST) {
+    if (value.length() < MIN_LENGTH) {
       return;
     }
     for (String spelling : List.of(value, URLEncoder.encode(value, UTF_8))) {
@@ -39,7 +39,7 @@ final class RecentValues {
   }
 
   static void mark(String value, String text, BitSet marks) {
-    if (value.length() >= SHORTEST) {
+    if (value.length() >= MIN_LENGTH) {
       for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
         marks.set(at, at + value.length());
       }

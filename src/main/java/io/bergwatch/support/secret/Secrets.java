@@ -21,7 +21,7 @@ public final class Secrets {
               + "|(access|account|api|subscription)[._-]?key|(sas-token|connection-string)(\\..+)?)");
 
   /** The part of a longer value that a server may quote alone, and that is enough to sign in. */
-  private static final Pattern CORE =
+  private static final Pattern SECRET_PART =
       Pattern.compile("(?i)(?:^(?:Bearer|Basic) +|\\b(?:sig|AccountKey)=)([^&;\\s]+)");
 
   /** Secrets known by where they stand, such as the signatures that a client makes by itself. */
@@ -49,7 +49,7 @@ public final class Secrets {
   }
 
   /**
-   * Remembers a secret that a server issued, and returns it. These come without end, so only the
+   * Remembers a secret that a server issued, and returns it. Their number has no limit, so only the
    * latest are kept: call this before each use that could fail with a message.
    */
   public static String registerIssued(String secret) {
@@ -59,7 +59,7 @@ public final class Secrets {
 
   /**
    * Remembers the one token that a holder has now, for as long as it has it, and returns it. The
-   * token before it lingers among the issued secrets.
+   * previous token stays among the issued secrets.
    */
   public static String registerHeld(Object holder, String token) {
     synchronized (HELD) {
@@ -87,7 +87,7 @@ public final class Secrets {
 
   private static void remember(String secret, RecentValues values) {
     values.add(secret);
-    CORE.matcher(secret).results().forEach(core -> values.add(core.group(1)));
+    SECRET_PART.matcher(secret).results().forEach(part -> values.add(part.group(1)));
   }
 
   /** Masks every known secret in the text. Secrets that overlap share one mask. */

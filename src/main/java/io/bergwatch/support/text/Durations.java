@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** Spans of time as people type them: {@code 90m}, {@code 1h30m}, {@code 2 hours}, {@code PT2H}. */
 public final class Durations {
   private static final String EXAMPLES = "as in 30s, 90m, 1h30m, 2 days or PT2H";
-  private static final Duration LONGEST = Duration.ofDays(3650);
+  private static final Duration MAX = Duration.ofDays(3650);
   private static final Pattern TERM =
       Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?)\\h*([a-z]+)(?:,?\\h+and\\h+|,\\h+|\\h*)");
   private static final Pattern ISO_WEEKS = Pattern.compile("p(\\d+w)");
@@ -26,7 +26,7 @@ public final class Durations {
           "'%1$s' has no unit: write %1$ss, %1$sm or %1$sh".formatted(typed));
     }
     if (typed.matches("\\d+\\h*M")) {
-      throw refusal(typed, "could be minutes or months: write m for minutes, or a count of days");
+      throw invalid(typed, "could be minutes or months: write m for minutes, or a count of days");
     }
     String lower = typed.toLowerCase(Locale.ROOT);
     Matcher weeks = ISO_WEEKS.matcher(lower);
@@ -40,7 +40,7 @@ public final class Durations {
   public static Duration parsePositive(String text) {
     Duration span = parse(text);
     if (span.isZero()) {
-      throw refusal(text, "is no time at all: give at least 1ms");
+      throw invalid(text, "is zero: give at least 1ms");
     }
     return span;
   }
@@ -65,12 +65,12 @@ public final class Durations {
     try {
       span = Duration.parse(typed);
     } catch (DateTimeParseException e) {
-      throw refusal(typed, "is not a duration of weeks or less: write it " + EXAMPLES);
+      throw invalid(typed, "is not a duration of weeks or less: write it " + EXAMPLES);
     }
     if (span.isNegative()) {
-      throw refusal(typed, "is negative: write it " + EXAMPLES);
+      throw invalid(typed, "is negative: write it " + EXAMPLES);
     }
-    if (span.compareTo(LONGEST) > 0) {
+    if (span.compareTo(MAX) > 0) {
       throw tooLong(typed);
     }
     return span.truncatedTo(ChronoUnit.MILLIS);
@@ -81,13 +81,13 @@ public final class Durations {
     BigDecimal millis = BigDecimal.ZERO;
     do {
       if (!term.lookingAt()) {
-        throw refusal(typed, "is not a duration: write it " + EXAMPLES);
+        throw invalid(typed, "is not a duration: write it " + EXAMPLES);
       }
       BigDecimal unit = BigDecimal.valueOf(unit(term.group(2), typed).toMillis());
       millis = millis.add(new BigDecimal(term.group(1)).multiply(unit));
       term.region(term.end(), terms.length());
     } while (term.regionStart() < terms.length());
-    if (millis.compareTo(BigDecimal.valueOf(LONGEST.toMillis())) > 0) {
+    if (millis.compareTo(BigDecimal.valueOf(MAX.toMillis())) > 0) {
       throw tooLong(typed);
     }
     return Duration.ofMillis(millis.longValue());
@@ -101,15 +101,15 @@ public final class Durations {
       case "h", "hr", "hrs", "hour", "hours" -> Duration.ofHours(1);
       case "d", "day", "days" -> Duration.ofDays(1);
       case "w", "week", "weeks" -> Duration.ofDays(7);
-      default -> throw refusal(typed, "has an unknown unit: use ms, s, m, h, d or w");
+      default -> throw invalid(typed, "has an unknown unit: use ms, s, m, h, d or w");
     };
   }
 
   private static IllegalArgumentException tooLong(String typed) {
-    return refusal(typed, "is too long: give at most " + print(LONGEST));
+    return invalid(typed, "is too long: give at most " + print(MAX));
   }
 
-  private static IllegalArgumentException refusal(String typed, String reason) {
+  private static IllegalArgumentException invalid(String typed, String reason) {
     return new IllegalArgumentException("'" + typed + "' " + reason);
   }
 }

@@ -7,14 +7,17 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds the word that was probably meant. */
 public final class Spelling {
   private static final Pattern LIKE_A_KEY = Pattern.compile("[\\p{L}_][\\p{L}\\d_. -]{0,39}");
 
+  private static final DamerauLevenshteinDistance DISTANCE = new DamerauLevenshteinDistance(null);
+
   private Spelling() {}
 
-  /** The known word that a slip of the hand could have turned into this one. */
+  /** The known word of which this one could be a typo. */
   public static Optional<String> nearest(String typed, Collection<String> known) {
     return known.stream()
         .filter(word -> distance(typed, word) <= Math.max(1, word.length() / 4))
@@ -30,7 +33,7 @@ public final class Spelling {
         .orElseGet(() -> "use one of " + String.join(", ", new TreeSet<>(known)));
   }
 
-  /** The word that was typed, whatever its letter case, and whether parted by - or _. */
+  /** The word that was typed, ignoring letter case, hyphens and underscores. */
   public static String oneOf(String typed, Collection<String> words) {
     return words.stream()
         .filter(word -> letters(word).equals(letters(typed)))
@@ -60,27 +63,8 @@ public final class Spelling {
     return word.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
   }
 
-  /** Edits from one word to the other, where a swap of neighbours is one. */
+  /** The edit distance, in which swapping two adjacent letters is one edit. */
   private static int distance(String typed, String known) {
-    String from = letters(typed);
-    String to = letters(known);
-    int[][] edits = new int[from.length() + 1][to.length() + 1];
-    for (int i = 0; i <= from.length(); i++) {
-      for (int j = 0; j <= to.length(); j++) {
-        if (i == 0 || j == 0) {
-          edits[i][j] = i + j;
-          continue;
-        }
-        int best = edits[i - 1][j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-        best = Math.min(best, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-        boolean swapped =
-            i > 1
-                && j > 1
-                && from.charAt(i - 1) == to.charAt(j - 2)
-                && from.charAt(i - 2) == to.charAt(j - 1);
-        edits[i][j] = swapped ? Math.min(best, edits[i - 2][j - 2] + 1) : best;
-      }
-    }
-    return edits[from.length()][to.length()];
+    return DISTANCE.apply(letters(typed), letters(known));
   }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Aligned columns for a terminal, with notes between the rows. */
 public final class TextTable {
   /** One long name must not push every row off the screen. */
-  private static final int WIDEST_COLUMN = 60;
+  private static final int MAX_COLUMN_WIDTH = 60;
 
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
@@ -26,12 +26,12 @@ public final class TextTable {
   public void row(String... cells) {
     List<String> printable = Stream.of(cells).map(TextTable::printable).toList();
     for (int i = 0; i < cells.length; i++) {
-      widths[i] = Math.max(widths[i], Math.min(width(printable.get(i)), WIDEST_COLUMN));
+      widths[i] = Math.max(widths[i], Math.min(width(printable.get(i)), MAX_COLUMN_WIDTH));
     }
     lines.add(printable);
   }
 
-  /** A line under the last row, set in from its second column. */
+  /** A line under the last row, indented from its second column. */
   public void note(String text) {
     lines.add(List.of("", "  " + printable(text)));
   }
@@ -47,7 +47,7 @@ public final class TextTable {
     }
   }
 
-  /** Names come from tables, and must not be able to steer a terminal or forge a line. */
+  /** Names come from tables, and must not be able to control a terminal or forge a line. */
   public static String printable(String text) {
     return UNPRINTABLE
         .matcher(text)

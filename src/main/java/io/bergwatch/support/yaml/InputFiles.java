@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The files and variables that one load reads. It remembers the files, to notice a change. */
 public final class InputFiles {
-  private static final int LARGEST_MEBIBYTES = 16;
-  static final int LARGEST = LARGEST_MEBIBYTES << 20;
+  private static final int MAX_MEBIBYTES = 16;
+  static final int MAX_BYTES = MAX_MEBIBYTES << 20;
 
   /** A file's text, or why there is none. */
   record Content(String text, @Nullable String failure) {}
@@ -66,9 +66,9 @@ public final class InputFiles {
       return new Content("", "is a directory: name a file");
     }
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(LARGEST + 1);
-      return bytes.length > LARGEST
-          ? new Content("", "is larger than " + LARGEST_MEBIBYTES + " MiB: check the path")
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      return bytes.length > MAX_BYTES
+          ? new Content("", "is larger than " + MAX_MEBIBYTES + " MiB: check the path")
           : new Content(decode(bytes), null);
     } catch (NoSuchFileException e) {
       return new Content("", "does not exist: check the path");

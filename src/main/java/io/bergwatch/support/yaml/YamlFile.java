@@ -19,7 +19,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Turns the file into nodes. Its errors are its own, since the parser's quote the file. */
 public final class YamlFile {
-  private static final int MOST_ALIASES = 10_000;
+  private static final int MAX_ALIASES = 10_000;
   private static final Pattern BARE_REFERENCE = Pattern.compile("[{,\\[][^\"']*\\$\\{");
   private static final Pattern BARE_SYMBOL = Pattern.compile("(^\\s*-|[:,\\[])\\s*[*`@%]");
 
@@ -51,8 +51,8 @@ public final class YamlFile {
     LoadSettings settings =
         LoadSettings.builder()
             .setSchema(new CoreSchema())
-            .setCodePointLimit(InputFiles.LARGEST)
-            .setMaxAliasesForCollections(MOST_ALIASES)
+            .setCodePointLimit(InputFiles.MAX_BYTES)
+            .setMaxAliasesForCollections(MAX_ALIASES)
             .build();
     try {
       List<Node> documents = new ArrayList<>();
@@ -102,7 +102,7 @@ public final class YamlFile {
       return "put quotes around a value that begins with *, `, @ or %";
     }
     return context.contains("flow")
-        ? "close the bracket, and part its entries with commas"
+        ? "close the bracket, and separate its entries with commas"
         : "check the indentation, and that a colon and a space follow each key";
   }
 }

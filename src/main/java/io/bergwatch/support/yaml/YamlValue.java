@@ -135,7 +135,7 @@ public final class YamlValue {
     String digits = text();
     if (!digits.matches("\\d{1,9}") || Integer.parseInt(digits) < least) {
       throw error(
-          "%s: '%s' will not do: write a whole number from %d, in digits alone"
+          "%s: '%s' is invalid: write a whole number from %d, in digits alone"
               .formatted(key, digits, least));
     }
     return Integer.parseInt(digits);

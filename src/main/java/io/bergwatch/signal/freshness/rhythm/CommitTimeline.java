@@ -1,6 +1,5 @@
 package io.bergwatch.signal.freshness.rhythm;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
@@ -10,13 +9,8 @@ record CommitTimeline(long start, List<Gap> gaps, long end) {
 
   /** Commits that are closer together than this count as one load. */
   CommitTimeline withoutGapsUnder(long minGap) {
-    List<Gap> kept = new ArrayList<>(gaps.size());
-    for (Gap gap : gaps) {
-      if (gap.length() >= minGap) {
-        kept.add(gap);
-      }
-    }
-    return new CommitTimeline(start, kept, end);
+    return new CommitTimeline(
+        start, gaps.stream().filter(gap -> gap.length() >= minGap).toList(), end);
   }
 
   /** The part after the gap with that index. */

@@ -1,6 +1,7 @@
 package io.bergwatch.signal.freshness.rhythm;
 
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Finds the usual time from one load to the next. A load may be a burst of many commits. */
 final class Periods {
@@ -21,27 +22,13 @@ final class Periods {
   /** The median of this many loads decides, so a slower schedule is learned after half of them. */
   private static final int RECENT_LOADS = 9;
 
-  private static final long[] COMMON_PERIODS = {
-    MINUTE,
-    2 * MINUTE,
-    5 * MINUTE,
-    10 * MINUTE,
-    15 * MINUTE,
-    20 * MINUTE,
-    30 * MINUTE,
-    HOUR,
-    2 * HOUR,
-    3 * HOUR,
-    4 * HOUR,
-    6 * HOUR,
-    8 * HOUR,
-    12 * HOUR,
-    DAY,
-    2 * DAY,
-    WEEK,
-    2 * WEEK,
-    MONTH
-  };
+  private static final long[] COMMON_PERIODS =
+      Stream.of(
+              LongStream.of(1, 2, 5, 10, 15, 20, 30).map(minutes -> minutes * MINUTE),
+              LongStream.of(1, 2, 3, 4, 6, 8, 12).map(hours -> hours * HOUR),
+              LongStream.of(DAY, 2 * DAY, WEEK, 2 * WEEK, MONTH))
+          .flatMapToLong(periods -> periods)
+          .toArray();
 
   private Periods() {}
 

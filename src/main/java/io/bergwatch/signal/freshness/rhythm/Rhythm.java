@@ -26,8 +26,8 @@ public sealed interface Rhythm permits LearnedRhythm, Rhythm.Unknown {
   /** {@code about every hour, Monday to Friday 08:00 to 18:00 UTC; late after 1 h 30 min}. */
   String describe();
 
-  /** There is too little history; {@code lack} says what is missing. */
-  record Unknown(String lack) implements Rhythm {
+  /** There is too little history; {@code reason} says what is missing. */
+  record Unknown(String reason) implements Rhythm {
     public static final Unknown NO_LOADS = new Unknown("no loads yet");
 
     @Override
@@ -37,7 +37,7 @@ public sealed interface Rhythm permits LearnedRhythm, Rhythm.Unknown {
 
     @Override
     public String describe() {
-      return "not enough history: " + lack;
+      return "not enough history: " + reason;
     }
   }
 }

@@ -85,13 +85,13 @@ final class CurrentFileFinder {
                 warnings.add(new Warning("skipped_metadata", "Skipped: " + cause.getMessage())));
     List<FileSummary> competingTips = competingTips();
     MetadataFile current = load(competingTips.get(0).name());
-    List<MetadataFile> rivals = List.of();
+    List<MetadataFile> candidates = List.of();
     if (competingTips.size() > 1) {
-      rivals = competingTips.stream().map(tip -> load(tip.name())).toList();
+      candidates = competingTips.stream().map(tip -> load(tip.name())).toList();
       current = predecessorOf(competingTips.get(0)).orElse(current);
       warnings.add(ambiguityWarning(competingTips));
     }
-    return new Pointer(tag, current.location(), current, tableLocation, null, rivals, warnings);
+    return new Pointer(tag, current.location(), current, tableLocation, null, candidates, warnings);
   }
 
   private void tryRead(MetadataFolder.ListedFile listed) {

@@ -37,8 +37,7 @@ final class TableFolder {
     Storage.Entry file = singleFile().orElse(null);
     if (file != null) {
       String tag = Digest.of(location + "/" + file.size() + "/" + file.modifiedAt());
-      return Lookup.of(
-          new Pointer(tag, location, null, null, null, List.of(), List.of()), knownTag);
+      return Lookup.of(Pointer.to(location).withTag(tag), knownTag);
     }
     MetadataFolder folder = metadataFolder().orElse(null);
     if (folder != null) {

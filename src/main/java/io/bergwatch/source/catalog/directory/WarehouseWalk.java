@@ -65,7 +65,8 @@ final class WarehouseWalk {
 
   private void visit(String folder, TableName name) {
     boolean covered = settings.covers(name);
-    if (!covered && !mayHoldTables(name)) {
+    boolean mayHoldTables = settings.mayCoverBelow(name.parts(), 0);
+    if (!covered && !mayHoldTables) {
       return;
     }
     if (known.contains(name)) {
@@ -77,7 +78,7 @@ final class WarehouseWalk {
       if (covered) {
         tables.add(name);
       }
-    } else if (name.namespace().size() < MAX_DEPTH && mayHoldTables(name) && markVisited(folder)) {
+    } else if (name.namespace().size() < MAX_DEPTH && mayHoldTables && markVisited(folder)) {
       descend(folder, name.parts().subList(1, name.parts().size()), entries);
     }
   }
@@ -96,15 +97,6 @@ final class WarehouseWalk {
       }
       throw e;
     }
-  }
-
-  private boolean mayHoldTables(TableName folder) {
-    boolean allExcluded =
-        settings.exclude().stream().anyMatch(pattern -> pattern.matchesAllBelow(folder.parts()));
-    return !allExcluded
-        && (settings.include().isEmpty()
-            || settings.include().stream()
-                .anyMatch(pattern -> pattern.mayMatchBelow(folder.parts())));
   }
 
   /** Symbolic links can form a cycle. */

@@ -11,6 +11,7 @@ import io.bergwatch.source.catalog.metastore.MetastoreTable;
 import io.bergwatch.source.storage.AwsClientConfig;
 import io.bergwatch.source.storage.AwsFailures;
 import io.bergwatch.source.storage.Failures;
+import io.bergwatch.support.Lazy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +44,7 @@ public final class GlueCatalog extends MetastoreCatalog {
   private final RequestGate gate;
   private final @Nullable String catalogId;
   private final Map<String, Integer> pagesOfDatabase = new ConcurrentHashMap<>();
-  private @Nullable Connection connection;
+  private final Lazy<Connection> connection = new Lazy<>(this::connect);
 
   public GlueCatalog(CatalogSettings settings, RequestGate gate) {
     super(settings);
@@ -164,7 +165,7 @@ public final class GlueCatalog extends MetastoreCatalog {
   }
 
   private <T> T call(String action, String permission, Function<GlueClient, T> request) {
-    GlueClient glue = client();
+    GlueClient glue = connection.get().client();
     gate.pass();
     try {
       return request.apply(glue);
@@ -173,24 +174,18 @@ public final class GlueCatalog extends MetastoreCatalog {
     }
   }
 
-  private synchronized GlueClient client() {
-    if (connection == null) {
-      AwsClientConfig access =
-          new AwsClientConfig(settings.properties(), "glue", settings.timeout());
-      Region region = access.requiredRegion();
-      AwsClientConfig.Identity identity = access.identity();
-      GlueClientBuilder builder = GlueClient.builder().credentialsProvider(identity);
-      connection = new Connection(access.configure(builder, region).build(), identity);
-    }
-    return connection.client();
+  private Connection connect() {
+    AwsClientConfig access = new AwsClientConfig(settings.properties(), "glue", settings.timeout());
+    Region region = access.requiredRegion();
+    AwsClientConfig.Identity identity = access.identity();
+    GlueClientBuilder builder = GlueClient.builder().credentialsProvider(identity);
+    return new Connection(access.configure(builder, region).build(), identity);
   }
 
   @Override
-  public synchronized void close() {
-    if (connection != null) {
-      connection.client().close();
-      connection.identity().close();
-    }
+  public void close() {
+    connection.ifCreated(open -> open.client().close());
+    connection.ifCreated(open -> open.identity().close());
     stores.close();
   }
 }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.source.storage.Failures;
+import io.bergwatch.support.Lazy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -49,7 +50,7 @@ public final class ApiResponse {
   private final ApiRequest call;
   private final ClassicHttpResponse response;
   private final InputStream body;
-  private @Nullable ErrorBody errorBody;
+  private final Lazy<ErrorBody> errorBody = new Lazy<>(this::readErrorBody);
 
   ApiResponse(ApiRequest call, ClassicHttpResponse response, InputStream body) {
     this.call = call;
@@ -123,34 +124,31 @@ public final class ApiResponse {
 
   /** The error type, such as {@code NoSuchTableException}; empty if the server gave none. */
   public String errorType() {
-    return errorBody().type();
+    return errorBody.get().type();
   }
 
   /** Whether the status is one of these, and is not AWS throttling or an expired credential. */
   public boolean isRejectedWith(Set<Integer> statuses) {
     return statuses.contains(status())
-        && !Set.of(Reason.THROTTLED, Reason.UNAUTHENTICATED).contains(reason(errorBody()));
+        && !Set.of(Reason.THROTTLED, Reason.UNAUTHENTICATED).contains(reason(errorBody.get()));
   }
 
   public ReadException failure() {
-    return failure(reason(errorBody()));
+    return failure(reason(errorBody.get()));
   }
 
   ReadException failure(Reason reason) {
-    ErrorBody error = errorBody();
+    ErrorBody error = errorBody.get();
     String details =
         error.notJson()
             ? " with a page that is not from the catalog"
             : (error.type().isEmpty() ? "" : " " + error.type())
                 + (error.message().isEmpty() ? "" : ": " + error.message());
     String redirect = status() / 100 == 3 ? header("Location") : null;
-    return errorResponse(
-        reason,
-        "HTTP "
-            + status()
-            + (redirect == null
-                ? details
-                : ", a redirect to " + redirect.replaceFirst("\\?.*", "")));
+    if (redirect != null) {
+      details = ", a redirect to " + redirect.replaceFirst("\\?.*", "");
+    }
+    return errorResponse(reason, "HTTP " + status() + details);
   }
 
   private Reason reason(ErrorBody error) {
@@ -170,13 +168,6 @@ public final class ApiResponse {
   private ReadException errorResponse(Reason reason, String answer) {
     return Failures.errorResponse(
         reason, call.action(), answer, call.permission(), header("Retry-After"));
-  }
-
-  private ErrorBody errorBody() {
-    if (errorBody == null) {
-      errorBody = readErrorBody();
-    }
-    return errorBody;
   }
 
   private ErrorBody readErrorBody() {

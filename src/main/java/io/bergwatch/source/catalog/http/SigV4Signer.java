@@ -1,6 +1,7 @@
 package io.bergwatch.source.catalog.http;
 
 import io.bergwatch.source.storage.AwsClientConfig;
+import io.bergwatch.support.Lazy;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,25 +11,22 @@ import org.apache.iceberg.rest.HTTPHeaders;
 import org.apache.iceberg.rest.HTTPRequest;
 import org.apache.iceberg.rest.ImmutableHTTPRequest;
 import org.apache.iceberg.rest.auth.AuthSession;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.signer.Aws4Signer;
 import software.amazon.awssdk.regions.Region;
 
 /** Signs GET requests for AWS with Iceberg's signer. */
 final class SigV4Signer implements AutoCloseable {
-  private final Map<String, String> properties;
-  private final Duration timeout;
-  private @Nullable AuthSession session;
+  private final Lazy<AuthSession> session;
 
   SigV4Signer(Map<String, String> properties, Duration timeout) {
-    this.properties = properties;
-    this.timeout = timeout;
+    this.session = new Lazy<>(() -> session(properties, timeout));
   }
 
   ApiRequest sign(ApiRequest call) {
     HTTPRequest signed =
-        session()
+        session
+            .get()
             .authenticate(
                 ImmutableHTTPRequest.builder()
                     .method(HTTPRequest.HTTPMethod.GET)
@@ -41,21 +39,15 @@ final class SigV4Signer implements AutoCloseable {
   }
 
   @SuppressWarnings("deprecation") // Iceberg's session takes no other signer
-  private synchronized AuthSession session() {
-    if (session == null) {
-      AwsClientConfig access = new AwsClientConfig(properties, "rest", timeout);
-      session =
-          new RESTSigV4AuthSession(
-              Aws4Signer.create(), AuthSession.EMPTY, new SigningProperties(properties, access));
-    }
-    return session;
+  private static AuthSession session(Map<String, String> properties, Duration timeout) {
+    AwsClientConfig access = new AwsClientConfig(properties, "rest", timeout);
+    return new RESTSigV4AuthSession(
+        Aws4Signer.create(), AuthSession.EMPTY, new SigningProperties(properties, access));
   }
 
   @Override
-  public synchronized void close() {
-    if (session != null) {
-      session.close();
-    }
+  public void close() {
+    session.ifCreated(AuthSession::close);
   }
 
   /** Finds the region and the credentials as for any other AWS service. */

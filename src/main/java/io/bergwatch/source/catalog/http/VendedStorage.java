@@ -12,6 +12,7 @@ import io.bergwatch.source.storage.ForwardingStorage;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import io.bergwatch.source.storage.Stores;
+import io.bergwatch.support.Lazy;
 import io.bergwatch.support.secret.Secrets;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,7 +51,7 @@ public final class VendedStorage implements AutoCloseable {
 
   private final Stores configured;
   private final Function<TableName, Grant> vend;
-  private @Nullable Cache<TableName, CachedGrant> cache;
+  private final Lazy<Cache<TableName, CachedGrant>> cache = new Lazy<>(VendedStorage::newCache);
 
   public VendedStorage(CatalogSettings settings, Function<TableName, Grant> vend) {
     this.configured = new Stores(settings.properties(), settings.timeout());
@@ -76,7 +77,7 @@ public final class VendedStorage implements AutoCloseable {
     } catch (ReadException e) {
       // The credentials may have been revoked, or the table recreated at another location.
       if (e.problem().code() == Reason.UNAUTHENTICATED || e.problem().code() == Reason.DENIED) {
-        cache().invalidate(table);
+        cache.get().invalidate(table);
       }
       throw e;
     }
@@ -93,10 +94,10 @@ public final class VendedStorage implements AutoCloseable {
   }
 
   private CachedGrant cachedGrant(TableName table) {
-    CachedGrant cachedGrant = cache().getIfPresent(table);
+    CachedGrant cachedGrant = cache.get().getIfPresent(table);
     if (cachedGrant == null || !Instant.now().isBefore(cachedGrant.renewAt())) {
       cachedGrant = toCachedGrant(vend.apply(table));
-      cache().put(table, cachedGrant);
+      cache.get().put(table, cachedGrant);
     }
     return cachedGrant;
   }
@@ -115,16 +116,12 @@ public final class VendedStorage implements AutoCloseable {
     return new CachedGrant(scopes, now.plus(lifetime.dividedBy(5).multipliedBy(4)));
   }
 
-  private synchronized Cache<TableName, CachedGrant> cache() {
-    if (cache == null) {
-      cache =
-          Caffeine.newBuilder()
-              .maximumSize(MAX_CACHED_TABLES)
-              .expireAfterWrite(MAX_CACHE_AGE)
-              .executor(Runnable::run)
-              .build();
-    }
-    return cache;
+  private static Cache<TableName, CachedGrant> newCache() {
+    return Caffeine.newBuilder()
+        .maximumSize(MAX_CACHED_TABLES)
+        .expireAfterWrite(MAX_CACHE_AGE)
+        .executor(Runnable::run)
+        .build();
   }
 
   @Override

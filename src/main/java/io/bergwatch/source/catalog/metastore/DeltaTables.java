@@ -8,7 +8,6 @@ import io.bergwatch.source.catalog.directory.DirectoryCatalog;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.storage.Storage;
 import io.bergwatch.support.text.Digest;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +40,8 @@ public final class DeltaTables {
     if (metadataLocation != null) {
       String tag = Digest.of(metadataLocation + " " + root) + versions;
       return Lookup.of(
-          new Pointer(tag, metadataLocation, null, root, delta, List.of(), List.of()), knownTag);
+          Pointer.to(metadataLocation).withTag(tag).withTableLocation(root).withDelta(delta),
+          knownTag);
     }
     if (root == null) {
       return otherFormat(table);
@@ -55,14 +55,7 @@ public final class DeltaTables {
       if (inFolder instanceof Lookup.Found found) {
         Pointer at = found.pointer();
         return new Lookup.Found(
-            new Pointer(
-                at.tag() + versions,
-                at.metadataLocation(),
-                at.metadata(),
-                root,
-                delta,
-                at.rivals(),
-                at.warnings()));
+            at.withTag(at.tag() + versions).withTableLocation(root).withDelta(delta));
       }
       return inFolder instanceof Lookup.Missing
           ? new Lookup.Failed(noFiles(table, root))

@@ -14,7 +14,6 @@ import io.bergwatch.source.iceberg.MetadataFile;
 import io.bergwatch.source.storage.JsonFiles;
 import java.io.IOException;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -99,9 +98,8 @@ final class LoadTableParser {
                 .formatted(
                     requireNonNullElse(metadata.tableLocation(), ""),
                     metadata.updatedAt().toEpochMilli());
-    return Lookup.of(
-        new Pointer(tag(file), file, metadata.withLocation(file), null, null, List.of(), List.of()),
-        knownTag);
+    Pointer pointer = Pointer.to(file).withTag(tag(file));
+    return Lookup.of(pointer.withMetadata(metadata.withLocation(file)), knownTag);
   }
 
   private String tag(String metadataLocation) {

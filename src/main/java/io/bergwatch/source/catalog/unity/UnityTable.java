@@ -5,7 +5,6 @@ import io.bergwatch.source.catalog.http.ApiResponse;
 import io.bergwatch.source.catalog.metastore.DeltaTables;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.storage.JsonFiles;
-import java.time.DateTimeException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -82,11 +81,6 @@ record UnityTable(
   }
 
   private static @Nullable Instant time(JsonNode value) {
-    Long millis = number(value);
-    try {
-      return JsonFiles.time(millis != null ? millis : Instant.parse(value.asText()).toEpochMilli());
-    } catch (DateTimeException | ArithmeticException e) {
-      return null;
-    }
+    return JsonFiles.parseTime(value.asText()).orElse(null);
   }
 }
