@@ -9,12 +9,12 @@ import io.netty.util.NetUtil;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import jakarta.ws.rs.core.MediaType;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.util.HashMap;
@@ -22,24 +22,22 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Stands before every route, those outside JAX-RS too, such as {@code /metrics}. */
+/** Checks access to every route, including those outside JAX-RS. */
 @Singleton
 public final class AccessFilter {
   static final String SESSION_COOKIE = "bergwatch_session";
   private static final String SIGNED_IN = "bergwatch.signedIn";
   private static final String DEPTH = "bergwatch.depth";
   private static final int PRIORITY = 100;
-  private static final Map<String, String> HEADERS =
+  private static final String CONTENT_SECURITY_POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src"
+          + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+  private static final Map<String, String> SECURITY_HEADERS =
       Map.of(
-          "Content-Security-Policy",
-          "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src"
-              + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-          "X-Content-Type-Options",
-          "nosniff",
-          "Referrer-Policy",
-          "same-origin",
-          "Cross-Origin-Resource-Policy",
-          "same-origin");
+          "Content-Security-Policy", CONTENT_SECURITY_POLICY,
+          "X-Content-Type-Options", "nosniff",
+          "Referrer-Policy", "same-origin",
+          "Cross-Origin-Resource-Policy", "same-origin");
 
   private final ConfigurationSource configuration;
   private final Clock clock;
@@ -49,17 +47,16 @@ public final class AccessFilter {
     this.clock = clock;
   }
 
-  /** Whether the request is from a browser with a session. */
   public static boolean isSignedIn(RoutingContext context) {
     return context.get(SIGNED_IN, false);
   }
 
-  /** How many slashes the path has that the browser asked for. */
+  /** The number of slashes in the path that the browser requested, before any reroute. */
   public static long depth(RoutingContext context) {
     return context.get(DEPTH, context.request().path().chars().filter(c -> c == '/').count());
   }
 
-  /** Whether a person is asking for a page, as opposed to a program asking for data. */
+  /** Whether the client expects HTML rather than JSON. */
   public static boolean wantsPage(RoutingContext context) {
     String accept = requireNonNullElse(context.request().getHeader("Accept"), "");
     return accept.contains("text/html") && !context.normalizedPath().startsWith("/api/");
@@ -70,31 +67,29 @@ public final class AccessFilter {
   }
 
   private void filter(RoutingContext context) {
-    HEADERS.forEach(context.response()::putHeader);
+    HttpServerResponse response = context.response();
+    SECURITY_HEADERS.forEach(response::putHeader);
     Configuration current = configuration.current();
-    AccessPolicy gate = new AccessPolicy(current.api(), current.externalUrl());
-    AccessRequest call = describe(context);
+    AccessPolicy policy = new AccessPolicy(current.api(), current.externalUrl());
+    AccessRequest call = accessRequest(context);
     if (!call.path().startsWith("/assets/")) {
-      context.response().putHeader("Cache-Control", "no-store");
+      response.putHeader("Cache-Control", "no-store");
     }
-    context.put(SIGNED_IN, gate.isSignedIn(call, clock.instant()));
-    ApiException refusal = gate.check(call, clock.instant()).orElse(null);
-    if (refusal == null) {
+    context.put(SIGNED_IN, policy.isSignedIn(call, clock.instant()));
+    ApiException denial = policy.check(call, clock.instant()).orElse(null);
+    if (denial == null) {
       context.next();
-    } else if (refusal.status() == 401 && call.reads() && wantsPage(context)) {
-      // The browser keeps the address of the alert's link, and loads it again once signed in.
+    } else if (denial.status() == 401 && call.isRead() && wantsPage(context)) {
+      // Not a redirect: the browser keeps the URL of the alert, and reloads it after sign-in.
       context.put(DEPTH, depth(context)).reroute("/sign-in");
     } else {
-      refusal.headers().forEach(context.response()::putHeader);
-      context
-          .response()
-          .setStatusCode(refusal.status())
-          .putHeader("Content-Type", MediaType.APPLICATION_JSON)
-          .end(Json.write(refusal.reply()));
+      denial.headers().forEach(response::putHeader);
+      response.setStatusCode(denial.status()).putHeader("Content-Type", "application/json");
+      response.end(Json.write(denial.reply()));
     }
   }
 
-  private static AccessRequest describe(RoutingContext context) {
+  private static AccessRequest accessRequest(RoutingContext context) {
     HttpServerRequest request = context.request();
     Map<String, String> headers = new HashMap<>();
     request.headers().forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), value));
@@ -112,7 +107,7 @@ public final class AccessFilter {
         session == null ? null : session.getValue());
   }
 
-  /** Goes by the connection itself: the request's own idea of its peer can come from a header. */
+  /** Uses the address of the connection, because a header can override that of the request. */
   private static boolean isLoopback(@Nullable SocketAddress peer) {
     InetAddress address =
         peer == null || peer.hostAddress() == null

@@ -8,14 +8,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Decides who may read and write. Whatever is not named as open here is closed. */
+/** Decides who may read and write. Anything that is not allowed here is denied. */
 final class AccessPolicy {
-  private static final Pattern OPEN = Pattern.compile("/q/health(/.*)?|/assets/.*|/sign-in");
+  private static final Pattern PUBLIC_PATHS =
+      Pattern.compile("/q/health(/.*)?|/assets/.*|/sign-in");
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(.*)");
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
-  private static final List<String> SIGNS_OF_A_PROXY =
+  private static final List<String> PROXY_HEADERS =
       List.of("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip");
+  private static final String NOT_LOCAL =
+      "With no token configured, changes are accepted only from this machine, addressed to localhost"
+          + " and without a proxy. Set api.token in the configuration to make them from elsewhere.";
+  private static final String CROSS_SITE =
+      "This request came from another site's page. Use bergwatch's own pages; if you did,"
+          + " through a proxy, set external-url in the configuration to their address.";
 
   private final @Nullable Token token;
   private final boolean protectReads;
@@ -27,74 +34,66 @@ final class AccessPolicy {
     this.externalUrl = externalUrl;
   }
 
-  /** Empty when the call may go on. */
-  Optional<ApiException> check(AccessRequest call, Instant now) {
-    if (call.reads() && (!protectReads || OPEN.matcher(call.path()).matches())) {
+  /** Empty if the request is allowed. */
+  Optional<ApiException> check(AccessRequest request, Instant now) {
+    if (request.isRead() && (!protectReads || PUBLIC_PATHS.matcher(request.path()).matches())) {
       return Optional.empty();
     }
     if (token == null) {
-      return isLocal(call) ? checkSite(call) : Optional.of(notLocal());
+      return isLocal(request) ? checkOrigin(request) : forbidden("token_required", NOT_LOCAL);
     }
     Optional<Matcher> bearer =
-        call.header("authorization").map(BEARER::matcher).filter(Matcher::matches);
-    if (bearer.isPresent() && token.is(bearer.get().group(1).strip())) {
+        request.header("authorization").map(BEARER::matcher).filter(Matcher::matches);
+    if (bearer.isPresent() && token.matches(bearer.get().group(1).strip())) {
       return Optional.empty();
     }
-    // A session cannot sign in again, or it would never end.
-    boolean signsIn = call.method().equals("POST") && call.path().startsWith("/session");
-    if (!signsIn && isSignedIn(call, now)) {
-      return call.reads() ? Optional.empty() : checkSite(call);
+    // A session cannot be used to sign in again, or it would never expire.
+    boolean signsIn = request.method().equals("POST") && request.path().startsWith("/session");
+    if (!signsIn && isSignedIn(request, now)) {
+      return request.isRead() ? Optional.empty() : checkOrigin(request);
     }
-    return Optional.of(
-        new ApiException(
-            401,
-            "unauthorized",
-            bearer.isPresent()
-                ? "That is not the token. Use the one under api.token in the configuration."
-                : "This needs the token under api.token in the configuration. Send it as"
-                    + " Authorization: Bearer TOKEN."));
+    String message =
+        bearer.isPresent()
+            ? "That is not the token. Use the one under api.token in the configuration."
+            : "This needs the token under api.token in the configuration. Send it as"
+                + " Authorization: Bearer TOKEN.";
+    return Optional.of(new ApiException(401, "unauthorized", message));
   }
 
-  boolean isSignedIn(AccessRequest call, Instant now) {
-    return token != null && call.session() != null && token.honours(call.session(), now);
+  boolean isSignedIn(AccessRequest request, Instant now) {
+    return token != null
+        && request.session() != null
+        && token.isValidSession(request.session(), now);
   }
 
   /**
-   * A loopback peer is not enough. A page whose name was rebound to 127.0.0.1 has one, and so has
-   * whoever comes through a proxy on this machine.
+   * A loopback peer is not enough: a DNS rebinding attack and a proxy on this machine also connect
+   * from loopback.
    */
-  private static boolean isLocal(AccessRequest call) {
-    return call.fromLoopback()
-        && call.header("host").filter(LOOPBACK_HOST.asMatchPredicate()).isPresent()
-        && SIGNS_OF_A_PROXY.stream().noneMatch(call.headers()::containsKey);
+  private static boolean isLocal(AccessRequest request) {
+    return request.fromLoopback()
+        && request.header("host").filter(LOOPBACK_HOST.asMatchPredicate()).isPresent()
+        && PROXY_HEADERS.stream().noneMatch(request.headers()::containsKey);
   }
 
-  private static ApiException notLocal() {
-    return new ApiException(
-        403,
-        "token_required",
-        "With no token configured, changes are taken only from this machine, addressed to localhost"
-            + " and through no proxy. Set api.token in the configuration to make them from elsewhere.");
+  private static Optional<ApiException> forbidden(String code, String message) {
+    return Optional.of(new ApiException(403, code, message));
   }
 
-  /** A browser lends its cookie, and its place on loopback, to any page that it shows. */
-  private Optional<ApiException> checkSite(AccessRequest call) {
-    boolean ours =
-        call.header("sec-fetch-site")
+  /** Prevents CSRF: any page can make a browser send its cookie, or connect from loopback. */
+  private Optional<ApiException> checkOrigin(AccessRequest request) {
+    boolean sameOrigin =
+        request
+            .header("sec-fetch-site")
             .map("same-origin"::equals)
-            .orElseGet(() -> call.header("origin").map(each -> isOurs(each, call)).orElse(true));
-    return ours
-        ? Optional.empty()
-        : Optional.of(
-            new ApiException(
-                403,
-                "cross_site",
-                "This request came from another site's page. Use bergwatch's own pages; if you did,"
-                    + " through a proxy, set external-url in the configuration to their address."));
+            .orElseGet(
+                () ->
+                    request.header("origin").map(each -> isOwnOrigin(each, request)).orElse(true));
+    return sameOrigin ? Optional.empty() : forbidden("cross_site", CROSS_SITE);
   }
 
-  private boolean isOurs(String origin, AccessRequest call) {
-    String host = call.header("host").orElse("");
+  private boolean isOwnOrigin(String origin, AccessRequest request) {
+    String host = request.header("host").orElse("");
     return origin.equalsIgnoreCase("http://" + host)
         || origin.equalsIgnoreCase("https://" + host)
         || (externalUrl != null && (externalUrl + "/").startsWith(origin + "/"));

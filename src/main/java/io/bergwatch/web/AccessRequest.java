@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * As much of a request as decides about access.
+ * The parts of a request that {@link AccessPolicy} needs.
  *
  * @param path normalized, as the router sees it
  * @param fromLoopback whether the other end of the connection is on this machine
@@ -19,7 +19,7 @@ record AccessRequest(
     Map<String, String> headers,
     @Nullable String session) {
 
-  boolean reads() {
+  boolean isRead() {
     return method.equals("GET") || method.equals("HEAD");
   }
 

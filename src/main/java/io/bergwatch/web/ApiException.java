@@ -5,7 +5,7 @@ import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Text;
 import java.util.Map;
 
-/** Why a request gets no answer: a status, a stable code, and the cause with its remedy. */
+/** A failed request: a status, a stable code, and a message with the cause and the remedy. */
 public final class ApiException extends RuntimeException {
   /** The body of every error of the API. */
   @SchemaName("Refusal.ErrorReply")
@@ -30,6 +30,14 @@ public final class ApiException extends RuntimeException {
     return new ApiException(400, "bad_request", message);
   }
 
+  public static ApiException notFound(String code, String message) {
+    return new ApiException(404, code, message);
+  }
+
+  public static ApiException conflict(String code, String message) {
+    return new ApiException(409, code, message);
+  }
+
   public int status() {
     return status;
   }
@@ -38,7 +46,7 @@ public final class ApiException extends RuntimeException {
     return new ErrorReply(cause);
   }
 
-  /** The headers that HTTP expects beside this status. */
+  /** The headers that HTTP expects with this status. */
   public Map<String, String> headers() {
     return switch (status) {
       case 401 -> Map.of("WWW-Authenticate", CHALLENGE);

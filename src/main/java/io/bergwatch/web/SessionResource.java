@@ -10,7 +10,7 @@ import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Trades the token for a cookie, since a browser that follows a link can send no header. */
+/** Exchanges the token for a cookie, because a browser that follows a link cannot send a header. */
 @Path("/session")
 public class SessionResource {
   private final ConfigurationSource configuration;
@@ -21,7 +21,7 @@ public class SessionResource {
     this.clock = clock;
   }
 
-  /** The gate has checked the token by now. */
+  /** {@link AccessFilter} has already checked the token. */
   @POST
   public Response signIn(@HeaderParam("Origin") @Nullable String origin) {
     String token = configuration.current().api().token();
@@ -37,17 +37,14 @@ public class SessionResource {
   }
 
   /**
-   * Lax, so that a link in a chat message arrives signed in. With no path, it holds for the folder
-   * that the browser sees this route in, whatever prefix a proxy adds.
+   * SameSite is Lax, so that a link in a chat message opens signed in. There is no Path, so the
+   * cookie works under any prefix that a proxy adds.
    */
-  private static Response cookie(String value, Duration life, @Nullable String origin) {
+  private static Response cookie(String value, Duration maxAge, @Nullable String origin) {
+    String secure = origin != null && origin.startsWith("https:") ? "; Secure" : "";
     String cookie =
         "%s=%s; Max-Age=%s; HttpOnly; SameSite=Lax%s"
-            .formatted(
-                AccessFilter.SESSION_COOKIE,
-                value,
-                life.toSeconds(),
-                origin != null && origin.startsWith("https:") ? "; Secure" : "");
+            .formatted(AccessFilter.SESSION_COOKIE, value, maxAge.toSeconds(), secure);
     return Response.noContent().header("Set-Cookie", cookie).build();
   }
 }

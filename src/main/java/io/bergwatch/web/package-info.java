@@ -1,2 +1,2 @@
-/** HTTP: who may do what, and how a request is refused. The API and the pages lie below. */
+/** HTTP access control and errors. The API, pages and metrics are in subpackages. */
 package io.bergwatch.web;

@@ -4,7 +4,7 @@
 
 const html = document.documentElement;
 const REFRESH_MS = 5000;
-const PATIENCE_MS = 15000;
+const TIMEOUT_MS = 15000;
 const $ = (selector, within = document) => within.querySelector(selector);
 
 // The theme is set before the first paint, which is why this script is not deferred.
@@ -50,19 +50,19 @@ let latestRefresh = 0;
 let paused = false;
 
 async function refresh() {
-  const turn = ++latestRefresh;
+  const refreshId = ++latestRefresh;
   let fresh;
   try {
     const reply = await fetch(location.href, {
       headers: { Accept: 'text/html' },
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     fresh = new DOMParser().parseFromString(await reply.text(), 'text/html');
   } catch {
     fresh = null;
   }
-  if (turn !== latestRefresh) return;
-  // A proxy's error page is no more news of the lake than silence is.
+  if (refreshId !== latestRefresh) return;
+  // A proxy's error page counts as no answer.
   const lost = !fresh?.getElementById('live');
   html.classList.toggle('lost', lost);
   $('#lost').hidden = !lost;
@@ -122,14 +122,14 @@ async function call(method, path, { body, token } = {}) {
         ...(token && { Authorization: `Bearer ${token}` }),
       },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
   } catch {
     throw new Error('bergwatch did not answer. Check that it is running, then try again.');
   }
   if (reply.ok) return reply;
-  const refusal = await reply.json().catch(() => ({}));
-  const message = refusal.error?.message ?? `The server answered ${reply.status}. Try again.`;
+  const failure = await reply.json().catch(() => ({}));
+  const message = failure.error?.message ?? `The server answered ${reply.status}. Try again.`;
   throw Object.assign(new Error(message), { status: reply.status });
 }
 

@@ -29,11 +29,11 @@ class AccessPolicyTest {
       delimiter = '|',
       textBlock =
           """
-          true  | host=localhost:8080                                    | admitted
-          true  | host=127.0.0.1:8080                                    | admitted
-          true  | host=[::1]:8080                                        | admitted
-          true  | host=localhost:8080 origin=http://localhost:8080       | admitted
-          true  | host=localhost:8080 sec-fetch-site=same-origin         | admitted
+          true  | host=localhost:8080                                    | allowed
+          true  | host=127.0.0.1:8080                                    | allowed
+          true  | host=[::1]:8080                                        | allowed
+          true  | host=localhost:8080 origin=http://localhost:8080       | allowed
+          true  | host=localhost:8080 sec-fetch-site=same-origin         | allowed
           false | host=localhost:8080                                    | token_required
           true  | host=other.test:8080 origin=http://other.test:8080     | token_required
           true  | host=other.test:8080 sec-fetch-site=same-origin        | token_required
@@ -55,26 +55,27 @@ class AccessPolicyTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"POST", "PUT", "PATCH", "DELETE"})
-  void aTokenBindsLoopbackToo(String method) {
+  void aTokenIsRequiredFromLoopbackToo(String method) {
     AccessRequest local = new AccessRequest(method, WRITE, true, headers("host=localhost"), null);
     assertThat(outcome(forWrites, local, NOW)).isEqualTo("unauthorized");
   }
 
   @Test
   void onlyTheWholeTokenWrites() {
-    assertThat(withAuthorization("Bearer " + TOKEN)).isEqualTo("admitted");
-    assertThat(withAuthorization("bearer  " + TOKEN + " ")).isEqualTo("admitted");
+    assertThat(withAuthorization("Bearer " + TOKEN)).isEqualTo("allowed");
+    assertThat(withAuthorization("bearer  " + TOKEN + " ")).isEqualTo("allowed");
     assertThat(
             List.of(
                 "Bearer ", "Bearer correct", "Bearer " + TOKEN + "s", TOKEN, "Bearer " + SESSION))
-        .allSatisfy(offered -> assertThat(withAuthorization(offered)).isEqualTo("unauthorized"));
+        .allSatisfy(
+            candidate -> assertThat(withAuthorization(candidate)).isEqualTo("unauthorized"));
   }
 
   @ParameterizedTest
   @CsvSource({
-    "/q/health/live, admitted",
-    "/q/health, admitted",
-    "/assets/page.css, admitted",
+    "/q/health/live, allowed",
+    "/q/health, allowed",
+    "/assets/page.css, allowed",
     "/q/healthy, unauthorized",
     "/metrics, unauthorized",
     "/api/v1/tables, unauthorized",
@@ -83,15 +84,15 @@ class AccessPolicyTest {
   void protectedReadsLeaveOnlyHealthAndAssetsOpen(String path, String outcome) {
     AccessRequest anonymous = new AccessRequest("GET", path, true, Map.of(), null);
     assertThat(outcome(forAll, anonymous, NOW)).isEqualTo(outcome);
-    assertThat(outcome(forWrites, anonymous, NOW)).isEqualTo("admitted");
+    assertThat(outcome(forWrites, anonymous, NOW)).isEqualTo("allowed");
     assertThat(outcome(forAll, new AccessRequest("GET", path, false, Map.of(), SESSION), NOW))
-        .isEqualTo("admitted");
+        .isEqualTo("allowed");
   }
 
   @ParameterizedTest
   @CsvSource({
-    "host=pod:8080 origin=http://pod:8080, admitted",
-    "host=pod:8080 origin=https://ops.test, admitted",
+    "host=pod:8080 origin=http://pod:8080, allowed",
+    "host=pod:8080 origin=https://ops.test, allowed",
     "host=pod:8080 origin=https://ops.tes, cross_site",
     "host=pod:8080 origin=https://other.test, cross_site",
     "host=pod:8080 sec-fetch-site=cross-site, cross_site"
@@ -107,7 +108,7 @@ class AccessPolicyTest {
   void aSessionEndsWithItsTimeOrItsTokenAndCannotBeProlonged() {
     AccessRequest read = new AccessRequest("GET", "/", false, Map.of(), SESSION);
     Instant end = NOW.plus(Token.SESSION_LENGTH);
-    assertThat(outcome(forAll, read, end.minusSeconds(1))).isEqualTo("admitted");
+    assertThat(outcome(forAll, read, end.minusSeconds(1))).isEqualTo("allowed");
     assertThat(outcome(forAll, read, end)).isEqualTo("unauthorized");
     assertThat(outcome(new AccessPolicy(new ApiSettings("another", true), null), read, NOW))
         .isEqualTo("unauthorized");
@@ -126,8 +127,8 @@ class AccessPolicyTest {
         NOW);
   }
 
-  private static String outcome(AccessPolicy gate, AccessRequest call, Instant now) {
-    return gate.check(call, now).map(refusal -> refusal.reply().error().code()).orElse("admitted");
+  private static String outcome(AccessPolicy policy, AccessRequest call, Instant now) {
+    return policy.check(call, now).map(error -> error.reply().error().code()).orElse("allowed");
   }
 
   private static Map<String, String> headers(String pairs) {

@@ -144,7 +144,7 @@ class ApiIT {
 
   @Test
   @Order(4)
-  void aPatternIsSnoozedAndWoken() {
+  void aPatternSnoozeBeginsAndEnds() {
     String stale =
         "/api/v1/incidents/" + product.json("/api/v1/incidents").at("/incidents/0/id").asText();
 
@@ -316,7 +316,9 @@ class ApiIT {
     }
   }
 
-  /** Holds each reply to the OpenAPI document. The client speaks HTTP/2, which has no Host. */
+  /**
+   * Validates each reply against the OpenAPI document. The client speaks HTTP/2, which has no Host.
+   */
   private static HttpResponse<String> send(
       String method, String path, String body, String... headers) {
     HttpRequest.Builder request =

@@ -12,11 +12,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the polling of one catalog is going.
+ * The polling status of one catalog.
  *
  * @param heardAt the last heartbeat of any replica that polls it
  * @param polledThrough every poll that was due before this has been made
- * @param error why it cannot be read at large
+ * @param error why most or all of it cannot be read
  * @param incompleteListing why new tables may be missed in some part of it
  */
 @SchemaName("CatalogReport")
@@ -32,11 +32,11 @@ public record CatalogReport(
     @Nullable Problem error,
     @Nullable Problem incompleteListing) {
 
-  /** Only the last is good news. */
+  /** Only {@code WATCHED} is healthy. */
   @SchemaName("CatalogReport.State")
   public enum State {
     UNREACHABLE,
-    /** Polls are late, or no word of them arrives. */
+    /** Polls are late, or heartbeats have stopped. */
     OVERDUE,
     /** It is configured, and no replica has reported on it yet. */
     STARTING,

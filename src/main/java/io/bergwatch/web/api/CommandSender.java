@@ -26,99 +26,95 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jboss.resteasy.reactive.RestResponse.Status;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out what people ask for. The topology is the one writer of state, so each action is an
- * event, and has taken effect when it comes back in the read model.
+ * Sends users' actions to Kafka as events, because only the topology writes state. An action has
+ * taken effect when it appears in the read model.
  */
 @Singleton
 final class CommandSender {
-  /** An event that is not yet applied is safe on Kafka, and will be. */
-  record Result<T>(T value, boolean applied) {}
+  /** An event that is not applied yet is stored in Kafka, and will be applied later. */
+  record Result<T>(T value, boolean applied) {
+    <R> RestResponse<R> toResponse(Function<T, R> body) {
+      return RestResponse.status(applied ? Status.OK : Status.ACCEPTED, body.apply(value));
+    }
+  }
 
-  private static final Duration KAFKA_PATIENCE = Duration.ofSeconds(8);
-  private static final Duration EFFECT_PATIENCE = Duration.ofSeconds(3);
-  private static final Duration GLANCE = Duration.ofMillis(20);
-  private static final int MOST_SNOOZES = 200;
+  private static final Duration SEND_TIMEOUT = Duration.ofSeconds(8);
+  private static final Duration APPLY_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+  private static final int MAX_SNOOZES = 200;
 
-  private final StatusLookup lake;
+  private final StatusLookup lookup;
   private final Function<Event, CompletableFuture<Void>> sender;
   private final Clock clock;
 
   @Inject
-  CommandSender(StatusLookup lake, EventSender sender, Clock clock) {
-    this(lake, sender::send, clock);
+  CommandSender(StatusLookup lookup, EventSender sender, Clock clock) {
+    this(lookup, sender::send, clock);
   }
 
-  CommandSender(StatusLookup lake, Function<Event, CompletableFuture<Void>> sender, Clock clock) {
-    this.lake = lake;
+  CommandSender(StatusLookup lookup, Function<Event, CompletableFuture<Void>> sender, Clock clock) {
+    this.lookup = lookup;
     this.sender = sender;
     this.clock = clock;
   }
 
-  /** No finer than Kafka keeps it, so that an action is known again when it comes back. */
+  /** In milliseconds, as stored in Kafka, so that an action equals its copy in the read model. */
   Instant now() {
     return clock.instant().truncatedTo(ChronoUnit.MILLIS);
   }
 
   Result<Incident> act(String id, @Nullable Integer sequence, Action action) {
-    Incident before = lake.incident(id);
+    Incident before = lookup.incident(id);
     if (action.kind() == Action.Kind.ACCEPT
         && IncidentKinds.describe(before.kind()).acceptance() == null) {
-      throw new ApiException(
-          409,
+      throw ApiException.conflict(
           "not_acceptable",
           "An incident of this kind cannot be accepted: it ends when its cause does. Snooze it to keep it quiet until then.");
     }
-    requireUnmoved(before, sequence);
+    requireUnchanged(before, sequence);
     send(List.of(new Event.Command(Keys.of(before), id, sequence, action)));
+    Predicate<Incident> applied = incident -> incident.actions().contains(action);
+    Predicate<Incident> settled = applied.or(incident -> hasChanged(incident, sequence));
     Optional<Incident> after =
-        awaitEffect(
-            () ->
-                lake.latest(before)
-                    .filter(now -> now.actions().contains(action) || hasMovedOn(now, sequence)));
-    after
-        .filter(now -> !now.actions().contains(action))
-        .ifPresent(now -> requireUnmoved(now, sequence));
+        poll(() -> lookup.latest(before).filter(settled), Optional::isPresent);
+    after.filter(applied.negate()).ifPresent(incident -> requireUnchanged(incident, sequence));
     return new Result<>(after.orElse(before), after.isPresent());
   }
 
-  /** Begins a snooze of a pattern, or gives a running one a new end. */
+  /** Snoozes a pattern, or changes the end of its active snooze. */
   Result<Snooze> snooze(Snooze snooze) {
-    Optional<Snooze> earlier = running(snooze.pattern());
-    if (earlier.isEmpty() && snoozes().size() >= MOST_SNOOZES) {
-      throw new ApiException(
-          409,
+    Optional<Snooze> earlier = activeSnooze(snooze.pattern());
+    if (earlier.isEmpty() && snoozes().size() >= MAX_SNOOZES) {
+      throw ApiException.conflict(
           "too_many_snoozes",
-          MOST_SNOOZES
-              + " patterns are snoozed already. End some, or cover them with a wider one.");
+          MAX_SNOOZES + " patterns are snoozed already. End some, or cover them with a wider one.");
     }
-    send(consequences(snooze, earlier));
-    return new Result<>(
-        snooze, awaitEffect(() -> running(snooze.pattern()).filter(snooze::equals)).isPresent());
+    send(eventsFor(snooze, earlier));
+    Predicate<Optional<Snooze>> applied = Optional.of(snooze)::equals;
+    return new Result<>(snooze, applied.test(poll(() -> activeSnooze(snooze.pattern()), applied)));
   }
 
   Result<Snooze> endSnooze(TablePattern pattern) {
-    Optional<Snooze> earlier = running(pattern);
+    Optional<Snooze> earlier = activeSnooze(pattern);
     if (earlier.isEmpty()) {
-      throw new ApiException(
-          404,
-          "no_such_snooze",
-          "That pattern is not snoozed. /api/v1/snoozes lists those that are.");
+      throw ApiException.notFound(
+          "no_such_snooze", "That pattern is not snoozed. /api/v1/snoozes lists those that are.");
     }
     Instant now = now();
     Snooze ended = new Snooze(pattern, now, now, "");
-    send(consequences(ended, earlier));
-    return new Result<>(
-        ended,
-        awaitEffect(() -> Optional.of(ended).filter(unused -> running(pattern).isEmpty()))
-            .isPresent());
+    send(eventsFor(ended, earlier));
+    return new Result<>(ended, poll(() -> activeSnooze(pattern), Optional::isEmpty).isEmpty());
   }
 
   List<Snooze> snoozes() {
-    return lake.model().snoozes().activeAt(now());
+    return lookup.model().snoozes().activeAt(now());
   }
 
   Instant refresh(TableName table) {
@@ -128,17 +124,18 @@ final class CommandSender {
   }
 
   /**
-   * The snooze of a pattern only keeps new incidents back, so the open ones are snoozed with it.
-   * One that was snoozed for longer by other means keeps that time.
+   * A pattern snooze only stops new incidents, so each open one gets its own snooze command. An
+   * incident that was separately snoozed for longer keeps that time.
    */
-  private List<Event> consequences(Snooze snooze, Optional<Snooze> earlier) {
+  private List<Event> eventsFor(Snooze snooze, Optional<Snooze> earlier) {
     Action action = new Action(Action.Kind.SNOOZE, snooze.at(), snooze.note(), snooze.until());
     List<Event> all = new ArrayList<>(List.of(new Event.PatternSnoozed(snooze)));
-    for (Incident incident : lake.model().openIncidents()) {
-      Instant quietUntil = requireNonNullElse(incident.snoozedUntil(), snooze.at());
-      boolean prolongs = snooze.until().isAfter(snooze.at()) && snooze.until().isAfter(quietUntil);
-      boolean follows = earlier.map(Snooze::until).filter(quietUntil::equals).isPresent();
-      if ((prolongs || follows)
+    for (Incident incident : lookup.model().openIncidents()) {
+      Instant snoozedUntil = requireNonNullElse(incident.snoozedUntil(), snooze.at());
+      boolean prolongs =
+          snooze.until().isAfter(snooze.at()) && snooze.until().isAfter(snoozedUntil);
+      boolean setByPattern = earlier.map(Snooze::until).filter(snoozedUntil::equals).isPresent();
+      if ((prolongs || setByPattern)
           && incident.table() != null
           && snooze.pattern().matches(incident.table())) {
         all.add(new Event.Command(Keys.of(incident), incident.id(), null, action));
@@ -147,23 +144,22 @@ final class CommandSender {
     return all;
   }
 
-  private Optional<Snooze> running(TablePattern pattern) {
+  private Optional<Snooze> activeSnooze(TablePattern pattern) {
     return snoozes().stream().filter(snooze -> snooze.pattern().equals(pattern)).findAny();
   }
 
-  /** A sequence ahead of ours was seen at a quicker replica, and is for the topology to judge. */
-  private static boolean hasMovedOn(Incident incident, @Nullable Integer sequence) {
+  /** A sequence newer than ours came from a faster replica, so the topology must check it. */
+  private static boolean hasChanged(Incident incident, @Nullable Integer sequence) {
     return incident.resolvedAt() != null || (sequence != null && incident.sequence() > sequence);
   }
 
-  private static void requireUnmoved(Incident incident, @Nullable Integer sequence) {
+  private static void requireUnchanged(Incident incident, @Nullable Integer sequence) {
     if (incident.resolvedAt() != null) {
-      throw new ApiException(
-          409, "resolved", "This incident has been resolved, so there is nothing to do.");
+      throw ApiException.conflict(
+          "resolved", "This incident has been resolved, so there is nothing to do.");
     }
-    if (hasMovedOn(incident, sequence)) {
-      throw new ApiException(
-          409,
+    if (hasChanged(incident, sequence)) {
+      throw ApiException.conflict(
           "moved_on",
           "This incident has changed since you saw it, so nothing was done. Look at it again first.");
     }
@@ -171,9 +167,9 @@ final class CommandSender {
 
   private void send(List<Event> all) {
     try {
-      // The first goes alone: with Kafka away, each of the others would block in its turn.
-      stored(all.subList(0, 1));
-      stored(all.subList(1, all.size()));
+      // Send one first: if Kafka is down, every send blocks until it times out.
+      sendAndWait(all.subList(0, 1));
+      sendAndWait(all.subList(1, all.size()));
     } catch (CompletionException e) {
       throw new ApiException(
           503,
@@ -183,19 +179,20 @@ final class CommandSender {
     }
   }
 
-  private void stored(List<Event> batch) {
+  private void sendAndWait(List<Event> batch) {
     CompletableFuture.allOf(batch.stream().map(sender).toArray(CompletableFuture[]::new))
-        .orTimeout(KAFKA_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .orTimeout(SEND_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
   }
 
-  private static <T> Optional<T> awaitEffect(Supplier<Optional<T>> look) {
-    long deadline = System.nanoTime() + EFFECT_PATIENCE.toNanos();
-    Optional<T> effect = look.get();
-    while (effect.isEmpty() && System.nanoTime() - deadline < 0) {
-      LockSupport.parkNanos(GLANCE.toNanos());
-      effect = look.get();
+  /** Reads until the value is as expected or the time is up, and returns the last value. */
+  private static <T> T poll(Supplier<T> read, Predicate<T> expected) {
+    long deadline = System.nanoTime() + APPLY_TIMEOUT.toNanos();
+    T value = read.get();
+    while (!expected.test(value) && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+      value = read.get();
     }
-    return effect;
+    return value;
   }
 }

@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The values that the filters can take, each list in order and cut off at {@value #MOST}. */
+/** The values that each filter can take, sorted, and at most {@value #MAX_VALUES} of each. */
 @SchemaName("Facets")
 public record Facets(List<String> catalogs, List<String> namespaces, List<String> teams) {
-  static final int MOST = 500;
+  static final int MAX_VALUES = 500;
 
-  /** Gathers them without building a string for each table. */
+  /** Collects the values without building a string for each table. */
   static final class Collector {
     private final Set<String> catalogs = new HashSet<>();
     private final Map<List<String>, TableName> namespaces = new HashMap<>();
@@ -33,13 +33,13 @@ public record Facets(List<String> catalogs, List<String> namespaces, List<String
 
     Facets facets() {
       return new Facets(
-          first(catalogs.stream()),
-          first(namespaces.values().stream().map(TableName::namespaceText)),
-          first(teams.stream()));
+          sortAndLimit(catalogs.stream()),
+          sortAndLimit(namespaces.values().stream().map(TableName::namespaceText)),
+          sortAndLimit(teams.stream()));
     }
 
-    private static List<String> first(Stream<String> values) {
-      return values.sorted().limit(MOST).toList();
+    private static List<String> sortAndLimit(Stream<String> values) {
+      return values.sorted().limit(MAX_VALUES).toList();
     }
   }
 }

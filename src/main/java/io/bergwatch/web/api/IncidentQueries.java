@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Answers questions about incidents. */
 @Singleton
 public final class IncidentQueries {
   public static final List<String> PARAMETERS =
@@ -24,68 +23,67 @@ public final class IncidentQueries {
               Stream.of("status", "kind", "severity", "table", "id", "limit", "after"))
           .toList();
 
-  /** Above any time in milliseconds, so that a rank can hold a group and a time. */
-  private static final long GROUP = 1L << 48;
+  /** Greater than any time in milliseconds, so that one rank can sort by group and then by time. */
+  private static final long RANK_STEP = 1L << 48;
 
-  private enum Wanted {
+  private enum StatusFilter {
     OPEN,
     RESOLVED,
     ALL
   }
 
-  private final StatusLookup lake;
+  private final StatusLookup lookup;
   private final Notifier notifier;
   private final ConfigurationSource configuration;
 
-  IncidentQueries(StatusLookup lake, Notifier notifier, ConfigurationSource configuration) {
-    this.lake = lake;
+  IncidentQueries(StatusLookup lookup, Notifier notifier, ConfigurationSource configuration) {
+    this.lookup = lookup;
     this.notifier = notifier;
     this.configuration = configuration;
   }
 
   public IncidentList list(Parameters parameters) {
-    NameFilter selection = new NameFilter(parameters);
-    Wanted wanted = parameters.choice("status", Wanted.class).orElse(Wanted.OPEN);
+    NameFilter filter = new NameFilter(parameters);
+    StatusFilter wanted = parameters.choice("status", StatusFilter.class).orElse(StatusFilter.OPEN);
     Optional<IncidentKind> kind = parameters.choice("kind", IncidentKinds.ALL, IncidentKind::code);
     Optional<Severity> severity = parameters.choice("severity", Severity.class);
     Paging<Incident> paging = new Paging<>(parameters);
     Facets.Collector facets = new Facets.Collector();
-    for (Incident incident : lake.incidents()) {
+    for (Incident incident : lookup.incidents()) {
       facets.add(incident.catalog(), incident.table(), incident.team());
       String subject = incident.subject();
-      if (wanted != (incident.resolvedAt() == null ? Wanted.RESOLVED : Wanted.OPEN)
+      if (wanted != (incident.resolvedAt() == null ? StatusFilter.RESOLVED : StatusFilter.OPEN)
           && kind.map(incident.kind()::equals).orElse(true)
           && severity.map(incident.severity()::equals).orElse(true)
-          && parameters.allows("id", incident.id())
-          && parameters.allows("table", incident.table() == null ? null : subject)
-          && selection.covers(subject, incident.catalog(), incident.table(), incident.team())) {
-        paging.offer(new Paging.Place(rank(incident), incident.id()), incident);
+          && parameters.matches("id", incident.id())
+          && parameters.matches("table", incident.table() == null ? null : subject)
+          && filter.matches(subject, incident.catalog(), incident.table(), incident.team())) {
+        paging.add(rank(incident), incident.id(), incident);
       }
     }
     return new IncidentList(report(paging.items()), paging.next(), paging.total(), facets.facets());
   }
 
   IncidentReport report(Incident incident) {
-    return report(Stream.of(incident)).get(0);
+    String base = requireNonNullElse(configuration.current().externalUrl(), "");
+    return new IncidentReport(
+        IncidentView.of(incident, base), notifier.deliveries(incident, lookup.offsetOf(incident)));
   }
 
-  /** In the order of a list. */
+  /** Sorted in the same order as {@link #list}. */
   List<IncidentReport> report(Stream<Incident> incidents) {
-    String base = requireNonNullElse(configuration.current().externalUrl(), "");
+
     return incidents
         .sorted(comparingLong(IncidentQueries::rank).thenComparing(Incident::id))
-        .map(
-            incident ->
-                new IncidentReport(
-                    IncidentView.of(incident, base),
-                    notifier.deliveries(incident, lake.offsetOf(incident))))
+        .map(this::report)
         .toList();
   }
 
   /** Open before resolved, the more severe first, and within those the newest. */
   private static long rank(Incident incident) {
     return incident.resolvedAt() == null
-        ? -incident.severity().compareTo(Severity.INFO) * GROUP - incident.openedAt().toEpochMilli()
-        : GROUP - incident.resolvedAt().toEpochMilli();
+        ? -incident.severity().compareTo(Severity.INFO) * RANK_STEP
+            - incident.openedAt().toEpochMilli()
+        : RANK_STEP - incident.resolvedAt().toEpochMilli();
   }
 }

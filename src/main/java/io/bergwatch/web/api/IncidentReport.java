@@ -6,6 +6,6 @@ import io.bergwatch.pipeline.notify.Delivery;
 import io.bergwatch.support.json.SchemaName;
 import java.util.List;
 
-/** An incident as a webhook gets it, and how far its latest news has come with each receiver. */
+/** An incident as a webhook gets it, and the delivery of its last transition to each receiver. */
 @SchemaName("IncidentReport")
 public record IncidentReport(@JsonUnwrapped IncidentView incident, List<Delivery> deliveries) {}

@@ -38,15 +38,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Configures the JSON Schema generator for the conventions of {@link Json}. */
 final class JsonSchemas {
-  /** The known values of the types that are like enums, but also take those of later releases. */
+  /** The known values of enum-like types, which also accept values from later releases. */
   private static final Map<Class<?>, List<?>> CONSTANTS =
       Map.of(
-          IncidentKind.class,
-          IncidentKinds.ALL,
-          Incident.Resolution.class,
-          Incident.Resolution.ALL,
-          TableState.class,
-          TableState.ALL);
+          IncidentKind.class, IncidentKinds.ALL,
+          Incident.Resolution.class, Incident.Resolution.ALL,
+          TableState.class, TableState.ALL);
 
   private JsonSchemas() {}
 
@@ -75,7 +72,7 @@ final class JsonSchemas {
     SchemaBuilder builder = new SchemaGenerator(config.build()).buildMultipleSchemaDefinitions();
     types.forEach(builder::createSchemaReference);
     ObjectNode schemas = builder.collectDefinitions("components/schemas");
-    // The generator spells "or null" as anyOf. The released document has oneOf, with null last.
+    // The generator writes "or null" as anyOf. The released document has oneOf, with null last.
     for (JsonNode either : schemas.findParents("anyOf")) {
       JsonNode choices = ((ObjectNode) either).remove("anyOf");
       ((ObjectNode) either).putArray("oneOf").add(choices.get(1)).add(choices.get(0));
@@ -91,11 +88,8 @@ final class JsonSchemas {
       return new CustomDefinition(schema.put("type", "string"), true);
     }
     if (type == Map.class) {
-      schema
-          .put("type", "object")
-          .set(
-              "additionalProperties",
-              context.createDefinitionReference(resolved.getTypeParameters().get(1)));
+      ObjectNode values = context.createDefinitionReference(resolved.getTypeParameters().get(1));
+      schema.put("type", "object").set("additionalProperties", values);
       return new CustomDefinition(schema, true);
     }
     Object constants = type.isEnum() ? type.getEnumConstants() : CONSTANTS.get(type);
@@ -105,9 +99,8 @@ final class JsonSchemas {
       (type.isSealed() ? List.of(type.getPermittedSubclasses()) : Signals.EVIDENCE_TYPES)
           .stream()
               .sorted(comparing(JsonSchemas::name))
-              .map(
-                  member ->
-                      context.createDefinitionReference(context.getTypeContext().resolve(member)))
+              .map(context.getTypeContext()::resolve)
+              .map(context::createDefinitionReference)
               .forEach(schema.putArray("oneOf")::add);
     }
     return schema.isEmpty() ? null : new CustomDefinition(schema);
@@ -118,15 +111,9 @@ final class JsonSchemas {
     if (schema.get("allOf") instanceof ArrayNode parts
         && type.isRecord()
         && type.getRecordComponents()[0].getAccessor().isAnnotationPresent(JsonUnwrapped.class)) {
-      parts.add(
-          schema
-              .objectNode()
-              .setAll(
-                  Map.of(
-                      "properties",
-                      schema.remove("properties"),
-                      "required",
-                      schema.remove("required"))));
+      ObjectNode ownFields = parts.addObject();
+      ownFields.set("properties", schema.remove("properties"));
+      ownFields.set("required", schema.remove("required"));
     }
     JsonTypeName typeName = type.getAnnotation(JsonTypeName.class);
     if (typeName != null) {

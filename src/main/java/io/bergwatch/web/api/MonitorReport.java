@@ -7,10 +7,10 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * How bergwatch itself is doing.
+ * The health of bergwatch itself.
  *
- * @param blindSpots why trouble could go unseen now; empty when all is in view
- * @param problems what else needs mending
+ * @param blindSpots reasons why problems with tables could be missed now
+ * @param problems other things to fix
  */
 @SchemaName("MonitorReport")
 public record MonitorReport(

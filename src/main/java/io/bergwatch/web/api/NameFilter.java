@@ -13,21 +13,22 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The parameters that choose by name and team, for tables and incidents alike. */
+/** Filters tables and incidents by name and team. */
 final class NameFilter {
   static final List<String> PARAMETERS = List.of("q", "catalog", "namespace", "team");
-  private static final int LONGEST_SEARCH = 500;
+  private static final int MAX_SEARCH_LENGTH = 500;
 
   private final Parameters parameters;
   private final @Nullable String namespace;
   private final @Nullable TablePattern pattern;
   private final List<String> words;
-  private final Map<String, Map<List<String>, Boolean>> namespacesJudged = new HashMap<>();
+  private final Map<String, Map<List<String>, Boolean>> namespaceMatches = new HashMap<>();
 
   NameFilter(Parameters parameters) {
     String search = requireNonNullElse(parameters.text("q"), "").strip();
-    if (search.length() > LONGEST_SEARCH) {
-      throw ApiException.badRequest("'q' is over " + LONGEST_SEARCH + " characters. Shorten it.");
+    if (search.length() > MAX_SEARCH_LENGTH) {
+      throw ApiException.badRequest(
+          "'q' is over " + MAX_SEARCH_LENGTH + " characters. Shorten it.");
     }
     this.parameters = parameters;
     this.namespace = parameters.text("namespace");
@@ -39,21 +40,21 @@ final class NameFilter {
             .toList();
   }
 
-  /** The table is null for what concerns a whole catalog, and the name is then the catalog's. */
-  boolean covers(String name, String catalog, @Nullable TableName table, @Nullable String team) {
-    return parameters.allows("catalog", catalog)
-        && parameters.allows("team", team)
+  /** For an incident of a whole catalog, the table is null and the name is the catalog's. */
+  boolean matches(String name, String catalog, @Nullable TableName table, @Nullable String team) {
+    return parameters.matches("catalog", catalog)
+        && parameters.matches("team", team)
         && (namespace == null || (table != null && isInNamespace(table)))
         && (pattern == null ? hasWords(name) : table != null && pattern.matches(table));
   }
 
   private boolean isInNamespace(TableName table) {
-    return namespacesJudged
+    return namespaceMatches
         .computeIfAbsent(table.catalog(), catalog -> new HashMap<>())
         .computeIfAbsent(table.namespace(), parts -> isBelow(table, requireNonNull(namespace)));
   }
 
-  /** A namespace may be written with its catalog or without, and takes in those within it. */
+  /** A namespace may be given with or without its catalog, and includes nested namespaces. */
   private static boolean isBelow(TableName table, String namespace) {
     String own = table.namespaceText() + ".";
     return own.startsWith(namespace + ".")
@@ -61,12 +62,7 @@ final class NameFilter {
   }
 
   private boolean hasWords(String name) {
-    for (String word : words) {
-      if (!name.toLowerCase(Locale.ROOT).contains(word)) {
-        return false;
-      }
-    }
-    return true;
+    return words.stream().allMatch(word -> name.toLowerCase(Locale.ROOT).contains(word));
   }
 
   /** A pattern that is still being typed, such as {@code lake.*.}, is searched for as words. */

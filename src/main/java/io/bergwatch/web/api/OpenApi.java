@@ -1,19 +1,18 @@
 package io.bergwatch.web.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.web.ApiException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/**
- * The routes as {@code openapi.yaml} describes them, with the schemas of the records themselves.
- */
+/** The routes from {@code openapi.yaml}, with schemas generated from the records. */
 final class OpenApi {
   static final JsonNode DOCUMENT =
       document(
@@ -22,7 +21,7 @@ final class OpenApi {
               TableProfile.class,
               TableResource.Refresh.class,
               IncidentList.class,
-              SnoozeList.class,
+              SnoozeResource.SnoozeList.class,
               MonitorReport.class,
               Requests.Decision.class,
               Requests.SnoozeIncident.class,
@@ -32,14 +31,11 @@ final class OpenApi {
   private OpenApi() {}
 
   private static JsonNode document(List<Class<?>> bodies) {
-    try (InputStream routes = OpenApi.class.getResourceAsStream("/openapi.yaml")) {
-      ObjectNode document =
-          Json.MAPPER.valueToTree(
-              new Load(LoadSettings.builder().build()).loadFromInputStream(routes));
-      document.withObjectProperty("components").set("schemas", JsonSchemas.of(bodies));
-      return document;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String routes =
+        Uncheck.get(() -> IOUtils.toString(OpenApi.class.getResource("/openapi.yaml"), UTF_8));
+    Load yaml = new Load(LoadSettings.builder().build());
+    ObjectNode document = Json.MAPPER.valueToTree(yaml.loadFromString(routes));
+    document.withObjectProperty("components").set("schemas", JsonSchemas.of(bodies));
+    return document;
   }
 }

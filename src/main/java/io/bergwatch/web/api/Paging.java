@@ -11,20 +11,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks one page from items that come in any order, and holds no more than that page. A cursor
- * names a place in the order, not an index, so it stays right when items come and go, and at
- * another replica.
+ * Selects one page from unsorted items, and keeps only that page in memory. A cursor is a sort key,
+ * not an index, so it stays valid when items change and on other replicas.
  */
 final class Paging<T> {
   /** A lower rank comes first. The name, which is unique, breaks ties. */
-  record Place(long rank, String name) {
-    private static final Comparator<Place> ORDER =
-        comparingLong(Place::rank).thenComparing(Place::name);
+  private record SortKey(long rank, String name) {
+    private static final Comparator<SortKey> ORDER =
+        comparingLong(SortKey::rank).thenComparing(SortKey::name);
 
-    private static Place parse(String cursor) {
+    private static SortKey parse(String cursor) {
       try {
         String[] parts = new String(Base64.getUrlDecoder().decode(cursor), UTF_8).split(":", 2);
-        return new Place(Long.parseLong(parts[0]), parts[1]);
+        return new SortKey(Long.parseLong(parts[0]), parts[1]);
       } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
         throw ApiException.badRequest(
             "'after' is not a cursor. Give the 'next' of the page before.");
@@ -32,37 +31,37 @@ final class Paging<T> {
     }
 
     private String cursor() {
-      return Base64.getUrlEncoder()
-          .withoutPadding()
-          .encodeToString((rank + ":" + name).getBytes(UTF_8));
+      byte[] text = (rank + ":" + name).getBytes(UTF_8);
+      return Base64.getUrlEncoder().withoutPadding().encodeToString(text);
     }
   }
 
-  private final TreeMap<Place, T> page = new TreeMap<>(Place.ORDER);
-  private final @Nullable Place after;
+  private final TreeMap<SortKey, T> page = new TreeMap<>(SortKey.ORDER);
+  private final @Nullable SortKey after;
   private final int limit;
   private int total;
-  private boolean more;
+  private boolean hasMore;
 
   Paging(Parameters parameters) {
     String cursor = parameters.text("after");
-    this.after = cursor == null ? null : Place.parse(cursor);
+    this.after = cursor == null ? null : SortKey.parse(cursor);
     this.limit = parameters.limit();
   }
 
-  void offer(Place place, T item) {
+  void add(long rank, String name, T item) {
+    SortKey key = new SortKey(rank, name);
     total++;
-    if (after != null && Place.ORDER.compare(place, after) <= 0) {
+    if (after != null && SortKey.ORDER.compare(key, after) <= 0) {
       return;
     }
     if (page.size() == limit) {
-      more = true;
-      if (Place.ORDER.compare(place, page.lastKey()) > 0) {
+      hasMore = true;
+      if (SortKey.ORDER.compare(key, page.lastKey()) > 0) {
         return;
       }
       page.pollLastEntry();
     }
-    page.put(place, item);
+    page.put(key, item);
   }
 
   Stream<T> items() {
@@ -71,7 +70,7 @@ final class Paging<T> {
 
   /** Null on the last page. */
   @Nullable String next() {
-    return more ? page.lastKey().cursor() : null;
+    return hasMore ? page.lastKey().cursor() : null;
   }
 
   /** On all pages together. */

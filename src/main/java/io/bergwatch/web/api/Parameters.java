@@ -16,18 +16,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query string. One that is misspelt is refused: a filter that is passed over gives a wrong
- * answer that looks right. An empty value, as forms send, counts as none.
+ * A query string. The API rejects unknown parameters, because an ignored filter gives a wrong
+ * answer that looks right. An empty value, which forms send, counts as absent.
  */
-public final class Parameters {
+public record Parameters(Map<String, String> values) {
   static final int DEFAULT_LIMIT = 100;
-  static final int MOST_LIMIT = 1_000;
-
-  private final Map<String, String> values;
-
-  private Parameters(Map<String, String> values) {
-    this.values = values;
-  }
+  static final int MAX_LIMIT = 1_000;
 
   static Parameters strict(Map<String, List<String>> query, List<String> known) {
     query.forEach(
@@ -42,7 +36,7 @@ public final class Parameters {
     return lenient(query, known);
   }
 
-  /** For pages, whose links gather tracking parameters on their way through chat and mail. */
+  /** Ignores unknown parameters, because chat and mail add tracking parameters to links. */
   public static Parameters lenient(Map<String, List<String>> query, List<String> known) {
     Map<String, String> values = new TreeMap<>();
     for (String name : known) {
@@ -58,7 +52,7 @@ public final class Parameters {
     return values.get(name);
   }
 
-  /** The same, with one value set or, for null, taken out. */
+  /** A copy with one value set, or removed if it is null. */
   public Parameters with(String name, @Nullable String value) {
     Map<String, String> changed = new TreeMap<>(values);
     changed.compute(name, (unused, was) -> value);
@@ -73,7 +67,7 @@ public final class Parameters {
     return value.equalsIgnoreCase(text(name));
   }
 
-  /** With that value, or without it if it is there already. */
+  /** A copy with that value, or without it if it is already set. */
   public Parameters toggling(String name, String value) {
     return with(name, is(name, value) ? null : value);
   }
@@ -87,8 +81,8 @@ public final class Parameters {
             .collect(joining("&", "?", ""));
   }
 
-  /** Whether a value is as that parameter asks, or nothing is asked. */
-  boolean allows(String name, @Nullable String value) {
+  /** Whether the parameter is absent or equal to the value. */
+  boolean matches(String name, @Nullable String value) {
     String wanted = values.get(name);
     return wanted == null || wanted.equals(value);
   }
@@ -114,19 +108,14 @@ public final class Parameters {
     }
     if (!typed.matches("0*[1-9]\\d{0,17}")) {
       throw ApiException.badRequest(
-          "'limit' is not a count. Give one from 1 to " + MOST_LIMIT + ".");
+          "'limit' is not a count. Give one from 1 to " + MAX_LIMIT + ".");
     }
-    return (int) Math.min(Long.parseLong(typed), MOST_LIMIT);
+    return (int) Math.min(Long.parseLong(typed), MAX_LIMIT);
   }
 
   static ApiException unknown(String what, String typed, Collection<String> known) {
     String shown = Text.clip(typed, 60);
-    return ApiException.badRequest(
-        "Unknown "
-            + what
-            + " '"
-            + shown
-            + "': "
-            + (known.isEmpty() ? "leave it out" : Spelling.advice(shown, known)));
+    String advice = known.isEmpty() ? "leave it out" : Spelling.advice(shown, known);
+    return ApiException.badRequest("Unknown %s '%s': %s".formatted(what, shown, advice));
   }
 }

@@ -8,6 +8,7 @@ import io.bergwatch.model.table.Warning;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.notify.ReceiverStatus;
 import io.bergwatch.query.ReadModel;
+import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.support.text.Text;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -15,19 +16,21 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** Works out what bergwatch cannot see, and what else is amiss with it. */
+/** Reports what bergwatch cannot monitor now, and its other problems. */
 @Singleton
 public final class SelfCheck {
-  private final StatusLookup lake;
+  private final StatusLookup lookup;
   private final ConfigurationSource configuration;
   private final Notifier notifier;
   private final Clock clock;
 
-  SelfCheck(StatusLookup lake, ConfigurationSource configuration, Notifier notifier, Clock clock) {
-    this.lake = lake;
+  SelfCheck(
+      StatusLookup lookup, ConfigurationSource configuration, Notifier notifier, Clock clock) {
+    this.lookup = lookup;
     this.configuration = configuration;
     this.notifier = notifier;
     this.clock = clock;
@@ -35,12 +38,11 @@ public final class SelfCheck {
 
   public MonitorReport report() {
     Instant now = clock.instant();
-    ReadModel model = lake.model();
+    ReadModel model = lookup.model();
     Map<String, CatalogReport> byName = new TreeMap<>();
-    configuration
-        .current()
-        .catalogs()
-        .forEach(each -> byName.put(each.name(), CatalogReport.starting(each)));
+    for (CatalogSettings each : configuration.current().catalogs()) {
+      byName.put(each.name(), CatalogReport.starting(each));
+    }
     model.catalogs().forEach(each -> byName.put(each.catalog(), CatalogReport.of(each, now)));
     List<CatalogReport> catalogs = List.copyOf(byName.values());
     List<ReceiverStatus> receivers = notifier.statuses();
@@ -48,68 +50,54 @@ public final class SelfCheck {
         now,
         catalogs.stream().mapToInt(CatalogReport::tables).sum(),
         model.openIncidentCount(),
-        catalogs.stream().flatMap(catalog -> blindSpot(catalog).stream()).toList(),
+        catalogs.stream().map(SelfCheck::blindSpot).filter(Objects::nonNull).toList(),
         problems(catalogs, receivers),
         catalogs,
         receivers);
   }
 
-  private static Optional<Warning> blindSpot(CatalogReport catalog) {
+  private static @Nullable Warning blindSpot(CatalogReport catalog) {
     String name = "Catalog " + catalog.catalog();
     return switch (catalog.state()) {
-      case WATCHED -> Optional.empty();
+      case WATCHED -> null;
       case STARTING ->
-          Optional.of(
-              new Warning(
-                  "catalog_starting",
-                  name + " has not been reported on yet. If that lasts a minute, read the log."));
-      case OVERDUE ->
-          Optional.of(
-              new Warning(
-                  "unobserved",
-                  name
-                      + " has had overdue polls since "
-                      + Text.time(requireNonNullElse(catalog.polledThrough(), catalog.heardAt()))
-                      + ". Check that Kafka and every replica run, and that the catalog's rate limit"
-                      + " allows for the poll interval."));
-      case UNREACHABLE ->
-          Optional.of(
-              new Warning(
-                  "catalog_unreachable",
-                  name
-                      + " has been failing since "
-                      + Text.time(requireNonNull(catalog.failingSince()))
-                      + ": "
-                      + requireNonNull(catalog.error()).message()));
+          new Warning(
+              "catalog_starting",
+              name + " has not been reported on yet. If that lasts a minute, read the log.");
+      case OVERDUE -> {
+        String since = Text.time(requireNonNullElse(catalog.polledThrough(), catalog.heardAt()));
+        String remedy =
+            "Check that Kafka and every replica run, and that the catalog's rate limit allows for the poll interval.";
+        yield new Warning(
+            "unobserved", name + " has had overdue polls since " + since + ". " + remedy);
+      }
+      case UNREACHABLE -> {
+        String since = Text.time(requireNonNull(catalog.failingSince()));
+        String cause = requireNonNull(catalog.error()).message();
+        yield new Warning(
+            "catalog_unreachable", name + " has been failing since " + since + ": " + cause);
+      }
     };
   }
 
   private List<Warning> problems(List<CatalogReport> catalogs, List<ReceiverStatus> receivers) {
     List<Warning> problems = new ArrayList<>();
-    String refused = configuration.problem();
-    if (refused != null) {
-      problems.add(
-          new Warning(
-              "configuration_refused",
-              "The configuration file was refused, and the last good one is in force: " + refused));
+    String error = configuration.problem();
+    if (error != null) {
+      String message = "The configuration file was refused, and the last good one is in force: ";
+      problems.add(new Warning("configuration_refused", message + error));
     }
     for (CatalogReport catalog : catalogs) {
       if (catalog.incompleteListing() != null && catalog.error() == null) {
+        String message = "New tables in catalog " + catalog.catalog() + " may be missed: ";
         problems.add(
-            new Warning(
-                "incomplete_listing",
-                "New tables in catalog "
-                    + catalog.catalog()
-                    + " may be missed: "
-                    + catalog.incompleteListing().message()));
+            new Warning("incomplete_listing", message + catalog.incompleteListing().message()));
       }
     }
     for (ReceiverStatus receiver : receivers) {
       if (receiver.lastError() != null) {
-        problems.add(
-            new Warning(
-                "receiver_failing",
-                "Alerts are not reaching " + receiver.name() + ": " + receiver.lastError()));
+        String message = "Alerts are not reaching " + receiver.name() + ": ";
+        problems.add(new Warning("receiver_failing", message + receiver.lastError()));
       }
     }
     return problems;

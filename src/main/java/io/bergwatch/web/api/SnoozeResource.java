@@ -1,55 +1,50 @@
 package io.bergwatch.web.api;
 
+import static java.util.function.Function.identity;
+
 import io.bergwatch.model.event.Snooze;
+import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.support.json.SchemaName;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.HttpHeaders;
-import jakarta.ws.rs.core.MediaType;
 import java.io.InputStream;
 import java.time.Instant;
+import java.util.List;
 import org.jboss.resteasy.reactive.RestResponse;
 
 @Path("/api/v1/snoozes")
-@Produces(MediaType.APPLICATION_JSON)
 public class SnoozeResource {
-  private final CommandSender operator;
+  /** The active snoozes of patterns. */
+  @SchemaName("SnoozeList")
+  public record SnoozeList(List<Snooze> snoozes) {}
 
-  SnoozeResource(CommandSender operator) {
-    this.operator = operator;
+  private final CommandSender commands;
+
+  SnoozeResource(CommandSender commands) {
+    this.commands = commands;
   }
 
   @GET
   public SnoozeList list() {
-    return new SnoozeList(operator.snoozes());
+    return new SnoozeList(commands.snoozes());
   }
 
   @POST
   public RestResponse<Snooze> begin(HttpHeaders headers, InputStream body) {
-    Requests.SnoozePattern request =
-        RequestBodies.read(Requests.SnoozePattern.class, headers, body);
-    Instant now = operator.now();
-    return reply(
-        operator.snooze(
-            new Snooze(
-                Requests.pattern(request.pattern()),
-                now,
-                Requests.end(request.until(), request.duration(), now),
-                Requests.note(request.note()))));
+    Requests.SnoozePattern request = Requests.read(Requests.SnoozePattern.class, headers, body);
+    Instant now = commands.now();
+    TablePattern pattern = Requests.pattern(request.pattern());
+    Instant until = Requests.end(request.until(), request.duration(), now);
+    Snooze snooze = new Snooze(pattern, now, until, Requests.note(request.note()));
+    return commands.snooze(snooze).toResponse(identity());
   }
 
   @DELETE
   @Path("{pattern}")
-  public RestResponse<Snooze> end(@PathParam("pattern") String pattern) {
-    return reply(operator.endSnooze(Requests.pattern(pattern)));
-  }
-
-  private static RestResponse<Snooze> reply(CommandSender.Result<Snooze> result) {
-    return result.applied()
-        ? RestResponse.ok(result.value())
-        : RestResponse.accepted(result.value());
+  public RestResponse<Snooze> end(String pattern) {
+    return commands.endSnooze(Requests.pattern(pattern)).toResponse(identity());
   }
 }

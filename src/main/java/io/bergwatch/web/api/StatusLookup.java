@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The read model, for as long as it can be trusted, and the ways to find things in it. */
+/** Finds tables and incidents in the read model, once it has loaded. */
 @Singleton
 public final class StatusLookup {
   private final ReadModel model;
@@ -26,7 +26,7 @@ public final class StatusLookup {
     this.recent = recent;
   }
 
-  /** Refuses while it is being loaded, since half a lake looks like a healthy one. */
+  /** Fails with 503 while loading, because partial state would look healthy. */
   ReadModel model() {
     if (!model.caughtUp() || !recent.caughtUp()) {
       throw new ApiException(
@@ -45,21 +45,18 @@ public final class StatusLookup {
     } catch (IllegalArgumentException e) {
       throw ApiException.badRequest("The name " + e.getMessage());
     }
-    return model()
-        .table(table)
-        .orElseThrow(
-            () ->
-                new ApiException(
-                    404,
-                    "no_such_table",
-                    "No table named "
-                        + Text.clip(name, 300)
-                        + " is watched. Check the spelling and the letter case. A new table appears"
-                        + " when its catalog is next listed, and a dropped one goes once the drop is"
-                        + " accepted."));
+    return model().table(table).orElseThrow(() -> noSuchTable(name));
   }
 
-  /** The open ones, and then those that were resolved lately. */
+  private static ApiException noSuchTable(String name) {
+    String remedy =
+        "Check the spelling and the letter case. A new table appears when its catalog is next"
+            + " listed, and a dropped one goes once the drop is accepted.";
+    return ApiException.notFound(
+        "no_such_table", "No table named " + Text.clip(name, 300) + " is watched. " + remedy);
+  }
+
+  /** The open incidents, then the recently resolved ones. */
   Collection<Incident> incidents() {
     Map<String, Incident> byId = new LinkedHashMap<>();
     model().openIncidents().forEach(incident -> byId.put(incident.id(), incident));
@@ -68,23 +65,22 @@ public final class StatusLookup {
   }
 
   Incident incident(String id) {
-    return incidents().stream()
-        .filter(incident -> incident.id().equals(id))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new ApiException(
-                    404,
-                    "no_such_incident",
-                    "No open or recent incident has that id. One that was resolved long ago is still"
-                        + " listed with its table."));
+    for (Incident incident : incidents()) {
+      if (incident.id().equals(id)) {
+        return incident;
+      }
+    }
+    throw ApiException.notFound(
+        "no_such_incident",
+        "No open or recent incident has that id. One that was resolved long ago is still"
+            + " listed with its table.");
   }
 
   long offsetOf(Incident incident) {
     return recent.offsetOf(incident);
   }
 
-  /** The incident as it stands now. Empty in the moment between its end and the news of that. */
+  /** The current state of the incident. Briefly empty after it resolves, until that is read. */
   Optional<Incident> latest(Incident incident) {
     Optional<OpenIncidents> open =
         incident.table() == null

@@ -14,16 +14,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is known of a table. The history is fetched from Kafka, and all from {@code rhythm} on
- * is null while that does not answer. Its lists are oldest first.
+ * Everything known about a table. The history is fetched from Kafka; if that fails, all fields from
+ * {@code rhythm} on are null. Lists are oldest first.
  *
- * @param remedy what to do about its state, where there is something to say
- * @param reportedAt the last poll that had something to report; quiet ones are not recorded
- * @param activity the clocks as Iceberg readers see them, with what has been committed since
+ * @param remedy what to do about its state, if anything
+ * @param reportedAt the last poll that found a change; other polls are not recorded
+ * @param activity the last changes that Iceberg readers see, and the commits since
  * @param deltaActivity the same as Delta readers see them; null without a readable Delta log
  * @param rule every setting in force, and where it comes from
- * @param advice what is worth tidying up, which pages nobody
- * @param rhythm when its past says that it gets data, in words
+ * @param advice suggested maintenance, which never opens an incident
+ * @param rhythm its learned load schedule, in words
  * @param schema parents before their children; empty for a table with no Iceberg metadata
  * @param schemaChanges as in {@code check --json}; {@code changes} has their times
  * @param unacceptedChanges the breaking ones between the accepted schema and the current one
@@ -58,5 +58,5 @@ public record TableProfile(
       @Nullable String tableUuid,
       String partitionSpec,
       String sortOrder,
-      @JsonUnwrapped TableSize footprint) {}
+      @JsonUnwrapped TableSize size) {}
 }

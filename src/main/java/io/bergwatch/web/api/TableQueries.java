@@ -42,7 +42,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers questions about tables. */
 @Singleton
 public final class TableQueries {
   public static final List<String> PARAMETERS =
@@ -54,32 +53,32 @@ public final class TableQueries {
     WORST
   }
 
-  private final StatusLookup lake;
+  private final StatusLookup lookup;
   private final DetailsReader details;
   private final IncidentQueries incidents;
   private final ConfigurationSource configuration;
   private final Clock clock;
 
   TableQueries(
-      StatusLookup lake,
+      StatusLookup lookup,
       DetailsReader details,
       IncidentQueries incidents,
       ConfigurationSource configuration,
       Clock clock) {
-    this.lake = lake;
+    this.lookup = lookup;
     this.details = details;
     this.incidents = incidents;
     this.configuration = configuration;
     this.clock = clock;
   }
 
-  /** One pass over every table, which builds a summary only for those on the page. */
+  /** Makes one pass over all tables, and builds summaries only for those on the page. */
   public TableList list(Parameters parameters) {
-    NameFilter selection = new NameFilter(parameters);
+    NameFilter filter = new NameFilter(parameters);
     TableState wanted = parameters.choice("state", TableState.ALL, TableState::code).orElse(null);
     Order order = parameters.choice("order", Order.class).orElse(Order.NAME);
     Paging<TableStatus> paging = new Paging<>(parameters);
-    ReadModel model = lake.model();
+    ReadModel model = lookup.model();
     StatusView view = model.viewAt(clock.instant());
     Facets.Collector facets = new Facets.Collector();
     Map<TableState, Integer> states = new LinkedHashMap<>();
@@ -89,15 +88,14 @@ public final class TableQueries {
         (name, status) -> {
           TableName table = status.table();
           facets.add(table.catalog(), table, status.team());
-          if (selection.covers(name, table.catalog(), table, status.team())) {
+          if (filter.matches(name, table.catalog(), table, status.team())) {
             TableState state = view.state(status);
             List<TableState> problems = StatusView.problems(status);
             matching.incrementAndGet();
             problems.forEach(problem -> states.merge(problem, 1, Integer::sum));
             states.merge(state, problems.contains(state) ? 0 : 1, Integer::sum);
             if (wanted == null || wanted.equals(state) || problems.contains(wanted)) {
-              paging.offer(
-                  new Paging.Place(order == Order.WORST ? rank(status, state) : 0, name), status);
+              paging.add(order == Order.WORST ? rank(status, state) : 0, name, status);
             }
           }
         });
@@ -108,12 +106,12 @@ public final class TableQueries {
   }
 
   public TableProfile report(String name) {
-    TableStatus status = lake.table(name);
+    TableStatus status = lookup.table(name);
     return report(status, details.of(status.table()));
   }
 
   TableProfile report(TableStatus status, Optional<TableDetails> history) {
-    ReadModel model = lake.model();
+    ReadModel model = lookup.model();
     Configuration current = configuration.current();
     Policy policy =
         history.map(TableDetails::policy).orElseGet(() -> current.policyFor(status.table()));

@@ -5,28 +5,24 @@ import io.bergwatch.support.json.SchemaName;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
-import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.UriInfo;
 import java.time.Instant;
 import org.jboss.resteasy.reactive.RestResponse;
 
 @Path("/api/v1/tables")
-@Produces(MediaType.APPLICATION_JSON)
 public class TableResource {
-  /** The table will be polled at once, by whichever replica has it. */
+  /** The table will be polled at once, by the replica that owns it. */
   @SchemaName("TableResource.Refresh")
   public record Refresh(TableName table, Instant requestedAt) {}
 
-  private final StatusLookup lake;
+  private final StatusLookup lookup;
   private final TableQueries tables;
-  private final CommandSender operator;
+  private final CommandSender commands;
 
-  TableResource(StatusLookup lake, TableQueries tables, CommandSender operator) {
-    this.lake = lake;
+  TableResource(StatusLookup lookup, TableQueries tables, CommandSender commands) {
+    this.lookup = lookup;
     this.tables = tables;
-    this.operator = operator;
+    this.commands = commands;
   }
 
   @GET
@@ -36,15 +32,15 @@ public class TableResource {
 
   @GET
   @Path("{table}")
-  public TableProfile get(@PathParam("table") String table) {
+  public TableProfile get(String table) {
     return tables.report(table);
   }
 
-  /** Any body is passed over, so that a catalog's hook can be pointed here as it is. */
+  /** Ignores any body, so that a catalog's webhook can call this unchanged. */
   @POST
   @Path("{table}/refresh")
-  public RestResponse<Refresh> refresh(@PathParam("table") String name) {
-    TableName table = lake.table(name).table();
-    return RestResponse.accepted(new Refresh(table, operator.refresh(table)));
+  public RestResponse<Refresh> refresh(String table) {
+    TableName name = lookup.table(table).table();
+    return RestResponse.accepted(new Refresh(name, commands.refresh(name)));
   }
 }

@@ -23,11 +23,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table in a list. What {@code check --json} also has goes by the same names.
+ * A table in a list. Fields shared with {@code check --json} have the same names.
  *
  * @param summary the verdict, in a sentence
- * @param findings all that is wrong, even while a snooze or a window holds its incident back
- * @param breakingChanges how many stand between the accepted schema and the current one
+ * @param findings all problems, even those whose incident a snooze or a window suppresses
+ * @param breakingChanges the number between the accepted schema and the current one
  * @param openIncidents their ids
  */
 @SchemaName("TableSummary")

@@ -1,2 +1,2 @@
-/** The JSON API. Its records are a released surface, and they are all that the pages draw on. */
+/** The JSON API. Its records are a public interface, and the only data that the pages use. */
 package io.bergwatch.web.api;

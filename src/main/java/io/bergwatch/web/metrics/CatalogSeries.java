@@ -7,13 +7,13 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where each catalog stands, by the word of all replicas. */
+/** The state of each catalog, combined from the heartbeats of all replicas. */
 final class CatalogSeries {
   private CatalogSeries() {}
 
   static void write(Exposition out, List<CatalogStatus> catalogs, Instant now) {
-    Exposition.Subjects<CatalogStatus> each =
-        out.about(catalogs, catalog -> Labels.of("catalog", catalog.catalog()));
+    Exposition.FamilyWriter<CatalogStatus> each =
+        out.forItems(catalogs, catalog -> Labels.of("catalog", catalog.catalog()));
     each.family(
         gauge("catalog_up", "0 while the catalog or its storage is failing at large."),
         catalog -> up(catalog, now));
@@ -32,7 +32,7 @@ final class CatalogSeries {
         CatalogStatus::heardAt);
   }
 
-  /** Unknown when no replica has reported for a while and the last word was good. */
+  /** Unknown if the last heartbeat reported no outage, but is too old. */
   private static @Nullable Boolean up(CatalogStatus catalog, Instant now) {
     if (catalog.outage().isPresent()) {
       return false;

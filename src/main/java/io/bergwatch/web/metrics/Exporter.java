@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Answers scrapes with this replica's share of the lake, so that all together show it once. */
+/** Exports only this replica's shards, so that each table appears once across all replicas. */
 public final class Exporter {
   public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -34,27 +34,27 @@ public final class Exporter {
   }
 
   /** Streams one scrape, and leaves the stream open. */
-  public void write(OutputStream stream, ProcessMetrics vitals, Instant now) {
+  public void write(OutputStream stream, ProcessMetrics process, Instant now) {
     Exposition out = new Exposition(stream);
     boolean caughtUp = model.caughtUp();
     out.single(
         gauge("caught_up", "0 until this replica has read the state of the lake."), caughtUp);
     out.single(
         gauge("configuration_valid", "0 while the configuration file on disk is refused."),
-        vitals.configurationValid());
+        process.configurationValid());
     if (caughtUp) {
-      share(out, vitals.settings(), model.viewAt(now));
+      writeOwned(out, process.settings(), model.viewAt(now));
     }
-    ReceiverSeries.write(out, vitals.receivers(), now);
-    out.text(vitals.meters());
+    ReceiverSeries.write(out, process.receivers(), now);
+    out.text(process.meters());
     out.flush();
   }
 
   /**
-   * The lease is read once. Alert rules take an incident's absence for its end only if its shard is
-   * exported, so a rebalance must not fall between the shards and the incidents of one scrape.
+   * Reads the lease once. Alert rules treat a missing incident as resolved only if its shard is
+   * exported, so the shards and incidents of one scrape must agree even during a rebalance.
    */
-  private void share(Exposition out, MetricsSettings settings, StatusView view) {
+  private void writeOwned(Exposition out, MetricsSettings settings, StatusView view) {
     Set<Integer> shards = new TreeSet<>(lease.shards());
     out.single(gauge("shards", "Shards that the tables are divided into."), cluster.shards());
     out.family(
@@ -66,19 +66,19 @@ public final class Exporter {
     IncidentSeries.write(out, owned(model.openIncidents(), Keys::of, shards), view.now());
     CatalogSeries.write(
         out, owned(model.catalogs(), each -> Keys.ofCatalog(each.catalog()), shards), view.now());
-    tables(out, mine(shards, status -> status.table().toString()), settings, view);
+    writeTables(out, isOwned(shards, status -> status.table().toString()), settings, view);
   }
 
   /**
-   * The format goes family by family, but each status is visited only once: statuses lie all over
-   * the heap, and a pass for each family would spend its time waiting for memory.
+   * Visits each status once, although the format is grouped by family. Statuses are scattered over
+   * the heap, so one pass per family would be slow from cache misses.
    */
-  private void tables(
-      Exposition out, Predicate<TableStatus> mine, MetricsSettings settings, StatusView view) {
+  private void writeTables(
+      Exposition out, Predicate<TableStatus> isOwned, MetricsSettings settings, StatusView view) {
     StateCounts counts = new StateCounts();
     TableSeries series = new TableSeries(settings, view.now());
     for (TableStatus status : model.tables()) {
-      if (mine.test(status)) {
+      if (isOwned.test(status)) {
         TableState state = view.state(status);
         List<TableState> problems = StatusView.problems(status);
         counts.add(status.table(), state, problems);
@@ -90,11 +90,11 @@ public final class Exporter {
   }
 
   private <T> List<T> owned(Collection<T> all, Function<T, String> key, Set<Integer> shards) {
-    return all.stream().filter(mine(shards, key)).toList();
+    return all.stream().filter(isOwned(shards, key)).toList();
   }
 
-  private <T> Predicate<T> mine(Set<Integer> shards, Function<T, String> key) {
-    boolean alone = shards.size() == cluster.shards();
-    return each -> alone || shards.contains(cluster.shardOf(key.apply(each)));
+  private <T> Predicate<T> isOwned(Set<Integer> shards, Function<T, String> key) {
+    boolean ownsAll = shards.size() == cluster.shards();
+    return each -> ownsAll || shards.contains(cluster.shardOf(key.apply(each)));
   }
 }

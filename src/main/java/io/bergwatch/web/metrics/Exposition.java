@@ -11,17 +11,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes Prometheus's text format, version 0.0.4. An unknown value leaves no sample, and a family
- * without samples leaves no header.
+ * Writes Prometheus's text format, version 0.0.4. An unknown value writes no sample, and a family
+ * without samples writes no header.
  */
 final class Exposition {
-  /** Writes any number of families about the same items. */
+  /** Writes any number of families forItems the same items. */
   @FunctionalInterface
-  interface Subjects<T> {
+  interface FamilyWriter<T> {
     void family(Family family, Function<T, @Nullable Object> value);
   }
 
-  private static final int LONGEST_NUMBER = 32;
+  private static final int MAX_NUMBER_LENGTH = 32;
 
   private final OutputStream out;
   private final byte[] buffer = new byte[64 << 10];
@@ -35,7 +35,7 @@ final class Exposition {
     family(family, List.of(value), only -> Labels.NONE, only -> only);
   }
 
-  <T> Subjects<T> about(Collection<T> items, Function<T, Labels> labels) {
+  <T> FamilyWriter<T> forItems(Collection<T> items, Function<T, Labels> labels) {
     return (family, value) -> family(family, items, labels, value);
   }
 
@@ -52,18 +52,18 @@ final class Exposition {
 
   void family(Family family, List<Labels> labels, Values values) {
     byte[] name = family.name().getBytes(UTF_8);
-    byte[] lineEnd = new byte[LONGEST_NUMBER + 1];
-    lineEnd[LONGEST_NUMBER] = '\n';
-    boolean announced = false;
+    byte[] lineEnd = new byte[MAX_NUMBER_LENGTH + 1];
+    lineEnd[MAX_NUMBER_LENGTH] = '\n';
+    boolean headerWritten = false;
     for (int index = 0; index < labels.size(); index++) {
-      if (values.known(index)) {
-        if (!announced) {
+      if (values.isKnown(index)) {
+        if (!headerWritten) {
           text(family.header());
-          announced = true;
+          headerWritten = true;
         }
         append(name, 0);
         append(labels.get(index).encoded(), 0);
-        append(lineEnd, values.spell(index, lineEnd, LONGEST_NUMBER));
+        append(lineEnd, values.format(index, lineEnd, MAX_NUMBER_LENGTH));
       }
     }
   }

@@ -1,6 +1,6 @@
 package io.bergwatch.web.metrics;
 
-/** A metric's name, with the lines that introduce it. */
+/** A metric's name, TYPE and HELP. */
 record Family(String name, String type, String help) {
   private static final String PREFIX = "bergwatch_";
 

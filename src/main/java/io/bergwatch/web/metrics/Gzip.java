@@ -20,7 +20,7 @@ public final class Gzip {
     return header != null && Stream.of(header.split(",")).anyMatch(WANTED.asMatchPredicate());
   }
 
-  /** At the fastest level: deflating is most of what a scrape costs. */
+  /** Uses the fastest level, because compression is most of the cost of a scrape. */
   public static OutputStream around(OutputStream out) throws IOException {
     return new GZIPOutputStream(out, 64 << 10) {
       {

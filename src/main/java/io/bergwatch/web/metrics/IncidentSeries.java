@@ -7,14 +7,14 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
-import io.bergwatch.model.incident.IncidentView;
+import io.bergwatch.model.incident.IncidentView.State;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.IncidentKinds;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** Open incidents, which alert rules follow. No filter or cap applies: it would hide an alarm. */
+/** Open incidents, for alert rules. No filter or cap applies, because it could hide an alert. */
 final class IncidentSeries {
   private IncidentSeries() {}
 
@@ -36,16 +36,13 @@ final class IncidentSeries {
 
   private static Labels labels(Incident incident, Instant now) {
     TableName table = incident.table();
-    // A snooze that has run out stays on the incident until its table is next polled.
+    // An expired snooze stays on the incident until its table is next polled.
     boolean snoozed = incident.snoozedUntil() != null && now.isBefore(incident.snoozedUntil());
-    IncidentView.State unsnoozed =
-        incident.acknowledgedAt() == null
-            ? IncidentView.State.OPEN
-            : IncidentView.State.ACKNOWLEDGED;
+    State unsnoozed = incident.acknowledgedAt() == null ? State.OPEN : State.ACKNOWLEDGED;
     return (table == null ? Labels.of("catalog", incident.catalog()) : Labels.of(table))
         .and("kind", incident.kind().code())
         .and("severity", incident.severity())
         .and("team", requireNonNullElse(incident.team(), ""))
-        .and("state", snoozed ? IncidentView.State.SNOOZED : unsnoozed);
+        .and("state", snoozed ? State.SNOOZED : unsnoozed);
   }
 }

@@ -37,7 +37,7 @@ final class Labels {
     return and(name, Text.code(value));
   }
 
-  /** All that stands between a sample's name and its value. */
+  /** The bytes between a sample's name and its value. */
   byte[] encoded() {
     return encoded;
   }

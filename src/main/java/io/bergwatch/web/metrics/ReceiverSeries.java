@@ -9,13 +9,13 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How delivery is going. Only the replica that delivers to a receiver knows its queue. */
+/** Delivery metrics. Only the replica that delivers to a receiver knows its backlog. */
 final class ReceiverSeries {
   private ReceiverSeries() {}
 
   static void write(Exposition out, List<ReceiverStatus> receivers, Instant now) {
-    Exposition.Subjects<ReceiverStatus> each =
-        out.about(
+    Exposition.FamilyWriter<ReceiverStatus> each =
+        out.forItems(
             receivers,
             receiver -> Labels.of("receiver", receiver.name()).and("type", receiver.type()));
     each.family(

@@ -20,10 +20,12 @@ final class StateCounts {
   private final Map<Group, Integer> byFinding = new LinkedHashMap<>();
 
   void add(TableName table, TableState state, List<TableState> problems) {
-    byState.merge(new Group(table.catalog(), table.namespace(), state), 1, Integer::sum);
-    problems.forEach(
-        each ->
-            byFinding.merge(new Group(table.catalog(), table.namespace(), each), 1, Integer::sum));
+    count(byState, table, state);
+    problems.forEach(problem -> count(byFinding, table, problem));
+  }
+
+  private static void count(Map<Group, Integer> counts, TableName table, TableState state) {
+    counts.merge(new Group(table.catalog(), table.namespace(), state), 1, Integer::sum);
   }
 
   void write(Exposition out) {

@@ -17,10 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The series that each table has of its own, gathered table by table for one scrape. */
+/** The per-table series, collected table by table for one scrape. */
 final class TableSeries {
   private record Row(TableStatus status, boolean up, List<TableState> problems, Instant now) {}
 
@@ -28,47 +27,9 @@ final class TableSeries {
 
   private record Changes(Labels labels, long count) {}
 
-  private static final List<Series> SERIES =
-      Stream.of(
-              Stream.of(
-                  new Series(
-                      gauge(
-                          "table_up",
-                          "1 while the table is being read, 0 while it is unreadable or unobserved."),
-                      Row::up)),
-              Signals.ALL.stream().flatMap(signal -> seriesOf(signal, true)),
-              Signals.ALL.stream().flatMap(signal -> seriesOf(signal, false)),
-              Stream.of(
-                  size(
-                      "table_snapshots",
-                      "Snapshots that the metadata retains.",
-                      TableSize::snapshots),
-                  size(
-                      "table_oldest_snapshot_timestamp_seconds",
-                      "When the oldest retained snapshot was made.",
-                      TableSize::oldestSnapshot),
-                  size(
-                      "table_metadata_bytes",
-                      "Size of the current metadata file.",
-                      TableSize::metadataBytes),
-                  size(
-                      "table_records",
-                      "Records in the current snapshot's data files.",
-                      TableSize::records),
-                  size(
-                      "table_data_files",
-                      "Data files in the current snapshot.",
-                      TableSize::dataFiles),
-                  size(
-                      "table_delete_files",
-                      "Delete files in the current snapshot.",
-                      TableSize::deleteFiles),
-                  size(
-                      "table_size_bytes",
-                      "Size of the current snapshot's files.",
-                      TableSize::fileBytes)))
-          .flatMap(series -> series)
-          .toList();
+  private static final Family UP =
+      gauge("table_up", "1 while the table is being read, 0 while it is unreadable or unobserved.");
+  private static final List<Series> SERIES = allSeries();
 
   private final MetricsSettings settings;
   private final Instant now;
@@ -83,7 +44,7 @@ final class TableSeries {
     this.now = now;
   }
 
-  /** The cap keeps the first that come, so a steady order keeps the same ones at every scrape. */
+  /** The cap keeps the first tables, so a stable order keeps the same ones in every scrape. */
   void add(TableStatus status, TableState state, List<TableState> problems) {
     if (state.equals(TableState.DROPPED)) {
       return;
@@ -124,27 +85,52 @@ final class TableSeries {
         Changes::count);
   }
 
-  private static <M> Stream<Series> seriesOf(Signal<?, M> signal, boolean verdicts) {
+  private static List<Series> allSeries() {
+    List<Series> all = new ArrayList<>(List.of(new Series(UP, Row::up)));
+    Signals.ALL.forEach(signal -> all.addAll(seriesOf(signal, true)));
+    Signals.ALL.forEach(signal -> all.addAll(seriesOf(signal, false)));
+    all.add(size("table_snapshots", "Snapshots that the metadata retains.", TableSize::snapshots));
+    all.add(
+        size(
+            "table_oldest_snapshot_timestamp_seconds",
+            "When the oldest retained snapshot was made.",
+            TableSize::oldestSnapshot));
+    all.add(
+        size(
+            "table_metadata_bytes",
+            "Size of the current metadata file.",
+            TableSize::metadataBytes));
+    all.add(
+        size("table_records", "Records in the current snapshot's data files.", TableSize::records));
+    all.add(size("table_data_files", "Data files in the current snapshot.", TableSize::dataFiles));
+    all.add(
+        size(
+            "table_delete_files", "Delete files in the current snapshot.", TableSize::deleteFiles));
+    all.add(
+        size("table_size_bytes", "Size of the current snapshot's files.", TableSize::fileBytes));
+    return List.copyOf(all);
+  }
+
+  private static <M> List<Series> seriesOf(Signal<?, M> signal, boolean verdicts) {
     TableState unhealthy = TableState.of(signal.kind());
     Key<M> key = signal.definition().measurement();
-    return signal.definition().gauges().stream()
-        .filter(each -> each.verdict() == verdicts)
-        .map(
-            each ->
-                new Series(
-                    gauge(each.name(), each.help()),
-                    row -> {
-                      M measurement =
-                          row.up() || verdicts
-                              ? row.status().measurement(requireNonNull(key))
-                              : null;
-                      // An outage neither raises nor clears a verdict, so time does not outdate it
-                      // then.
-                      Instant at = row.up() ? row.now() : Instant.EPOCH;
-                      return measurement == null
-                          ? null
-                          : each.value().of(measurement, row.problems().contains(unhealthy), at);
-                    }));
+    List<Series> series = new ArrayList<>();
+    for (var each : signal.definition().gauges()) {
+      Function<Row, @Nullable Object> value =
+          row -> {
+            M measurement =
+                row.up() || verdicts ? row.status().measurement(requireNonNull(key)) : null;
+            // An outage neither raises nor clears a verdict, so a verdict does not expire in one.
+            Instant at = row.up() ? row.now() : Instant.EPOCH;
+            return measurement == null
+                ? null
+                : each.value().of(measurement, row.problems().contains(unhealthy), at);
+          };
+      if (each.verdict() == verdicts) {
+        series.add(new Series(gauge(each.name(), each.help()), value));
+      }
+    }
+    return series;
   }
 
   private static Series size(

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one family's samples, packed so that writing them chases no pointer. */
+/** The values of one family's samples, in primitive arrays so that writing them is fast. */
 final class Values {
   private static final byte UNKNOWN = -1;
 
@@ -13,12 +13,12 @@ final class Values {
   private byte[] decimals = new byte[16];
   private int size;
 
-  /** Takes a whole number, a truth value, a span or time, or null for an unknown. */
+  /** Takes an integer, a boolean, a duration, an instant, or null for unknown. */
   void add(@Nullable Object value) {
     if (value == null) {
       put(0, UNKNOWN);
-    } else if (value instanceof Boolean truth) {
-      put(truth ? 1 : 0, 0);
+    } else if (value instanceof Boolean flag) {
+      put(flag ? 1 : 0, 0);
     } else if (value instanceof Duration span) {
       putSeconds(span.toSeconds(), span.toMillisPart());
     } else if (value instanceof Instant time) {
@@ -28,12 +28,12 @@ final class Values {
     }
   }
 
-  boolean known(int index) {
+  boolean isKnown(int index) {
     return decimals[index] != UNKNOWN;
   }
 
-  /** Spells a value so that it ends just before {@code end}, and returns where it starts. */
-  int spell(int index, byte[] into, int end) {
+  /** Writes a value so that it ends just before {@code end}, and returns where it starts. */
+  int format(int index, byte[] into, int end) {
     int start = end;
     int point = decimals[index];
     long rest = digits[index];
@@ -49,7 +49,7 @@ final class Values {
     return start;
   }
 
-  /** Metadata can claim any time, even one whose age has more milliseconds than a long. */
+  /** Metadata can hold any timestamp, even one whose age in milliseconds overflows a long. */
   private void putSeconds(long seconds, int millis) {
     if (Math.abs(seconds) < Long.MAX_VALUE / 1_000) {
       put(seconds * 1_000 + millis, 3);

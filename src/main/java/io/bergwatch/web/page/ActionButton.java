@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A button beside an open incident, and the call of the API that it makes.
+ * A button beside an open incident, and the API call that it makes.
  *
- * @param fields what its dialog asks for; with none, it has no dialog
- * @param primary whether it ends the incident, and so counts only for the incident as it was shown
+ * @param fields the inputs of its dialog; empty for no dialog
+ * @param primary whether it resolves the incident; if so, it fails once the incident has changed
  */
 public record ActionButton(
     String label,
@@ -21,7 +21,7 @@ public record ActionButton(
     String route,
     String fields,
     String consequence,
-    String done,
+    String doneMessage,
     boolean primary) {
 
   private static final ActionButton ACKNOWLEDGE =
@@ -39,24 +39,25 @@ public record ActionButton(
           "POST",
           "snooze",
           "duration note",
-          "It stays open and quiet. If it is still true afterwards, its receivers hear of it again.",
+          "It stays open but silent. If it is still open afterwards, receivers are notified again.",
           "Snoozed.",
           false);
   private static final ActionButton END_SNOOZE =
       new ActionButton("End snooze", "DELETE", "snooze", "", "", "The snooze has ended.", false);
 
   static List<ActionButton> of(IncidentView incident, Instant now) {
-    List<ActionButton> offers = new ArrayList<>();
+    List<ActionButton> buttons = new ArrayList<>();
     if (incident.acknowledgedAt() == null) {
-      offers.add(ACKNOWLEDGE);
+      buttons.add(ACKNOWLEDGE);
     }
-    offers.add(requireNonNullElse(incident.snoozedUntil(), now).isAfter(now) ? END_SNOOZE : SNOOZE);
+    buttons.add(
+        requireNonNullElse(incident.snoozedUntil(), now).isAfter(now) ? END_SNOOZE : SNOOZE);
     KindDescription.Acceptance accept = IncidentKinds.describe(incident.kind()).acceptance();
     if (accept != null) {
-      offers.add(
+      buttons.add(
           new ActionButton(
               accept.label(), "POST", "accept", "note", accept.consequence(), accept.done(), true));
     }
-    return offers;
+    return buttons;
   }
 }

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The stretch of time that a timeline covers. Places are percentages, so it fits any width. */
+/** The time range of a timeline. Positions are percentages, so that it fits any width. */
 public record Axis(Instant from, Instant to) {
-  private static final int MOST_TICKS = 8;
+  private static final int MAX_TICKS = 8;
   private static final List<Duration> STEPS =
       Stream.of(
               "PT10S", "PT15S", "PT30S", "PT1M", "PT2M", "PT5M", "PT10M", "PT15M", "PT30M", "PT1H",
@@ -22,58 +22,50 @@ public record Axis(Instant from, Instant to) {
           .map(Duration::parse)
           .toList();
 
-  /** A minor one is left out on a narrow screen. */
+  /** A minor tick is hidden on a narrow screen. */
   public record Tick(String x, String label, boolean minor) {}
 
   boolean covers(Instant time) {
     return !time.isBefore(from) && !time.isAfter(to);
   }
 
-  /** From 0 to 1. A time outside is put at the nearer end. */
-  double share(Instant time) {
-    return Math.max(
-        0, Math.min(1, (seconds(time) - seconds(from)) / (seconds(to) - seconds(from))));
+  /** From 0 to 1. A time outside the range is clamped. */
+  double fraction(Instant time) {
+    double fraction = (seconds(time) - seconds(from)) / (seconds(to) - seconds(from));
+    return Math.max(0, Math.min(1, fraction));
   }
 
-  /** A writer's timestamp can be anything, and a span in milliseconds would overflow on some. */
+  /** A writer's timestamp can have any value, so a duration in milliseconds could overflow. */
   private static double seconds(Instant time) {
     return time.getEpochSecond() + time.getLong(ChronoField.MILLI_OF_SECOND) / 1e3;
   }
 
   String x(Instant time) {
-    return percent(share(time));
+    return percent(fraction(time));
   }
 
-  static String percent(double share) {
-    return String.format(Locale.ROOT, "%.2f%%", share * 100);
+  static String percent(double fraction) {
+    return String.format(Locale.ROOT, "%.2f%%", fraction * 100);
   }
 
-  Duration length() {
-    return Duration.between(from, to);
-  }
-
-  /** They keep clear of both ends and of the present, which has a label of its own. */
+  /** No tick is near either end, or near the "now" label. */
   List<Tick> ticks(Instant now) {
-    Duration least = length().dividedBy(MOST_TICKS);
+    Duration minStep = Duration.between(from, to).dividedBy(MAX_TICKS);
     long step =
         STEPS.stream()
-            .filter(each -> each.compareTo(least) >= 0)
+            .filter(each -> each.compareTo(minStep) >= 0)
             .findFirst()
-            .orElse(least)
+            .orElse(minStep)
             .toSeconds();
     List<Tick> ticks = new ArrayList<>();
-    for (long n = Math.floorDiv(from.getEpochSecond(), step) + 1;
-        n * step < to.getEpochSecond();
-        n++) {
+    long first = Math.floorDiv(from.getEpochSecond(), step) + 1;
+    for (long n = first; n * step < to.getEpochSecond(); n++) {
       Instant time = Instant.ofEpochSecond(n * step);
-      double room =
-          Math.min(Math.abs(share(time) - share(now)), Math.min(share(time), 1 - share(time)));
-      if (room > 0.05) {
-        ticks.add(
-            new Tick(
-                x(time),
-                label(time, step),
-                n % (step < 60 ? 3 : 2) != 0 || Math.abs(share(time) - share(now)) < 0.2));
+      double fromNow = Math.abs(fraction(time) - fraction(now));
+      double fromEdge = Math.min(fraction(time), 1 - fraction(time));
+      if (Math.min(fromNow, fromEdge) > 0.05) {
+        boolean minor = n % (step < 60 ? 3 : 2) != 0 || fromNow < 0.2;
+        ticks.add(new Tick(x(time), label(time, step), minor));
       }
     }
     return ticks;
@@ -88,8 +80,7 @@ public record Axis(Instant from, Instant to) {
     } else {
       pattern = stepSeconds < 60 ? "HH:mm:ss" : "HH:mm";
     }
-    return DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH)
-        .withZone(ZoneOffset.UTC)
-        .format(time);
+    return time.atOffset(ZoneOffset.UTC)
+        .format(DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH));
   }
 }

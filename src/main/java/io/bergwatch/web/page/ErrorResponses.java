@@ -13,7 +13,7 @@ import java.time.Clock;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
-/** Answers every failed request with its cause and remedy: as a page for people, else as JSON. */
+/** Turns every failure into an error response: a page for a browser, otherwise JSON. */
 public class ErrorResponses {
   private static final Logger LOG = Logger.getLogger(ErrorResponses.class);
 
@@ -24,35 +24,35 @@ public class ErrorResponses {
   }
 
   @ServerExceptionMapper
-  public Response answer(Exception failure, RoutingContext context) {
-    ApiException refusal = explain(failure, context);
-    Response.ResponseBuilder reply = Response.status(refusal.status());
-    refusal.headers().forEach(reply::header);
-    if (!AccessFilter.wantsPage(context)) {
-      return reply.type(MediaType.APPLICATION_JSON).entity(Json.write(refusal.reply())).build();
+  public Response toResponse(Exception failure, RoutingContext request) {
+    ApiException error = toApiException(failure, request);
+    Response.ResponseBuilder reply = Response.status(error.status());
+    error.headers().forEach(reply::header);
+    if (!AccessFilter.wantsPage(request)) {
+      return reply.type(MediaType.APPLICATION_JSON).entity(Json.write(error.reply())).build();
     }
-    PageContext frame = PageContext.bare(context, clock.instant());
-    String advice = Text.sentence(refusal.reply().error().message());
+    PageContext context = PageContext.empty(request, clock.instant());
+    String advice = Text.sentence(error.reply().error().message());
     TemplateInstance page =
-        switch (refusal.status()) {
-          case 404 -> Templates.message(frame, "search", "Not found", advice);
-          case 503 -> Templates.message(frame, "waiting", "Loading the lake", advice);
-          case 500 -> Templates.message(frame, "warning", "Something went wrong", advice);
-          default -> Templates.message(frame, "warning", "That address cannot be shown", advice);
+        switch (error.status()) {
+          case 404 -> Templates.message(context, "search", "Not found", advice);
+          case 503 -> Templates.message(context, "waiting", "Loading the lake", advice);
+          case 500 -> Templates.message(context, "warning", "Something went wrong", advice);
+          default -> Templates.message(context, "warning", "That address cannot be shown", advice);
         };
     return reply.type(PageResource.HTML).entity(page.render()).build();
   }
 
-  private static ApiException explain(Exception failure, RoutingContext context) {
-    if (failure instanceof ApiException refusal) {
-      return refusal;
+  private static ApiException toApiException(Exception failure, RoutingContext request) {
+    if (failure instanceof ApiException error) {
+      return error;
     }
     int status =
         failure instanceof WebApplicationException known ? known.getResponse().getStatus() : 500;
     String routes = " /api/v1/openapi.json lists the routes of the API.";
     if (status == 404) {
-      return new ApiException(
-          404, "no_such_route", "There is nothing at this address. Check its spelling;" + routes);
+      return ApiException.notFound(
+          "no_such_route", "There is nothing at this address. Check its spelling;" + routes);
     }
     if (status == 405) {
       return new ApiException(
@@ -63,10 +63,9 @@ public class ErrorResponses {
           status, "bad_request", "The address or a header does not fit this route." + routes);
     }
     LOG.errorf(
-        failure, "Failed to answer %s %s", context.request().method(), context.normalizedPath());
-    return new ApiException(
-        500,
-        "internal",
-        "bergwatch failed to answer. Its log has the cause; please report this as a bug.");
+        failure, "Failed to answer %s %s", request.request().method(), request.normalizedPath());
+    String message =
+        "bergwatch failed to answer. Its log has the cause; please report this as a bug.";
+    return new ApiException(500, "internal", message);
   }
 }

@@ -4,15 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.incident.Action;
-import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.pipeline.notify.Delivery;
-import io.bergwatch.pipeline.notify.ReceiverStatus;
-import io.bergwatch.query.TableState;
-import io.bergwatch.query.view.UniformReport;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.support.text.Text;
-import io.bergwatch.web.api.CatalogReport;
 import io.quarkus.qute.TemplateExtension;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -25,14 +19,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the templates can ask of a value. Each gives plain text, which Qute then escapes. */
+/** Formatting methods for the templates. They return plain text, which Qute escapes. */
 @TemplateExtension
 public final class Formats {
   private static final DateTimeFormatter SECOND =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final List<String> SIZES = List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
 
-  /** A stretch of a message, which was in back-quotes if it is code. */
+  /** A part of a message. Code is what was between back-quotes. */
   public record Span(String text, boolean code) {}
 
   private Formats() {}
@@ -91,12 +85,12 @@ public final class Formats {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
-  /** Only such a value becomes a link: a runbook of {@code javascript:} stays text. */
+  /** Only these become links, so a {@code javascript:} runbook stays text. */
   static boolean isWebAddress(String text) {
     return text.matches("(?i)https?://\\S+");
   }
 
-  /** Where the back-quotes do not pair up neatly, one is part of a name, and all are shown. */
+  /** If the back-quotes are not in pairs, one is part of a name, so all are shown as text. */
   static List<Span> spans(String message) {
     String[] parts = message.split("`", -1);
     if (parts.length % 2 == 0 || message.contains("``")) {
@@ -116,36 +110,12 @@ public final class Formats {
     return table.toString().substring(qualifier(table).length());
   }
 
-  /** A filter's choices, with the one in force even when nothing has that value now. */
+  /** A filter's options, including the selected one even if nothing has that value now. */
   static List<String> including(List<String> values, @Nullable String chosen) {
     return Stream.concat(values.stream(), Stream.ofNullable(chosen)).distinct().toList();
   }
 
-  static StateBadge look(TableState condition) {
-    return StateBadge.of(condition);
-  }
-
-  static StateBadge look(IncidentKind kind) {
-    return StateBadge.of(kind);
-  }
-
-  static StateBadge look(CatalogReport.State state) {
-    return StateBadge.of(state);
-  }
-
-  static StateBadge look(Delivery.State state) {
-    return StateBadge.of(state);
-  }
-
-  static StateBadge look(ReceiverStatus receiver) {
-    return StateBadge.of(receiver);
-  }
-
-  static StateBadge look(UniformReport uniform) {
-    return StateBadge.of(uniform);
-  }
-
-  static String words(Action action) {
+  static String label(Action action) {
     Instant until = requireNonNullElse(action.until(), action.at());
     return switch (action.kind()) {
       case ACKNOWLEDGE -> "Acknowledged";

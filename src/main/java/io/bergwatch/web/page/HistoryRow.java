@@ -1,7 +1,6 @@
 package io.bergwatch.web.page;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.Change;
@@ -14,10 +13,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entry of a table's history, in words.
+ * An entry of a table's history, as the page shows it.
  *
  * @param reference the snapshot id, the Delta version or the field id
- * @param added rows, where the writer counted them; so is {@code deleted}
+ * @param added a row count, like {@code deleted}; null if the writer did not record it
  */
 public record HistoryRow(
     Instant at,
@@ -39,47 +38,36 @@ public record HistoryRow(
     SCHEMA("Schema", "triangle", "plain"),
     OTHER("Other", "cross", "plain");
 
-    private final String label;
-    private final String shape;
-    private final String tone;
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+    private final StateBadge badge;
 
     Lane(String label, String shape, String tone) {
-      this.label = label;
-      this.shape = shape;
-      this.tone = tone;
+      badge = new StateBadge(label, tone, shape);
     }
 
-    public StateBadge look() {
-      return new StateBadge(label, tone, shape);
+    public StateBadge badge() {
+      return badge;
     }
   }
 
   /**
-   * Puts the commits into words. A converter may write a full append for any Delta commit, so where
-   * there is a Delta log, that alone says which commits changed rows.
+   * A converter may write a full append for any Delta commit. So if there is a Delta log, only the
+   * log says which commits changed rows.
    */
   static List<HistoryRow> ofCommits(List<Change> commits, @Nullable UniformReport uniform) {
     boolean hasLog = commits.stream().anyMatch(Change.DeltaCommit.class::isInstance);
-    boolean converts =
-        uniform != null
-            && (uniform.state() != UniformState.OFF || uniform.convertedDeltaVersion() != null);
-    long converted =
-        converts
-            ? requireNonNullElse(requireNonNull(uniform).convertedDeltaVersion(), -1L)
-            : Long.MAX_VALUE;
+    long converted = lastConvertedVersion(uniform);
     return commits.stream()
         .map(
             change ->
                 change instanceof Change.DeltaCommit delta
-                    ? of(
-                        delta,
-                        delta.version() > converted ? Lane.UNCONVERTED : lane(delta.effect()))
+                    ? of(delta, converted)
                     : of((Change.Commit) change, hasLog))
         .sorted(comparing(HistoryRow::at))
         .toList();
   }
 
-  /** Puts a change of schema, layout or lineage into words. */
+  /** For a change of schema, layout or lineage. */
   static HistoryRow of(Change change) {
     if (change instanceof Change.FieldChange field) {
       return of(field.at(), field.field());
@@ -105,17 +93,20 @@ public record HistoryRow(
         null);
   }
 
-  private static HistoryRow of(Change.DeltaCommit commit, Lane lane) {
+  private static HistoryRow of(Change.DeltaCommit commit, long converted) {
+    Lane lane = commit.version() > converted ? Lane.UNCONVERTED : lane(commit.effect());
     String operation = requireNonNullElse(commit.operation(), "commit");
-    return new HistoryRow(
-        commit.at(),
-        lane,
-        operation,
-        "Delta " + commit.version(),
-        null,
-        null,
-        commit.engine(),
-        null);
+    String version = "Delta " + commit.version();
+    return new HistoryRow(commit.at(), lane, operation, version, null, null, commit.engine(), null);
+  }
+
+  /** Without UniForm, no version is waiting for conversion. */
+  private static long lastConvertedVersion(@Nullable UniformReport uniform) {
+    if (uniform == null) {
+      return Long.MAX_VALUE;
+    }
+    long ifNone = uniform.state() == UniformState.OFF ? Long.MAX_VALUE : -1;
+    return requireNonNullElse(uniform.convertedDeltaVersion(), ifNone);
   }
 
   boolean isCommit() {
@@ -148,9 +139,8 @@ public record HistoryRow(
 
   private static String describe(Change change) {
     if (change instanceof Change.Rollback rollback) {
-      return "rolled back from snapshot `%s` to `%s`"
-          .formatted(
-              rollback.fromSnapshotId(), requireNonNullElse(rollback.toSnapshotId(), "none"));
+      String target = requireNonNullElse(rollback.toSnapshotId(), "none");
+      return "rolled back from snapshot `%s` to `%s`".formatted(rollback.fromSnapshotId(), target);
     }
     if (change instanceof Change.Gap gap) {
       return gap.message();

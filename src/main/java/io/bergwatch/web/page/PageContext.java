@@ -1,5 +1,6 @@
 package io.bergwatch.web.page;
 
+import static io.bergwatch.web.AccessFilter.isSignedIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bergwatch.model.incident.IncidentView;
@@ -10,18 +11,18 @@ import io.bergwatch.support.text.Text;
 import io.bergwatch.web.AccessFilter;
 import io.bergwatch.web.api.MonitorReport;
 import io.vertx.ext.web.RoutingContext;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.net.URL;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /**
- * What every page is set in.
+ * The data that the layout of every page needs.
  *
- * @param root the way up to the first page. Links are relative, so a proxy may add any prefix.
+ * @param root the relative path to the home page, so that a proxy may add any prefix
  */
 public record PageContext(
     String root,
@@ -31,29 +32,31 @@ public record PageContext(
     List<Warning> blindSpots,
     List<Warning> problems) {
 
-  private static final int MOST_NOTICES = 3;
+  private static final int MAX_WARNINGS = 3;
   private static final String ASSET_VERSION =
       Digest.of(read("page.css") + read("page.js") + read("icon.svg"));
 
-  /** A frame that tells nothing of the lake. */
-  static PageContext bare(RoutingContext context, Instant now) {
-    long depth = AccessFilter.depth(context);
-    String root = depth <= 1 ? "./" : "../".repeat((int) depth - 1);
-    return new PageContext(root, now, AccessFilter.isSignedIn(context), 0, List.of(), List.of());
+  /** Reveals nothing about the tables, for sign-in and error pages. */
+  static PageContext empty(RoutingContext request, Instant now) {
+    return new PageContext(root(request), now, isSignedIn(request), 0, List.of(), List.of());
   }
 
-  static PageContext of(RoutingContext context, MonitorReport monitor) {
-    PageContext bare = bare(context, monitor.now());
+  static PageContext of(RoutingContext request, MonitorReport monitor) {
     return new PageContext(
-        bare.root,
-        bare.now,
-        bare.signedIn,
+        root(request),
+        monitor.now(),
+        isSignedIn(request),
         monitor.openIncidents(),
-        few(monitor.blindSpots()),
-        few(monitor.problems()));
+        truncate(monitor.blindSpots()),
+        truncate(monitor.problems()));
   }
 
-  /** Browsers keep an asset for long, so its address changes with its content. */
+  private static String root(RoutingContext request) {
+    long depth = AccessFilter.depth(request);
+    return depth <= 1 ? "./" : "../".repeat((int) depth - 1);
+  }
+
+  /** Browsers cache assets for a long time, so the URL changes with the content. */
   public String asset(String name) {
     return root + "assets/" + name + "?v=" + ASSET_VERSION;
   }
@@ -62,35 +65,31 @@ public record PageContext(
     return root + "tables/" + Formats.segment(table.toString());
   }
 
-  public boolean isAhead(Instant time) {
+  public boolean isFuture(Instant time) {
     return time.isAfter(now);
   }
 
   /** {@code 3 h 4 min ago}, or {@code in 20 s}. */
   public String relative(Instant time) {
     String span = Text.roughSpan(Duration.between(time, now).abs());
-    return isAhead(time) ? "in " + span : span + " ago";
+    return isFuture(time) ? "in " + span : span + " ago";
   }
 
-  public List<ActionButton> offers(IncidentView incident) {
+  public List<ActionButton> buttons(IncidentView incident) {
     return ActionButton.of(incident, now);
   }
 
-  private static List<Warning> few(List<Warning> all) {
-    if (all.size() <= MOST_NOTICES) {
+  private static List<Warning> truncate(List<Warning> all) {
+    if (all.size() <= MAX_WARNINGS) {
       return all;
     }
     Warning rest =
-        new Warning("more", "And " + (all.size() - MOST_NOTICES) + " more, listed under Monitor.");
-    return Stream.concat(all.stream().limit(MOST_NOTICES), Stream.of(rest)).toList();
+        new Warning("more", "And " + (all.size() - MAX_WARNINGS) + " more, listed under Monitor.");
+    return Stream.concat(all.stream().limit(MAX_WARNINGS), Stream.of(rest)).toList();
   }
 
   private static String read(String asset) {
-    try (InputStream in =
-        PageContext.class.getResourceAsStream("/META-INF/resources/assets/" + asset)) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    URL url = PageContext.class.getResource("/META-INF/resources/assets/" + asset);
+    return Uncheck.get(() -> IOUtils.toString(url, UTF_8));
   }
 }

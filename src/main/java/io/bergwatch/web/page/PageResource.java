@@ -2,8 +2,10 @@ package io.bergwatch.web.page;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.model.event.Snooze;
 import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.web.ApiException;
+import io.bergwatch.web.api.Facets;
 import io.bergwatch.web.api.IncidentQueries;
 import io.bergwatch.web.api.MonitorReport;
 import io.bergwatch.web.api.Parameters;
@@ -12,22 +14,23 @@ import io.bergwatch.web.api.SnoozeResource;
 import io.bergwatch.web.api.TableList;
 import io.bergwatch.web.api.TableProfile;
 import io.bergwatch.web.api.TableQueries;
+import io.bergwatch.web.page.Templates.IncidentsSection;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.UriInfo;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import org.jboss.resteasy.reactive.RestResponse;
+import org.jboss.resteasy.reactive.ResponseHeader;
+import org.jboss.resteasy.reactive.ResponseStatus;
 
 @Path("/")
 @Produces(PageResource.HTML)
 public class PageResource {
   static final String HTML = "text/html; charset=utf-8";
-  private static final String RESOLVED_AT_FIRST = "20";
+  private static final String RESOLVED_PREVIEW_LIMIT = "20";
 
   private final TableQueries tables;
   private final IncidentQueries incidents;
@@ -49,32 +52,31 @@ public class PageResource {
   }
 
   @GET
-  public String lake(UriInfo uri, RoutingContext context) {
+  public String lake(UriInfo uri, RoutingContext request) {
     Parameters query = Parameters.lenient(uri.getQueryParameters(), TableQueries.PARAMETERS);
     TableList list =
         tables.list(query.with("order", requireNonNullElse(query.text("order"), "worst")));
 
-    return Templates.lake(PageContext.of(context, selfCheck.report()), query, list).render();
+    return Templates.lake(context(request), query, list).render();
   }
 
   @GET
   @Path("tables/{table}")
-  public String table(@PathParam("table") String name, UriInfo uri, RoutingContext context) {
+  public String table(String table, UriInfo uri, RoutingContext request) {
     Timeline.Range range =
         Parameters.lenient(uri.getQueryParameters(), List.of("range"))
             .choice("range", Timeline.Range.class)
             .orElse(Timeline.Range.AUTO);
-    TableProfile report = tables.report(name);
-    PageContext frame = PageContext.of(context, selfCheck.report());
-    return Templates.table(
-            frame, TablePage.of(report, range, frame.now()), report, report.summary())
-        .render();
+    TableProfile report = tables.report(table);
+    PageContext context = context(request);
+    TablePage page = TablePage.of(report, range, context.now());
+    return Templates.table(context, page, report, report.summary()).render();
   }
 
-  /** The open ones and the last few resolved, unless a status is asked for. */
+  /** Without a status filter, shows the open incidents and the latest resolved ones. */
   @GET
   @Path("incidents")
-  public String incidents(UriInfo uri, RoutingContext context) {
+  public String incidents(UriInfo uri, RoutingContext request) {
     Parameters query = Parameters.lenient(uri.getQueryParameters(), IncidentQueries.PARAMETERS);
     String status = requireNonNullElse(query.text("status"), "all");
     List<IncidentsSection> sections = new ArrayList<>();
@@ -84,34 +86,33 @@ public class PageResource {
     }
     if (!status.equalsIgnoreCase("open")) {
       Parameters resolved = query.with("status", "resolved");
-      Parameters page = sections.isEmpty() ? resolved : resolved.with("limit", RESOLVED_AT_FIRST);
+      Parameters page =
+          sections.isEmpty() ? resolved : resolved.with("limit", RESOLVED_PREVIEW_LIMIT);
       sections.add(new IncidentsSection(false, resolved, incidents.list(page)));
     }
-    return Templates.incidents(
-            PageContext.of(context, selfCheck.report()),
-            query,
-            sections,
-            sections.get(0).list().facets(),
-            IncidentKinds.ALL,
-            snoozes.list().snoozes())
+    Facets facets = sections.get(0).list().facets();
+    List<Snooze> active = snoozes.list().snoozes();
+    return Templates.incidents(context(request), query, sections, facets, IncidentKinds.ALL, active)
         .render();
   }
 
   @GET
   @Path("monitor")
-  public String monitor(RoutingContext context) {
+  public String monitor(RoutingContext request) {
     MonitorReport monitor = selfCheck.report();
-    return Templates.monitor(PageContext.of(context, monitor), monitor).render();
+    return Templates.monitor(PageContext.of(request, monitor), monitor).render();
   }
 
   /** The access filter shows this in place of a page that needs the token. */
   @GET
   @Path("sign-in")
-  public RestResponse<String> signIn(RoutingContext context) {
-    return RestResponse.ResponseBuilder.create(
-            RestResponse.Status.UNAUTHORIZED,
-            Templates.signIn(PageContext.bare(context, clock.instant())).render())
-        .header("WWW-Authenticate", ApiException.CHALLENGE)
-        .build();
+  @ResponseStatus(401)
+  @ResponseHeader(name = "WWW-Authenticate", value = ApiException.CHALLENGE)
+  public String signIn(RoutingContext request) {
+    return Templates.signIn(PageContext.empty(request, clock.instant())).render();
+  }
+
+  private PageContext context(RoutingContext request) {
+    return PageContext.of(request, selfCheck.report());
   }
 }

@@ -8,14 +8,16 @@ import io.bergwatch.query.view.UniformReport;
 import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.signal.KindDescription;
 import io.bergwatch.web.api.CatalogReport;
+import io.quarkus.qute.TemplateExtension;
 import java.util.Map;
 
 /**
- * How a state is shown: always as a word and an icon, with colour on top of those.
+ * How a state is shown: always as a word and an icon, never by colour alone.
  *
  * @param tone a class of the style sheet
  * @param icon a symbol of {@code sprites.html}
  */
+@TemplateExtension
 public record StateBadge(String label, String tone, String icon) {
 
   private static final Map<TableState, StateBadge> WITHOUT_INCIDENT =
@@ -24,16 +26,16 @@ public record StateBadge(String label, String tone, String icon) {
           TableState.FRESH, new StateBadge("Fresh", "good", "good"),
           TableState.MEASURED, new StateBadge("No rule", "plain", "none"));
 
-  static StateBadge of(TableState state) {
-    return WITHOUT_INCIDENT.getOrDefault(state, of(state.kind()));
+  static StateBadge badge(TableState state) {
+    return WITHOUT_INCIDENT.getOrDefault(state, badge(state.kind()));
   }
 
-  static StateBadge of(IncidentKind kind) {
+  static StateBadge badge(IncidentKind kind) {
     KindDescription description = IncidentKinds.describe(kind);
     return new StateBadge(description.label(), description.tone(), description.icon());
   }
 
-  static StateBadge of(CatalogReport.State state) {
+  static StateBadge badge(CatalogReport.State state) {
     return switch (state) {
       case UNREACHABLE -> new StateBadge("Unreachable", "blind", "barred");
       case OVERDUE -> new StateBadge("Overdue", "blind", "blind");
@@ -42,7 +44,7 @@ public record StateBadge(String label, String tone, String icon) {
     };
   }
 
-  static StateBadge of(Delivery.State state) {
+  static StateBadge badge(Delivery.State state) {
     return switch (state) {
       case PENDING -> new StateBadge("pending", "plain", "waiting");
       case RETRYING -> new StateBadge("failing, will retry", "warn", "warning");
@@ -52,7 +54,7 @@ public record StateBadge(String label, String tone, String icon) {
     };
   }
 
-  static StateBadge of(ReceiverStatus receiver) {
+  static StateBadge badge(ReceiverStatus receiver) {
     if (!receiver.active()) {
       return new StateBadge("Standing by", "plain", "none");
     }
@@ -64,14 +66,14 @@ public record StateBadge(String label, String tone, String icon) {
         : new StateBadge("Delivering", "good", "good");
   }
 
-  /** Lag that is within its limit, or harmless, is no cause for alarm. */
-  static StateBadge of(UniformReport uniform) {
+  /** Lag that does not affect readers is not shown as a warning. */
+  static StateBadge badge(UniformReport uniform) {
     return switch (uniform.state()) {
       case IN_SYNC -> new StateBadge("In sync", "good", "good");
       case BEHIND -> new StateBadge("Behind", uniform.readersAffected() ? "warn" : "plain", "lag");
       case NEVER_CONVERTED -> new StateBadge("Never converted", "warn", "lag");
       case OFF -> new StateBadge("UniForm is off", "plain", "none");
-      case UNKNOWN -> of(TableState.UNKNOWN);
+      case UNKNOWN -> badge(TableState.UNKNOWN);
     };
   }
 }

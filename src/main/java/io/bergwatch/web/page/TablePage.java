@@ -3,7 +3,6 @@ package io.bergwatch.web.page;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
 
 import io.bergwatch.config.Explanation;
 import io.bergwatch.model.table.Activity;
@@ -14,12 +13,10 @@ import io.bergwatch.web.api.TableProfile;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,28 +26,22 @@ import org.jspecify.annotations.Nullable;
  * A table's report, arranged for its page. Its lists are newest first.
  *
  * @param timeline null while the history cannot be fetched
- * @param history the changes of schema, layout and lineage, those of one moment together
+ * @param history the changes of schema, layout and lineage, grouped by time
  */
 public record TablePage(
     TableProfile report,
-    List<IncidentReport> open,
-    List<IncidentReport> resolved,
     Timeline.Range range,
     @Nullable Timeline timeline,
     List<HistoryRow> commits,
-    List<Moment> history,
+    Map<Instant, List<HistoryRow>> history,
     List<HistoryRow> unaccepted,
-    Set<Integer> brokenIds,
     List<HistoryRow> pending) {
-
-  /** Changes that came at once. */
-  public record Moment(Instant at, List<HistoryRow> changes) {}
 
   public static TablePage of(TableProfile report, Timeline.Range range, Instant now) {
     UniformReport uniform = report.summary().uniform();
     List<HistoryRow> commits =
-        new ArrayList<>(HistoryRow.ofCommits(orNone(report.commits()), uniform));
-    List<HistoryRow> changes = orNone(report.changes()).stream().map(HistoryRow::of).toList();
+        new ArrayList<>(HistoryRow.ofCommits(orEmpty(report.commits()), uniform));
+    List<HistoryRow> changes = orEmpty(report.changes()).stream().map(HistoryRow::of).toList();
     Timeline timeline =
         Timeline.of(
             Stream.concat(commits.stream(), changes.stream()).toList(),
@@ -59,28 +50,29 @@ public record TablePage(
             range,
             now);
     Collections.reverse(commits);
-    Map<Instant, List<HistoryRow>> moments = new TreeMap<>(Comparator.reverseOrder());
-    changes.forEach(
-        change -> moments.computeIfAbsent(change.at(), at -> new ArrayList<>()).add(change));
     return new TablePage(
         report,
-        report.incidents().stream().filter(each -> each.incident().resolvedAt() == null).toList(),
-        report.incidents().stream().filter(each -> each.incident().resolvedAt() != null).toList(),
         range,
         report.commits() == null ? null : timeline,
         commits,
-        moments.entrySet().stream()
-            .map(moment -> new Moment(moment.getKey(), moment.getValue()))
-            .toList(),
-        inWords(report.unacceptedChanges(), now),
-        orNone(report.unacceptedChanges()).stream()
-            .map(SchemaChange::fieldId)
-            .filter(Objects::nonNull)
-            .collect(toSet()),
-        inWords(uniform == null ? null : uniform.pendingSchemaChanges(), now));
+        new TreeMap<>(changes.stream().collect(groupingBy(HistoryRow::at))).descendingMap(),
+        toRows(report.unacceptedChanges(), now),
+        toRows(uniform == null ? null : uniform.pendingSchemaChanges(), now));
   }
 
-  /** Delta commits that Iceberg readers lack. They follow the last data that those readers see. */
+  public List<IncidentReport> open() {
+    return report.incidents().stream()
+        .filter(each -> each.incident().resolvedAt() == null)
+        .toList();
+  }
+
+  public List<IncidentReport> resolved() {
+    return report.incidents().stream()
+        .filter(each -> each.incident().resolvedAt() != null)
+        .toList();
+  }
+
+  /** Unconverted Delta commits. They are all newer than the last data that Iceberg readers see. */
   public long unconverted() {
     UniformReport uniform = report.summary().uniform();
     boolean converted = uniform != null && uniform.convertedDeltaVersion() != null;
@@ -115,19 +107,20 @@ public record TablePage(
 
   /** Whether a change to this column is waiting to be accepted. */
   public boolean isBroken(TableProfile.Field column) {
-    return brokenIds.contains(column.column().id());
+    return orEmpty(report.unacceptedChanges()).stream()
+        .anyMatch(change -> Objects.equals(change.fieldId(), column.column().id()));
   }
 
-  /** The part of a column's path that its parents make up. */
+  /** A column's path without its own name. */
   public String parentsOf(TableProfile.Field column) {
     return column.path().substring(0, column.path().length() - column.column().name().length());
   }
 
-  private static List<HistoryRow> inWords(@Nullable List<SchemaChange> changes, Instant now) {
-    return orNone(changes).stream().map(change -> HistoryRow.of(now, change)).toList();
+  private static List<HistoryRow> toRows(@Nullable List<SchemaChange> changes, Instant now) {
+    return orEmpty(changes).stream().map(change -> HistoryRow.of(now, change)).toList();
   }
 
-  private static <T> List<T> orNone(@Nullable List<T> items) {
+  private static <T> List<T> orEmpty(@Nullable List<T> items) {
     return requireNonNullElse(items, List.of());
   }
 }

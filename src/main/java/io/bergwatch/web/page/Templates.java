@@ -3,6 +3,7 @@ package io.bergwatch.web.page;
 import io.bergwatch.model.event.Snooze;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.web.api.Facets;
+import io.bergwatch.web.api.IncidentList;
 import io.bergwatch.web.api.MonitorReport;
 import io.bergwatch.web.api.Parameters;
 import io.bergwatch.web.api.TableList;
@@ -14,26 +15,29 @@ import java.util.List;
 
 /** The pages in {@code templates/}. The build checks each against its parameters. */
 @CheckedTemplate(basePath = "")
-final class Templates {
+public final class Templates {
+  /** The open or the resolved incidents, and the query that lists only those. */
+  public record IncidentsSection(boolean open, Parameters query, IncidentList list) {}
+
   private Templates() {}
 
-  static native TemplateInstance lake(PageContext frame, Parameters query, TableList list);
+  static native TemplateInstance lake(PageContext context, Parameters query, TableList list);
 
   static native TemplateInstance table(
-      PageContext frame, TablePage page, TableProfile report, TableSummary table);
+      PageContext context, TablePage page, TableProfile report, TableSummary table);
 
   static native TemplateInstance incidents(
-      PageContext frame,
+      PageContext context,
       Parameters query,
       List<IncidentsSection> sections,
       Facets facets,
       List<IncidentKind> kinds,
       List<Snooze> snoozes);
 
-  static native TemplateInstance monitor(PageContext frame, MonitorReport monitor);
+  static native TemplateInstance monitor(PageContext context, MonitorReport monitor);
 
   static native TemplateInstance message(
-      PageContext frame, String symbol, String heading, String advice);
+      PageContext context, String symbol, String heading, String advice);
 
-  static native TemplateInstance signIn(PageContext frame);
+  static native TemplateInstance signIn(PageContext context);
 }

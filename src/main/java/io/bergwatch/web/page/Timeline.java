@@ -1,5 +1,6 @@
 package io.bergwatch.web.page;
 
+import static io.bergwatch.web.page.Formats.utc;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -21,11 +22,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's history, laid out for drawing: one row for each kind of commit, so that a run of
- * compactions cannot pass for data. Heights are pixels, and match those of the style sheet.
+ * A table's history, laid out for drawing. Each kind of commit has its own row, so that compactions
+ * are not mistaken for data. Heights are in pixels, and must match the style sheet.
  *
- * @param unkept the stretch before the oldest commit that is known, which must not pass for a time
- *     without commits; null when it is only a margin
+ * @param noHistory the period before the oldest known commit, marked so that it is not mistaken for
+ *     a period without commits; null if it is very short
  * @param deadline null when the table has none
  */
 public record Timeline(
@@ -34,20 +35,20 @@ public record Timeline(
     List<Row> rows,
     List<Band> bands,
     String now,
-    @Nullable Unkept unkept,
+    @Nullable NoHistory noHistory,
     @Nullable Deadline deadline,
     int bottom) {
 
   private static final int TOP = 22;
   private static final int ROW = 30;
-  private static final int SHORTEST_BAR = 6;
-  private static final int TALLEST_BAR = 2 * ROW - 8;
-  private static final int COMMITS_AT_FIRST = 60;
-  private static final int FEW_COMMITS = 8;
-  private static final Duration LEAST = Duration.ofMinutes(1);
-  private static final Set<Lane> ALWAYS = EnumSet.of(Lane.DATA, Lane.MAINTENANCE, Lane.EMPTY);
+  private static final int MIN_BAR = 6;
+  private static final int MAX_BAR = 2 * ROW - 8;
+  private static final int RECENT_COMMITS = 60;
+  private static final int MIN_COMMITS_FOR_OUTLIERS = 8;
+  private static final Duration MIN_RANGE = Duration.ofMinutes(1);
+  private static final Set<Lane> ALWAYS_SHOWN = EnumSet.of(Lane.DATA, Lane.MAINTENANCE, Lane.EMPTY);
 
-  /** How far back to go. The first is as far as it takes to show what is wrong. */
+  /** How far back to show. {@code AUTO} goes back far enough to show the current problems. */
   public enum Range {
     AUTO("Recent", Duration.ZERO),
     HOUR("1 h", Duration.ofHours(1)),
@@ -68,19 +69,19 @@ public record Timeline(
     }
   }
 
-  /** The tall row has bars, which stand on its bottom. */
-  public record Row(StateBadge look, boolean tall, int bottom, List<Mark> marks) {}
+  /** The tall row has bars, which rise from its bottom edge. */
+  public record Row(StateBadge badge, boolean tall, int bottom, List<Mark> marks) {}
 
   /** For a bar, {@code y} is its top. */
   public record Mark(String x, int y, String tone, String title) {}
 
-  /** Its label is left out where there is no room for it. */
-  public record Unkept(String width, boolean labelled, boolean minor) {}
+  /** The label is omitted if it does not fit. */
+  public record NoHistory(String width, boolean labelled, boolean minor) {}
 
   /** An incident. */
   public record Band(String x, String width, int y, String tone, boolean open, String title) {}
 
-  /** One that lies off the chart is only named, at the nearer edge. */
+  /** A deadline outside the chart has only a label, at the nearer edge. */
   public record Deadline(String x, boolean drawn, String anchor, String tone, String label) {}
 
   static Timeline of(
@@ -99,26 +100,22 @@ public record Timeline(
           history.stream()
               .filter(each -> each.lane() == lane && !each.at().isBefore(axis.from()))
               .toList();
-      if (ALWAYS.contains(lane) || !shown.isEmpty()) {
+      if (ALWAYS_SHOWN.contains(lane) || !shown.isEmpty()) {
         boolean tall = lane == Lane.DATA;
         bottom += tall ? 2 * ROW : ROW;
-        rows.add(new Row(lane.look(), tall, bottom, marks(shown, axis, tall, bottom)));
+        rows.add(new Row(lane.badge(), tall, bottom, marks(shown, axis, tall, bottom)));
       }
     }
     List<Band> bands = bands(incidents, axis, now, bottom);
-    double unkept =
-        history.stream()
-            .filter(HistoryRow::isCommit)
-            .mapToDouble(each -> axis.share(each.at()))
-            .min()
-            .orElse(0);
+    Stream<HistoryRow> commits = history.stream().filter(HistoryRow::isCommit);
+    double start = commits.mapToDouble(each -> axis.fraction(each.at())).min().orElse(0);
     return new Timeline(
         axis,
         axis.ticks(now),
         rows,
         bands,
         axis.x(now),
-        unkept > 0.03 ? new Unkept(Axis.percent(unkept), unkept > 0.2, unkept < 0.6) : null,
+        start > 0.03 ? new NoHistory(Axis.percent(start), start > 0.2, start < 0.6) : null,
         due == null ? null : deadline(due, axis, now),
         bands.isEmpty() ? bottom : bottom + ROW);
   }
@@ -127,10 +124,10 @@ public record Timeline(
     return bottom + TOP;
   }
 
-  /** What a reader who cannot see the chart is told. */
+  /** The text for screen readers. */
   public String description() {
     return rows.stream()
-            .map(row -> row.look().label() + ": " + row.marks().size())
+            .map(row -> row.badge().label() + ": " + row.marks().size())
             .collect(joining(", ", "Since " + Text.time(axis.from()) + ". ", ", incidents: "))
         + bands.size()
         + (deadline == null ? "." : ". " + Text.sentence(deadline.label()));
@@ -147,31 +144,31 @@ public record Timeline(
     }
     List<Instant> times = history.stream().map(HistoryRow::at).sorted().toList();
     Stream<Instant> shown = range == Range.ALL ? times.stream() : recent(times, now);
-    Stream<Instant> troubles =
+    Stream<Instant> incidentStarts =
         incidents.stream()
             .filter(each -> range == Range.ALL || each.resolvedAt() == null)
             .map(IncidentView::since);
     Stream<Instant> lastData =
         Stream.ofNullable(freshness == null ? null : freshness.lastDataChange());
     Instant first =
-        Stream.of(shown, troubles, lastData, Stream.of(now.minus(LEAST)))
+        Stream.of(shown, incidentStarts, lastData, Stream.of(now.minus(MIN_RANGE)))
             .flatMap(each -> each)
             .min(naturalOrder())
             .orElseThrow();
     return first.minus(Duration.between(first, now).dividedBy(40));
   }
 
-  /** The last few, less any that are so much older than the rest that they would squeeze them. */
+  /** The latest times, without outliers so old that they would compress the rest of the chart. */
   private static Stream<Instant> recent(List<Instant> times, Instant now) {
-    List<Instant> last = times.subList(Math.max(0, times.size() - COMMITS_AT_FIRST), times.size());
-    if (last.size() < FEW_COMMITS) {
+    List<Instant> last = times.subList(Math.max(0, times.size() - RECENT_COMMITS), times.size());
+    if (last.size() < MIN_COMMITS_FOR_OUTLIERS) {
       return last.stream();
     }
-    Duration usualAge = Duration.between(last.get(last.size() / 2), now).abs();
-    return last.stream().filter(now.minus(usualAge.multipliedBy(4))::isBefore);
+    Duration medianAge = Duration.between(last.get(last.size() / 2), now).abs();
+    return last.stream().filter(now.minus(medianAge.multipliedBy(4))::isBefore);
   }
 
-  /** Reaches on to a deadline that is near enough not to squeeze the past. */
+  /** Extends to a future deadline, if it is near enough not to compress the past. */
   private static Axis axis(Instant from, @Nullable Instant due, Instant now) {
     Duration past = Duration.between(from, now);
     boolean near = due != null && due.isAfter(now) && due.isBefore(now.plus(past.dividedBy(2)));
@@ -179,26 +176,24 @@ public record Timeline(
   }
 
   private static List<Mark> marks(List<HistoryRow> shown, Axis axis, boolean bars, int bottom) {
-    long most = shown.stream().mapToLong(Timeline::size).max().orElse(0);
+    long maxSize = shown.stream().mapToLong(Timeline::size).max().orElse(0);
     List<Mark> marks = new ArrayList<>();
     for (HistoryRow each : shown) {
-      double share = most == 0 ? 0.5 : (double) size(each) / most;
-      int y = bars ? bottom - (int) Math.max(SHORTEST_BAR, share * TALLEST_BAR) : bottom - ROW / 2;
+      double fraction = maxSize == 0 ? 0.5 : (double) size(each) / maxSize;
+      int y = bars ? bottom - (int) Math.max(MIN_BAR, fraction * MAX_BAR) : bottom - ROW / 2;
       String rows = bars && size(each) > 0 ? ", " + Text.count(size(each), "row") : "";
-      String tone = each.breaking() ? "bad" : each.lane().look().tone();
-      marks.add(
-          new Mark(axis.x(each.at()), y, tone, Formats.utc(each.at()) + ": " + each.text() + rows));
+      String tone = each.breaking() ? "bad" : each.lane().badge().tone();
+      marks.add(new Mark(axis.x(each.at()), y, tone, utc(each.at()) + ": " + each.text() + rows));
     }
     return marks;
   }
 
   private static long size(HistoryRow commit) {
-    return Math.max(
-        0,
-        Math.max(requireNonNullElse(commit.added(), 0L), requireNonNullElse(commit.deleted(), 0L)));
+    long added = requireNonNullElse(commit.added(), 0L);
+    return Math.max(0, Math.max(added, requireNonNullElse(commit.deleted(), 0L)));
   }
 
-  /** Those of one kind never overlap, so each kind has a track of its own within the row. */
+  /** Incidents of one kind never overlap, so each kind has one track within the row. */
   private static List<Band> bands(List<IncidentView> incidents, Axis axis, Instant now, int top) {
     List<IncidentView> shown =
         incidents.stream()
@@ -208,19 +203,15 @@ public record Timeline(
         shown.stream().map(IncidentView::kind).distinct().sorted(IncidentKinds.ORDER).toList();
     List<Band> bands = new ArrayList<>();
     for (IncidentView incident : shown) {
-      StateBadge look = StateBadge.of(incident.kind());
+      StateBadge badge = StateBadge.badge(incident.kind());
       Instant end = requireNonNullElse(incident.resolvedAt(), now);
-      double width = Math.max(0.004, axis.share(end) - axis.share(incident.since()));
+      double width = Math.max(0.004, axis.fraction(end) - axis.fraction(incident.since()));
       int middle = top + ROW * (tracks.indexOf(incident.kind()) + 1) / (tracks.size() + 1);
       boolean open = incident.resolvedAt() == null;
       String title =
-          look.label()
-              + " from "
-              + Formats.utc(incident.since())
-              + (open ? "" : " to " + Formats.utc(end));
-      bands.add(
-          new Band(
-              axis.x(incident.since()), Axis.percent(width), middle - 3, look.tone(), open, title));
+          badge.label() + " from " + utc(incident.since()) + (open ? "" : " to " + utc(end));
+      String x = axis.x(incident.since());
+      bands.add(new Band(x, Axis.percent(width), middle - 3, badge.tone(), open, title));
     }
     return bands;
   }
@@ -232,13 +223,8 @@ public record Timeline(
     if (!axis.covers(due)) {
       label = missed ? "← " + label : label + " →";
     }
-    double share = axis.share(due);
-    String anchor = share < 0.3 ? "start" : "middle";
-    return new Deadline(
-        axis.x(due),
-        axis.covers(due),
-        share > 0.7 ? "end" : anchor,
-        missed ? "bad" : "plain",
-        label);
+    double fraction = axis.fraction(due);
+    String anchor = fraction < 0.3 ? "start" : fraction > 0.7 ? "end" : "middle";
+    return new Deadline(axis.x(due), axis.covers(due), anchor, missed ? "bad" : "plain", label);
   }
 }

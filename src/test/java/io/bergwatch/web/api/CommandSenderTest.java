@@ -1,6 +1,6 @@
 package io.bergwatch.web.api;
 
-import static io.bergwatch.web.api.TestApi.refusal;
+import static io.bergwatch.web.api.TestApi.error;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.cli.demo.LocalTable;
@@ -42,13 +42,13 @@ class CommandSenderTest {
   @Test
   void anActionAnswersWithItsEffect() {
     CommandSender.Result<Incident> result =
-        api.operator.act(drift.id(), 1, action(Action.Kind.ACCEPT));
+        api.commands.act(drift.id(), 1, action(Action.Kind.ACCEPT));
 
     assertThat(result.applied()).isTrue();
     assertThat(result.value().resolution()).isEqualTo(Incident.Resolution.ACCEPTED);
     assertThat(result.value().actions()).extracting(Action::note).containsExactly("planned");
     assertThat(api.profile("lake.sales.orders").summary().state()).isEqualTo(TableState.FRESH);
-    assertThat(refusal(() -> api.operator.act(drift.id(), null, action(Action.Kind.ACKNOWLEDGE))))
+    assertThat(error(() -> api.commands.act(drift.id(), null, action(Action.Kind.ACKNOWLEDGE))))
         .startsWith("409 resolved");
   }
 
@@ -60,7 +60,7 @@ class CommandSenderTest {
           return api.poll().deliver(command);
         };
 
-    assertThat(refusal(() -> api.operator.act(drift.id(), 1, action(Action.Kind.ACCEPT))))
+    assertThat(error(() -> api.commands.act(drift.id(), 1, action(Action.Kind.ACCEPT))))
         .startsWith("409 moved_on");
     assertThat(api.profile("lake.sales.orders").unacceptedChanges()).hasSize(2);
   }
@@ -69,24 +69,24 @@ class CommandSenderTest {
   void stalenessCannotBeAccepted() {
     String stale = api.incidentOf("lake.sales.late").id();
 
-    assertThat(refusal(() -> api.operator.act(stale, null, action(Action.Kind.ACCEPT))))
+    assertThat(error(() -> api.commands.act(stale, null, action(Action.Kind.ACCEPT))))
         .startsWith("409 not_acceptable");
   }
 
   @Test
   void anActionThatIsOnlyStoredIsNotCalledDone() {
     api.kafka = event -> CompletableFuture.completedFuture(null);
-    assertThat(api.operator.act(drift.id(), null, action(Action.Kind.ACCEPT)).applied()).isFalse();
+    assertThat(api.commands.act(drift.id(), null, action(Action.Kind.ACCEPT)).applied()).isFalse();
 
     api.kafka = event -> CompletableFuture.failedFuture(new KafkaException("away"));
-    assertThat(refusal(() -> api.operator.refresh(drift.table())))
+    assertThat(error(() -> api.commands.refresh(drift.table())))
         .startsWith("503 kafka_unavailable");
   }
 
   @Test
-  void aPatternsSnoozeTakesItsOpenIncidentsAlongAndBack() {
+  void aPatternSnoozeAppliesToOpenIncidentsUntilItEnds() {
     Instant ownEnd = api.now.plusSeconds(9_000);
-    api.operator.act(drift.id(), null, new Action(Action.Kind.SNOOZE, api.now, "", ownEnd));
+    api.commands.act(drift.id(), null, new Action(Action.Kind.SNOOZE, api.now, "", ownEnd));
 
     snooze("lake.hr.*", 60);
     assertThat(snoozedUntil("late")).isNull();
@@ -94,14 +94,14 @@ class CommandSenderTest {
     assertThat(snoozedUntil("late")).isEqualTo(api.now.plusSeconds(7_200));
     snooze("lake.sales.*", 600);
     assertThat(snoozedUntil("late")).isEqualTo(api.now.plusSeconds(600));
-    assertThat(api.operator.endSnooze(TablePattern.parse("lake.sales.*")).applied()).isTrue();
+    assertThat(api.commands.endSnooze(TablePattern.parse("lake.sales.*")).applied()).isTrue();
 
     assertThat(snoozedUntil("late")).isNull();
     assertThat(snoozedUntil("orders")).isEqualTo(ownEnd);
-    assertThat(api.operator.snoozes())
+    assertThat(api.commands.snoozes())
         .extracting(each -> each.pattern().toString())
         .containsExactly("lake.hr.*");
-    assertThat(refusal(() -> api.operator.endSnooze(TablePattern.parse("lake.sales.*"))))
+    assertThat(error(() -> api.commands.endSnooze(TablePattern.parse("lake.sales.*"))))
         .startsWith("404 no_such_snooze");
   }
 
@@ -111,17 +111,17 @@ class CommandSenderTest {
     assertThat(Requests.end(null, "2 hours", now)).isEqualTo("2026-03-02T08:00:00Z");
     assertThat(Requests.end("2026-03-02T09:00:00+01:00", null, now))
         .isEqualTo("2026-03-02T08:00:00Z");
-    assertThat(refusal(() -> Requests.end(null, null, now))).contains("needs one end");
-    assertThat(refusal(() -> Requests.end("2026-03-03T00:00:00Z", "1h", now)))
+    assertThat(error(() -> Requests.end(null, null, now))).contains("needs one end");
+    assertThat(error(() -> Requests.end("2026-03-03T00:00:00Z", "1h", now)))
         .contains("needs one end");
-    assertThat(refusal(() -> Requests.end(null, "4", now))).contains("has no unit");
-    assertThat(refusal(() -> Requests.end(null, "91d", now))).contains("90 days");
-    assertThat(refusal(() -> Requests.end("2026-03-01T00:00:00Z", null, now))).contains("90 days");
-    assertThat(refusal(() -> Requests.end("2026-03-03T00:00", null, now))).contains("with a zone");
+    assertThat(error(() -> Requests.end(null, "4", now))).contains("has no unit");
+    assertThat(error(() -> Requests.end(null, "91d", now))).contains("90 days");
+    assertThat(error(() -> Requests.end("2026-03-01T00:00:00Z", null, now))).contains("90 days");
+    assertThat(error(() -> Requests.end("2026-03-03T00:00", null, now))).contains("with a zone");
   }
 
   private CommandSender.Result<Snooze> snooze(String pattern, int seconds) {
-    return api.operator.snooze(
+    return api.commands.snooze(
         new Snooze(TablePattern.parse(pattern), api.now, api.now.plusSeconds(seconds), ""));
   }
 

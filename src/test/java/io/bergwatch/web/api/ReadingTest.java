@@ -1,7 +1,7 @@
 package io.bergwatch.web.api;
 
+import static io.bergwatch.web.api.TestApi.error;
 import static io.bergwatch.web.api.TestApi.query;
-import static io.bergwatch.web.api.TestApi.refusal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -141,7 +141,7 @@ class ReadingTest {
           after=MTI       | 'after' is not a cursor
           """)
   void aBadQueryIsRefusedWithItsRemedy(String parameters, String message) {
-    assertThat(refusal(() -> api.tables.list(query(parameters, TableQueries.PARAMETERS))))
+    assertThat(error(() -> api.tables.list(query(parameters, TableQueries.PARAMETERS))))
         .startsWith("400 bad_request: " + message);
   }
 
@@ -220,9 +220,9 @@ class ReadingTest {
 
   @Test
   void whatIsNotThereIsNamed() {
-    assertThat(refusal(() -> api.lake.table("lake.sales.Orders"))).startsWith("404 no_such_table");
-    assertThat(refusal(() -> api.lake.table("orders"))).startsWith("400 bad_request");
-    assertThat(refusal(() -> api.lake.incident("0"))).startsWith("404 no_such_incident");
+    assertThat(error(() -> api.lookup.table("lake.sales.Orders"))).startsWith("404 no_such_table");
+    assertThat(error(() -> api.lookup.table("orders"))).startsWith("400 bad_request");
+    assertThat(error(() -> api.lookup.incident("0"))).startsWith("404 no_such_incident");
   }
 
   @Test
@@ -232,8 +232,8 @@ class ReadingTest {
     recent.whenCaughtUp().complete(null);
     StatusLookup loading = new StatusLookup(new ReadModel(cluster), recent);
 
-    assertThat(refusal(loading::incidents)).startsWith("503 catching_up");
-    assertThat(refusal(() -> loading.table("lake.sales.orders"))).startsWith("503 catching_up");
+    assertThat(error(loading::incidents)).startsWith("503 catching_up");
+    assertThat(error(() -> loading.table("lake.sales.orders"))).startsWith("503 catching_up");
   }
 
   private List<String> subjects(String parameters) {

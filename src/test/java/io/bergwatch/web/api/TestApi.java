@@ -47,11 +47,11 @@ final class TestApi implements AutoCloseable {
   static final Instant START = Instant.parse("2026-03-02T06:00:00Z");
 
   final TestPipeline pipeline = new TestPipeline();
-  final StatusLookup lake;
+  final StatusLookup lookup;
   final IncidentQueries incidents;
   final TableQueries tables;
   final SelfCheck selfCheck;
-  final CommandSender operator;
+  final CommandSender commands;
   Instant now = START;
   Function<Event, CompletableFuture<Void>> kafka = this::deliver;
 
@@ -89,12 +89,12 @@ final class TestApi implements AutoCloseable {
     catalog = Catalogs.open(configuration.catalogs().get(0), () -> {});
     recent = new RecentIncidents(pipeline.cluster(), clock);
     recent.whenCaughtUp().complete(null);
-    lake = new StatusLookup(pipeline.model(), recent);
-    incidents = new IncidentQueries(lake, notifier, source);
+    lookup = new StatusLookup(pipeline.model(), recent);
+    incidents = new IncidentQueries(lookup, notifier, source);
     tables =
-        new TableQueries(lake, new DetailsReader(pipeline.cluster()), incidents, source, clock);
-    selfCheck = new SelfCheck(lake, source, notifier, clock);
-    operator = new CommandSender(lake, event -> kafka.apply(event), clock);
+        new TableQueries(lookup, new DetailsReader(pipeline.cluster()), incidents, source, clock);
+    selfCheck = new SelfCheck(lookup, source, notifier, clock);
+    commands = new CommandSender(lookup, event -> kafka.apply(event), clock);
   }
 
   /** A table at a path such as {@code sales/orders}, loaded once, that many minutes ago. */
@@ -141,12 +141,12 @@ final class TestApi implements AutoCloseable {
   }
 
   TableProfile profile(String table) {
-    TableStatus status = lake.table(table);
+    TableStatus status = lookup.table(table);
     return tables.report(status, Optional.of(pipeline.details(status.table())));
   }
 
   Incident incidentOf(String table) {
-    return lake.table(table).incidents().open().get(0);
+    return lookup.table(table).incidents().open().get(0);
   }
 
   /** From a query string that needs no decoding. */
@@ -160,11 +160,11 @@ final class TestApi implements AutoCloseable {
   }
 
   /** As {@code 404 no_such_table: message}. */
-  static String refusal(Runnable request) {
-    ApiException refusal = catchThrowableOfType(ApiException.class, request::run);
-    assertThat(refusal).as("the refusal").isNotNull();
-    ApiException.Cause cause = refusal.reply().error();
-    return refusal.status() + " " + cause.code() + ": " + cause.message();
+  static String error(Runnable request) {
+    ApiException error = catchThrowableOfType(ApiException.class, request::run);
+    assertThat(error).as("the error").isNotNull();
+    ApiException.Cause cause = error.reply().error();
+    return error.status() + " " + cause.code() + ": " + cause.message();
   }
 
   @Override

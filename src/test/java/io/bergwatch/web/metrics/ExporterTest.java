@@ -137,7 +137,7 @@ class ExporterTest {
   }
 
   @Test
-  void anIncidentShowsWhatOperatorsDidAndWakesWithoutAnEvent() {
+  void anIncidentShowsWhatOperatorsDidAndItsSnoozeExpiresWithoutAnEvent() {
     lake.read("lake.sales.orders", ago(90));
     lake.act("lake.sales.orders", Action.Kind.ACKNOWLEDGE, null);
     lake.act("lake.sales.orders", Action.Kind.SNOOZE, NOW.plusSeconds(10));

@@ -27,7 +27,7 @@ class ExpositionTest {
   }
 
   @Test
-  void aTimeThatNoWriterCouldMeanDoesNotBreakTheScrape() {
+  void anExtremeTimestampDoesNotBreakTheScrape() {
     assertThat(
             written(
                 Duration.between(

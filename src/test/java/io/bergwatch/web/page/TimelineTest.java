@@ -49,7 +49,7 @@ class TimelineTest {
     Timeline.Row data = timeline.rows().get(0);
     assertThat(data.marks()).extracting(mark -> data.bottom() - mark.y()).containsExactly(52, 26);
     assertThat(timeline.deadline().drawn()).isTrue();
-    assertThat(timeline.unkept()).isNull();
+    assertThat(timeline.noHistory()).isNull();
   }
 
   @Test
@@ -58,7 +58,7 @@ class TimelineTest {
 
     assertThat(timeline.deadline().drawn()).isFalse();
     assertThat(timeline.deadline().label()).isEqualTo("deadline in 10 h →");
-    assertThat(timeline.unkept().width()).isEqualTo("49.02%");
+    assertThat(timeline.noHistory().width()).isEqualTo("49.02%");
     assertThat(timeline.ticks())
         .extracting(Axis.Tick::label)
         .containsExactly("11:10", "11:20", "11:30", "11:40", "11:50");
@@ -94,7 +94,7 @@ class TimelineTest {
 
   @ParameterizedTest
   @ValueSource(longs = {0, -1_000_000_000_000L, 1_772_452_800_000_000L, Long.MAX_VALUE})
-  void aWritersWildClockStaysOnTheChart(long millis) {
+  void anExtremeTimestampStaysOnTheChart(long millis) {
     Instant wild = Instant.ofEpochMilli(millis);
     Timeline timeline = timeline(Range.ALL, wild, commit(wild, Change.Effect.DATA, -5));
 
