@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.kafka.ClusterException;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Runs Quarkus for a command that has already read its arguments. */
 public final class Application implements QuarkusApplication {
   // Quarkus makes this class and the beans itself, and cannot pass them an argument.
   private static volatile @Nullable ServiceSettings settings;
-  private static volatile @Nullable Throwable failure;
+  private static final AtomicReference<Throwable> FAILURE = new AtomicReference<>();
 
   private final ServiceLifeCycle lifeCycle;
 
@@ -23,6 +24,7 @@ public final class Application implements QuarkusApplication {
   public static void serve(ServiceSettings given) {
     settings = given;
     Quarkus.run(Application.class, (status, cause) -> fail(cause));
+    Throwable failure = FAILURE.get();
     if (failure != null) {
       throw failure instanceof RuntimeException known ? known : new IllegalStateException(failure);
     }
@@ -45,7 +47,7 @@ public final class Application implements QuarkusApplication {
 
   private static void fail(@Nullable Throwable cause) {
     if (cause != null) {
-      failure = cause;
+      FAILURE.set(cause);
     }
   }
 }

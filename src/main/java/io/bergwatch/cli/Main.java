@@ -71,7 +71,7 @@ public final class Main {
         .setUsageHelpWidth(100)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .registerConverter(Duration.class, Main::duration)
-        .setParameterExceptionHandler(Main::misused)
+        .setParameterExceptionHandler(Main::usageError)
         .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, command));
   }
 
@@ -83,38 +83,38 @@ public final class Main {
     }
   }
 
-  private static int misused(CommandLine.ParameterException misuse, String[] arguments) {
-    CommandLine command = misuse.getCommandLine();
+  private static int usageError(CommandLine.ParameterException usageError, String[] arguments) {
+    CommandLine command = usageError.getCommandLine();
     if (arguments.length == 0) {
       command.usage(command.getErr());
       return ExitStatus.BAD_USAGE;
     }
     String hint = "See '" + command.getCommandSpec().qualifiedName() + " --help'.";
-    if (misuse instanceof CommandLine.UnmatchedArgumentException unknown
+    if (usageError instanceof CommandLine.UnmatchedArgumentException unknown
         && !unknown.getSuggestions().isEmpty()) {
       hint = "Did you mean " + unknown.getSuggestions().get(0) + "? " + hint;
     }
-    String complaint = String.valueOf(misuse.getMessage()).replaceFirst("\\.$", "");
-    return complain(command, complaint + ". " + hint, ExitStatus.BAD_USAGE);
+    String message = String.valueOf(usageError.getMessage()).replaceFirst("\\.$", "");
+    return printError(command, message + ". " + hint, ExitStatus.BAD_USAGE);
   }
 
   private static int failed(Exception failure, CommandLine command) {
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof CommandFailure known) {
-      return complain(command, message, known.exitStatus());
+      return printError(command, message, known.exitStatus());
     }
     if (failure instanceof ConfigurationException) {
-      return complain(command, message, ExitStatus.BAD_USAGE);
+      return printError(command, message, ExitStatus.BAD_USAGE);
     }
     if (failure instanceof ClusterException cluster) {
-      return complain(
+      return printError(
           command, message, cluster.isTransient() ? ExitStatus.UNREADABLE : ExitStatus.BAD_USAGE);
     }
     // Never 1, which a pipeline would take for a verdict on its tables.
-    return complain(command, Problem.of(failure).message(), ExitStatus.UNREADABLE);
+    return printError(command, Problem.of(failure).message(), ExitStatus.UNREADABLE);
   }
 
-  private static int complain(CommandLine command, String message, int exitStatus) {
+  private static int printError(CommandLine command, String message, int exitStatus) {
     command.getErr().println("bergwatch: " + Secrets.redact(message));
     return exitStatus;
   }

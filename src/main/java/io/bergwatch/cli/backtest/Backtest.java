@@ -12,7 +12,6 @@ import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.freshness.FreshnessRule;
-import io.bergwatch.signal.freshness.FreshnessSignal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,25 +47,23 @@ public record Backtest(
       Severity severity,
       String summary) {}
 
-  /** Replays the history that the look found. */
-  public static Backtest of(TableResult look) {
-    Observation observation = look.observation();
+  /** Replays the history that a scan has read. */
+  public static Backtest of(TableResult result) {
+    Observation observation = result.observation();
     List<Change> commits =
-        look.changes().stream()
+        result.changes().stream()
             .filter(
                 change -> change instanceof Change.Commit || change instanceof Change.DeltaCommit)
             .toList();
-    Policy policy = look.poll().policy();
-    Failure failure = look.status().failure();
+    Policy policy = result.poll().policy();
+    Failure failure = result.status().failure();
     return new Backtest(
-        look.table(),
+        result.table(),
         commits.isEmpty() ? null : commits.get(0).at(),
         commits.size(),
         policy.rule(FreshnessRule.KEY) != null,
-        observation == null || FreshnessRule.auto(policy).isEmpty()
-            ? null
-            : FreshnessSignal.rhythmOf(look.details()).describe(),
-        observation == null ? List.of() : incidents(Replay.of(look.poll(), observation)),
+        result.learnedRhythm(),
+        observation == null ? List.of() : incidents(Replay.of(result.poll(), observation)),
         failure == null ? null : failure.problem());
   }
 

@@ -12,22 +12,22 @@ import picocli.CommandLine.Option;
     name = "backtest",
     description = "Replay each table's history, and list what would have fired.")
 public final class BacktestCommand implements Callable<Integer> {
-  @Mixin private ScanOptions survey = new ScanOptions();
+  @Mixin private ScanOptions scan = new ScanOptions();
 
   @Option(names = "--json", description = "Write JSON in place of the table.")
   private boolean json;
 
   @Override
   public Integer call() {
-    LakeScan.Result<Backtest> result =
-        survey.run(
+    LakeScan.Result<Backtest> results =
+        scan.run(
             scope -> scope.withRecentCommits(Integer.MAX_VALUE).withFullHistory(true),
             Backtest::of);
     if (json) {
-      survey.out().println(Json.write(result));
+      scan.out().println(Json.write(results));
     } else {
-      BacktestText.print(result.tables(), survey.out());
+      BacktestText.print(results.tables(), scan.out());
     }
-    return ScanOptions.exitStatus(result, table -> table.error() == null);
+    return ScanOptions.exitStatus(results, table -> table.error() == null);
   }
 }

@@ -1,2 +1,2 @@
-/** What the rules would have made of the past, and which rules that past suggests. */
+/** Replays each table's history, to show which incidents the rules would have opened. */
 package io.bergwatch.cli.backtest;

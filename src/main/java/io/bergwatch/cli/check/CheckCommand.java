@@ -14,10 +14,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** One look at every table, for a person or a pipeline. */
+/** Reads every table once, for a person or a pipeline. */
 @Command(name = "check", description = "Look at each table once and report, with no Kafka.")
 public final class CheckCommand implements Callable<Integer> {
-  @Mixin private ScanOptions survey = new ScanOptions();
+  @Mixin private ScanOptions scan = new ScanOptions();
 
   @Option(names = "--json", description = "Write JSON in place of the table.")
   private boolean json;
@@ -29,40 +29,41 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Configuration configuration = survey.configuration();
+    Configuration configuration = scan.configuration();
     SharedLocations locations = new SharedLocations();
-    LakeScan.Result<TableReport> result =
-        survey.run(
-            usual -> scope(usual, history),
-            look -> {
-              locations.add(look.table(), look.status().facts());
-              return TableReport.of(look, configuration.contractOf(look.table()).orElse(null));
+    LakeScan.Result<TableReport> results =
+        scan.run(
+            normal -> scope(normal, history),
+            result -> {
+              locations.add(result.table(), result.status().facts());
+              return TableReport.of(result, configuration.contractOf(result.table()).orElse(null));
             });
-    Report report = Report.of(result, locations.advice());
+    Report report = Report.of(results, locations.advice());
     if (json) {
-      survey.out().println(Json.write(report));
+      scan.out().println(Json.write(report));
     } else {
-      new ReportText(report, history).print(survey.out());
+      new ReportText(report, history).print(scan.out());
     }
     List<TableName> tables = report.tables().stream().map(TableReport::table).toList();
-    if (!survey.narrowed() && report.unlisted().isEmpty()) {
-      configuration.unmatchedRules(tables).forEach(survey::complain);
+    if (!scan.narrowed() && report.unlisted().isEmpty()) {
+      configuration.unmatchedRules(tables).forEach(scan::printError);
     }
-    // A gate must not open because the table that it guards is gone.
-    List<String> unchecked =
-        survey.narrowed() ? List.of() : configuration.unmatchedContracts(tables);
-    unchecked.forEach(survey::complain);
+    // The check must not pass because the table under contract is gone.
+    List<String> unchecked = scan.narrowed() ? List.of() : configuration.unmatchedContracts(tables);
+    unchecked.forEach(scan::printError);
     if (report.inconclusive() || !unchecked.isEmpty()) {
       return ExitStatus.UNREADABLE;
     }
-    return report.ruleBroken() ? ExitStatus.RULE_BROKEN : ExitStatus.WELL;
+    return report.ruleBroken() ? ExitStatus.RULE_BROKEN : ExitStatus.OK;
   }
 
   /**
-   * One look cannot go on learning, as the service does, so it takes all the commits there are.
-   * With nothing to learn it takes none, since each Delta commit costs a request.
+   * A single read cannot keep learning as the service does, so it takes every commit. With nothing
+   * to learn it takes none, since each Delta commit costs a request.
    */
-  static ReadScope scope(ReadScope usual, boolean history) {
-    return usual.withRecentCommits(usual.learns() ? Integer.MAX_VALUE : 0).withFullHistory(history);
+  static ReadScope scope(ReadScope normal, boolean history) {
+    return normal
+        .withRecentCommits(normal.learns() ? Integer.MAX_VALUE : 0)
+        .withFullHistory(history);
   }
 }

@@ -1,5 +1,7 @@
 package io.bergwatch.cli.check;
 
+import static java.util.Map.entry;
+
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.query.TableState;
 import io.bergwatch.support.text.Text;
@@ -22,19 +24,13 @@ public enum CheckState {
   NO_RULE;
 
   private static final Map<TableState, CheckState> WORDS =
-      Map.of(
-          TableState.UNREADABLE,
-          UNREADABLE,
-          TableState.of(IncidentKind.STALE),
-          STALE,
-          TableState.of(IncidentKind.UNIFORM_LAG),
-          UNIFORM_LAG,
-          TableState.UNKNOWN,
-          UNKNOWN,
-          TableState.FRESH,
-          FRESH,
-          TableState.MEASURED,
-          NO_RULE);
+      Map.ofEntries(
+          entry(TableState.UNREADABLE, UNREADABLE),
+          entry(TableState.of(IncidentKind.STALE), STALE),
+          entry(TableState.of(IncidentKind.UNIFORM_LAG), UNIFORM_LAG),
+          entry(TableState.UNKNOWN, UNKNOWN),
+          entry(TableState.FRESH, FRESH),
+          entry(TableState.MEASURED, NO_RULE));
 
   static CheckState of(TableState state, @Nullable ContractReport contract) {
     CheckState word = WORDS.getOrDefault(state, INCIDENT);

@@ -27,16 +27,16 @@ public record ContractReport(String file, @Nullable List<SchemaChange> differenc
   /**
    * Compares by name, so that one contract holds for a table's copies, whatever their field ids.
    */
-  static ContractReport of(Path file, TableResult look) {
+  static ContractReport of(Path file, TableResult result) {
     TableSchema pinned = Renumbering.retire(ContractFile.read(file));
-    Schemas schemas = look.details().state(Schemas.KEY);
+    Schemas schemas = result.details().state(Schemas.KEY);
     if (schemas == null) {
       return new ContractReport(file.toString(), null);
     }
     return new ContractReport(
         file.toString(),
         Schemas.accepting(pinned)
-            .stepTo(schemas.current(), DriftRule.of(look.poll().policy()))
+            .stepTo(schemas.current(), DriftRule.of(result.poll().policy()))
             .stream()
             .filter(change -> !UNPINNED.contains(change.kind()))
             .toList());

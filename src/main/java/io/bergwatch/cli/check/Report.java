@@ -4,9 +4,10 @@ import io.bergwatch.cli.scan.LakeScan;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.signal.freshness.Verdict;
+import io.bergwatch.support.Lists;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code check} found; as JSON, its output.
@@ -14,29 +15,32 @@ import java.util.Optional;
  * @param unlisted catalogs whose tables are missing from the report, in whole or in part
  */
 public record Report(List<TableReport> tables, List<LakeScan.Unlisted> unlisted) {
-  /** The tables of a survey, with advice that only a look at all of them could give. */
-  public static Report of(LakeScan.Result<TableReport> survey, Map<TableName, Advice> advice) {
+  /** Adds the advice that comes from comparing tables with each other. */
+  public static Report of(LakeScan.Result<TableReport> scan, Map<TableName, Advice> advice) {
     return new Report(
-        survey.tables().stream()
-            .map(
-                table ->
-                    Optional.ofNullable(advice.get(table.table())).map(table::with).orElse(table))
-            .toList(),
-        survey.unlisted());
+        scan.tables().stream().map(table -> add(table, advice.get(table.table()))).toList(),
+        scan.unlisted());
+  }
+
+  private static TableReport add(TableReport table, @Nullable Advice advice) {
+    return advice == null
+        ? table
+        : TableReportBuilder.from(table)
+            .withUpkeep(Lists.append(table.upkeep(), advice, Integer.MAX_VALUE));
   }
 
   /** Whether something could not be read or judged. A check of no table at all proves nothing. */
   public boolean inconclusive() {
     return tables.isEmpty()
         || !unlisted.isEmpty()
-        || tables.stream()
-            .anyMatch(
-                table ->
-                    table.state() == CheckState.UNREADABLE
-                        || table.state() == CheckState.UNKNOWN
-                        || (table.contract() != null && table.contract().differences() == null)
-                        || (table.freshness() != null
-                            && table.freshness().verdict() == Verdict.UNKNOWN));
+        || tables.stream().anyMatch(Report::inconclusive);
+  }
+
+  private static boolean inconclusive(TableReport table) {
+    return table.state() == CheckState.UNREADABLE
+        || table.state() == CheckState.UNKNOWN
+        || (table.contract() != null && table.contract().differences() == null)
+        || (table.freshness() != null && table.freshness().verdict() == Verdict.UNKNOWN);
   }
 
   public boolean ruleBroken() {

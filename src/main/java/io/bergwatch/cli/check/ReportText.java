@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import io.bergwatch.cli.check.TableReport.Idling;
+import io.bergwatch.cli.check.TableReport.IdleCommits;
 import io.bergwatch.cli.check.TableReport.PastChange;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.query.upkeep.Advice;
@@ -128,14 +128,14 @@ public final class ReportText {
     return notes;
   }
 
-  private static Optional<String> freshnessNote(FreshnessReport freshness, Idling idling) {
+  private static Optional<String> freshnessNote(FreshnessReport freshness, IdleCommits idle) {
     if (freshness.verdict() == Verdict.UNKNOWN && freshness.deadline() != null) {
       return Optional.of(
-          idling.message()
+          idle.message()
               + "; that is too recent to prove it stale, and only a bound, so it cannot prove it fresh");
     }
-    boolean misleading = idling.maintenanceCommits() + idling.emptyCommits() > 0;
-    return Optional.of(idling.message())
+    boolean misleading = idle.maintenanceCommits() + idle.emptyCommits() > 0;
+    return Optional.of(idle.message())
         .filter(message -> misleading || freshness.verdict() == Verdict.STALE);
   }
 
@@ -165,9 +165,9 @@ public final class ReportText {
         : line;
   }
 
-  private static String phrase(CheckState standing) {
-    return switch (standing) {
-      case UNREADABLE, STALE, UNKNOWN, FRESH -> standing.words();
+  private static String phrase(CheckState state) {
+    return switch (state) {
+      case UNREADABLE, STALE, UNKNOWN, FRESH -> state.words();
       case UNIFORM_LAG -> "behind Delta";
       case CONTRACT_BROKEN -> "with a broken contract";
       case INCIDENT -> "with another incident";

@@ -24,13 +24,12 @@ import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.FreshnessClock;
 import io.bergwatch.signal.freshness.FreshnessMessages;
 import io.bergwatch.signal.freshness.FreshnessRule;
-import io.bergwatch.signal.freshness.FreshnessSignal;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  * @param contract null when no rule pins the schema
  * @param error null unless nothing of the table could be read
  */
+@RecordBuilder
 public record TableReport(
     TableName table,
     CheckState state,
@@ -52,7 +52,7 @@ public record TableReport(
     @Nullable Integer formatVersion,
     @Nullable String currentSnapshotId,
     @Nullable FreshnessReport freshness,
-    @Nullable Idling sinceLastData,
+    @Nullable IdleCommits sinceLastData,
     @Nullable String rhythm,
     List<PastChange> schemaChanges,
     @Nullable UniformReport uniform,
@@ -74,83 +74,56 @@ public record TableReport(
       String message) {}
 
   /** The commits that changed no rows, and so did not make the table fresher. */
-  public record Idling(int maintenanceCommits, int emptyCommits, String message) {}
+  public record IdleCommits(int maintenanceCommits, int emptyCommits, String message) {}
 
   public record BrokenRule(IncidentKind kind, Severity severity, String summary) {}
 
-  public static TableReport of(TableResult look, @Nullable Path contractFile) {
-    ContractReport contract = contractFile == null ? null : ContractReport.of(contractFile, look);
-    TableStatus status = look.status();
+  public static TableReport of(TableResult result, @Nullable Path contractFile) {
+    ContractReport contract = contractFile == null ? null : ContractReport.of(contractFile, result);
+    TableStatus status = result.status();
     IcebergFacts iceberg = status.iceberg();
-    Instant now = look.poll().finishedAt();
+    Instant now = result.poll().finishedAt();
     Failure failure = status.failure();
     return new TableReport(
-        look.table(),
-        CheckState.of(StatusView.after(look.poll()).state(status), contract),
+        result.table(),
+        CheckState.of(StatusView.after(result.poll()).state(status), contract),
         status.findings(),
         iceberg == null ? null : iceberg.maskedLocation(),
         iceberg == null ? null : iceberg.formatVersion(),
         iceberg == null ? null : iceberg.currentSnapshotId(),
         FreshnessReport.of(status, true, now),
-        idlingOf(look),
-        rhythmOf(look),
-        schemaChangesOf(look),
-        UniformReport.of(status, true, look.details().pendingSchemaChanges(), now),
+        idleCommitsOf(result),
+        result.learnedRhythm(),
+        schemaChangesOf(result),
+        UniformReport.of(status, true, result.details().pendingSchemaChanges(), now),
         contract,
         status.incidents().open().stream()
             .map(
                 incident ->
                     new BrokenRule(incident.kind(), incident.severity(), incident.summary()))
             .toList(),
-        Upkeep.advise(look.table(), status.facts(), now),
+        Upkeep.advise(result.table(), status.facts(), now),
         Warnings.of(status),
         failure == null || failure.partial() ? null : failure.problem());
   }
 
-  TableReport with(Advice advice) {
-    List<Advice> all = Stream.concat(upkeep.stream(), Stream.of(advice)).toList();
-    return new TableReport(
-        table,
-        state,
-        findings,
-        metadataLocation,
-        formatVersion,
-        currentSnapshotId,
-        freshness,
-        sinceLastData,
-        rhythm,
-        schemaChanges,
-        uniform,
-        contract,
-        incidents,
-        all,
-        warnings,
-        error);
-  }
-
-  private static @Nullable String rhythmOf(TableResult look) {
-    return look.observation() == null || FreshnessRule.auto(look.poll().policy()).isEmpty()
-        ? null
-        : FreshnessSignal.rhythmOf(look.details()).describe();
-  }
-
-  private static @Nullable Idling idlingOf(TableResult look) {
-    Policy policy = look.poll().policy();
+  private static @Nullable IdleCommits idleCommitsOf(TableResult result) {
+    Policy policy = result.poll().policy();
     FreshnessClock clock = FreshnessRule.clockOf(policy);
-    return Optional.ofNullable(look.status().facts())
+    return Optional.ofNullable(result.status().facts())
         .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(policy)))
         .map(
             activity ->
-                new Idling(
+                new IdleCommits(
                     activity.maintenanceSince(),
                     activity.emptySince(),
                     FreshnessMessages.lastChange(activity, clock)))
         .orElse(null);
   }
 
-  private static List<PastChange> schemaChangesOf(TableResult look) {
+  private static List<PastChange> schemaChangesOf(TableResult result) {
     List<PastChange> changes = new ArrayList<>();
-    for (Change change : look.changes()) {
+    for (Change change : result.changes()) {
       if (change instanceof Change.FieldChange made) {
         SchemaChange field = made.field();
         changes.add(

@@ -1,4 +1,2 @@
-/**
- * One look at every table, with no Kafka: the same readers and rules as the service, and a report.
- */
+/** Reads every table once, with the service's readers and rules but no Kafka, and reports. */
 package io.bergwatch.cli.check;

@@ -30,49 +30,48 @@ import picocli.CommandLine.Option;
     name = "contract",
     description = "Print a table's schema as a contract, for check to enforce.")
 public final class ContractCommand implements Callable<Integer> {
-  /** With no text, {@code lack} says why. */
-  private record Contract(TableName table, @Nullable String text, String lack) {}
+  /** {@code error} says why, if there is no text. */
+  private record Contract(TableName table, @Nullable String text, String error) {}
 
-  @Mixin private ScanOptions survey = new ScanOptions();
+  @Mixin private ScanOptions scan = new ScanOptions();
 
   @Option(names = "--write", description = "Write, or replace, the files that the rules name.")
   private boolean write;
 
   @Override
   public Integer call() {
-    LakeScan.Result<Contract> result = survey.run(scope -> scope, ContractCommand::contractOf);
+    LakeScan.Result<Contract> results = scan.run(scope -> scope, ContractCommand::contractOf);
     List<Contract> wanted =
-        result.tables().stream()
+        results.tables().stream()
             .filter(contract -> !write || fileOf(contract).isPresent())
             .toList();
-    if (write && wanted.isEmpty() && !result.tables().isEmpty()) {
-      throw misuse(
+    if (write && wanted.isEmpty() && !results.tables().isEmpty()) {
+      throw usageError(
           "No rule names a contract for these tables. Add one, as in contract: \"contracts/{table}.yaml\".");
     }
     if (!write && wanted.size() > 1) {
-      throw misuse(
-          "A contract is of one table, and there are "
-              + wanted.size()
-              + ". Choose one with --table, or give --write.");
+      throw usageError(
+          "A contract is of one table, and there are %d. Choose one with --table, or give --write."
+              .formatted(wanted.size()));
     }
     wanted.stream()
         .filter(contract -> contract.text() == null)
-        .forEach(contract -> survey.complain(contract.table() + ": " + contract.lack()));
+        .forEach(contract -> scan.printError(contract.table() + ": " + contract.error()));
     List<Contract> made = wanted.stream().filter(contract -> contract.text() != null).toList();
     if (write) {
       byFile(made).forEach(this::write);
     } else {
-      made.forEach(contract -> survey.out().append(contract.text()).flush());
+      made.forEach(contract -> scan.out().append(contract.text()).flush());
     }
     return ScanOptions.exitStatus(
-        new LakeScan.Result<>(wanted, result.unlisted()), contract -> contract.text() != null);
+        new LakeScan.Result<>(wanted, results.unlisted()), contract -> contract.text() != null);
   }
 
-  private static Contract contractOf(TableResult look) {
-    Schemas schemas = look.details().state(Schemas.KEY);
-    Failure failure = look.status().failure();
+  private static Contract contractOf(TableResult result) {
+    Schemas schemas = result.details().state(Schemas.KEY);
+    Failure failure = result.status().failure();
     return new Contract(
-        look.table(),
+        result.table(),
         schemas == null ? null : ContractFile.write(schemas.current()),
         failure == null
             ? "it has no Iceberg metadata, so no schema to pin"
@@ -80,7 +79,7 @@ public final class ContractCommand implements Callable<Integer> {
   }
 
   private Optional<Path> fileOf(Contract contract) {
-    return survey.configuration().contractOf(contract.table());
+    return scan.configuration().contractOf(contract.table());
   }
 
   private Map<Path, Contract> byFile(List<Contract> contracts) {
@@ -89,7 +88,7 @@ public final class ContractCommand implements Callable<Integer> {
       Path file = fileOf(contract).orElseThrow();
       Contract other = files.putIfAbsent(file, contract);
       if (other != null && !Objects.equals(other.text(), contract.text())) {
-        throw misuse(
+        throw usageError(
             "%s and %s have different schemas but one contract, %s. Choose one with --table, or put {table} in the path."
                 .formatted(other.table(), contract.table(), file));
       }
@@ -102,17 +101,14 @@ public final class ContractCommand implements Callable<Integer> {
       Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
       Files.writeString(file, contract.text());
     } catch (IOException e) {
-      throw misuse(
-          "The contract "
-              + file
-              + " cannot be written ("
-              + e.getClass().getSimpleName()
-              + "). Check its folder.");
+      throw usageError(
+          "The contract %s cannot be written (%s). Check its folder."
+              .formatted(file, e.getClass().getSimpleName()));
     }
-    survey.out().println("Wrote " + file);
+    scan.out().println("Wrote " + file);
   }
 
-  private static CommandFailure misuse(String message) {
+  private static CommandFailure usageError(String message) {
     return new CommandFailure(ExitStatus.BAD_USAGE, TextTable.printable(message));
   }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Sums up one check over the tables that were tried, so that a shared fault is told once. */
+/** Sums up one check over the tables that were tried, so that a shared fault is reported once. */
 final class CheckResults {
   private final Set<TableName> tried = new HashSet<>();
   private final Set<TableName> failed = new HashSet<>();

@@ -1,7 +1,6 @@
 package io.bergwatch.cli.doctor;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 
 import io.bergwatch.cli.scan.CatalogScan;
 import io.bergwatch.cli.scan.Parallel;
@@ -41,10 +40,8 @@ public final class Doctor {
     List<Supplier<List<Diagnosis>>> parts = new ArrayList<>();
     configuration.catalogs().forEach(settings -> parts.add(() -> examine(settings)));
     parts.add(() -> List.of(kafka(cluster)));
-    Map<Supplier<List<Diagnosis>>, List<Diagnosis>> results = new ConcurrentHashMap<>();
-    Parallel.each(parts, parts.size(), part -> results.put(part, part.get()));
     List<Diagnosis> diagnoses = new ArrayList<>();
-    parts.forEach(part -> diagnoses.addAll(requireNonNull(results.get(part))));
+    Parallel.map(parts, parts.size(), Supplier::get).forEach(diagnoses::addAll);
     rules(diagnoses).ifPresent(diagnoses::add);
     return diagnoses;
   }
@@ -54,7 +51,7 @@ public final class Doctor {
         new CatalogScan(settings, configuration, scope -> scope, Clock.systemUTC())) {
       Catalog.Listing listing = catalog.list();
       listed.addAll(listing.tables());
-      List<Diagnosis> diagnoses = new ArrayList<>(List.of(judge(settings, listing)));
+      List<Diagnosis> diagnoses = new ArrayList<>(List.of(checkListing(settings, listing)));
       if (!listing.tables().isEmpty()) {
         TableChecks checks = new TableChecks(catalog);
         catalog.read(spread(listing.tables()), 1, checks::add);
@@ -68,7 +65,7 @@ public final class Doctor {
     }
   }
 
-  private static Diagnosis judge(CatalogSettings settings, Catalog.Listing listing) {
+  private static Diagnosis checkListing(CatalogSettings settings, Catalog.Listing listing) {
     String found = Text.count(listing.tables().size(), "table");
     if (listing.incomplete() != null) {
       return listing(
@@ -94,11 +91,11 @@ public final class Doctor {
   /** One table of each namespace in turn, since permissions mostly go by namespace. */
   private List<TableName> spread(List<TableName> tables) {
     Map<List<String>, Integer> taken = new HashMap<>();
-    Map<TableName, Integer> turn = new HashMap<>();
+    Map<TableName, Integer> rank = new HashMap<>();
     List<TableName> ordered = new ArrayList<>(tables);
     ordered.sort(comparing(TableName::toString));
-    ordered.forEach(table -> turn.put(table, taken.merge(table.namespace(), 1, Integer::sum)));
-    ordered.sort(comparing(table -> turn.getOrDefault(table, 0)));
+    ordered.forEach(table -> rank.put(table, taken.merge(table.namespace(), 1, Integer::sum)));
+    ordered.sort(comparing(table -> rank.getOrDefault(table, 0)));
     return ordered.subList(0, Math.min(sample, ordered.size()));
   }
 
@@ -113,48 +110,34 @@ public final class Doctor {
         configuration.unmatchedRules(listed).stream()
             .map(message -> Diagnosis.Fault.of("unmatched_rule", message))
             .toList();
+    String summary = Text.count(unmatched.size(), "pattern") + " with no table";
     return unmatched.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            new Diagnosis(
-                null,
-                Check.RULES,
-                Support.WARNING,
-                Text.count(unmatched.size(), "pattern") + " with no table",
-                unmatched));
+        : Optional.of(new Diagnosis(null, Check.RULES, Support.WARNING, summary, unmatched));
   }
 
   private static Diagnosis kafka(@Nullable Cluster cluster) {
     if (cluster == null) {
-      return new Diagnosis(
-          null,
-          Check.KAFKA,
-          Support.NOT_NEEDED,
-          "none is named, so a broker will run in the process",
-          List.of());
+      return kafka(Support.NOT_NEEDED, "none is named, so a broker will run in the process");
     }
     String address = cluster.settings().bootstrap();
     try {
       List<String> missing = cluster.inspectTopics();
       if (missing.isEmpty()) {
-        return new Diagnosis(
-            null, Check.KAFKA, Support.SUPPORTED, address + ": the topics are in order", List.of());
+        return kafka(Support.SUPPORTED, address + ": the topics are in order");
       }
       String remedy =
-          "'serve' will create "
-              + String.join(", ", missing)
-              + ". Let it create topics, or create them first.";
-      return new Diagnosis(
-          null,
-          Check.KAFKA,
-          Support.WARNING,
-          address,
-          List.of(Diagnosis.Fault.of("missing_topics", remedy)));
+          "'serve' will create %s. Let it create topics, or create them first."
+              .formatted(String.join(", ", missing));
+      return kafka(Support.WARNING, address, Diagnosis.Fault.of("missing_topics", remedy));
     } catch (ClusterException e) {
-      Diagnosis.Fault fault =
-          Diagnosis.Fault.of(
-              e.isTransient() ? "unreachable" : "unusable", String.valueOf(e.getMessage()));
-      return new Diagnosis(null, Check.KAFKA, Support.UNSUPPORTED, address, List.of(fault));
+      String code = e.isTransient() ? "unreachable" : "unusable";
+      return kafka(
+          Support.UNSUPPORTED, address, Diagnosis.Fault.of(code, String.valueOf(e.getMessage())));
     }
+  }
+
+  private static Diagnosis kafka(Support support, String summary, Diagnosis.Fault... faults) {
+    return new Diagnosis(null, Check.KAFKA, support, summary, List.of(faults));
   }
 }

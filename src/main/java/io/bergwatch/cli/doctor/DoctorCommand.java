@@ -47,6 +47,6 @@ public final class DoctorCommand implements Callable<Integer> {
     } else {
       report.print(out);
     }
-    return report.anyUnsupported() ? ExitStatus.UNREADABLE : ExitStatus.WELL;
+    return report.anyUnsupported() ? ExitStatus.UNREADABLE : ExitStatus.OK;
   }
 }

@@ -16,7 +16,7 @@ public record DoctorReport(List<Diagnosis> checks) {
     return checks.stream().anyMatch(check -> check.support() == Support.UNSUPPORTED);
   }
 
-  /** A line for each check, then each thing to fix once, however many checks it spoils. */
+  /** A line for each check, then each thing to fix once, however many checks it affects. */
   public void print(PrintWriter out) {
     TextTable table = new TextTable("CATALOG", "CHECK", "RESULT", "DETAIL");
     Map<String, Integer> remedies = new LinkedHashMap<>();

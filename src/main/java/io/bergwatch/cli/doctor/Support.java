@@ -2,7 +2,7 @@ package io.bergwatch.cli.doctor;
 
 /** How well something works, from best to worst. */
 public enum Support {
-  /** Nothing that was looked at has a use for it. */
+  /** No table that was read needs it. */
   NOT_NEEDED,
   SUPPORTED,
   WARNING,

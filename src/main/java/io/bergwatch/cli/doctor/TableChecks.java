@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Judges each signal, and each store, by the tables of one catalog that were read. */
+/** Checks each signal, and each store, by the tables of one catalog that were read. */
 final class TableChecks {
   private final CatalogScan catalog;
   private final Map<String, Problem> storesDown = new HashMap<>();
@@ -59,9 +59,9 @@ final class TableChecks {
     TableFacts facts = result.status().facts();
     Pointer pointer = result.pointer();
     if (facts != null) {
-      judgeFreshness(table, facts, result.poll().policy());
-      judgeUniform(table, facts, Signals.scopeOf(result.poll().policy()));
-      judgeFiles(table, requireNonNull(pointer));
+      checkFreshness(table, facts, result.poll().policy());
+      checkUniform(table, facts, Signals.scopeOf(result.poll().policy()));
+      checkFiles(table, requireNonNull(pointer));
       return;
     }
     Problem problem = requireNonNull(result.status().failure()).problem();
@@ -75,7 +75,7 @@ final class TableChecks {
     }
   }
 
-  private void judgeFreshness(TableName table, TableFacts facts, Policy policy) {
+  private void checkFreshness(TableName table, TableFacts facts, Policy policy) {
     Activity activity = VisibleActivity.of(facts, Signals.scopeOf(policy)).orElse(null);
     if (activity == null) {
       freshness.fails(table, requireNonNull(requireNonNull(facts.delta()).problem()));
@@ -98,7 +98,7 @@ final class TableChecks {
     }
   }
 
-  private void judgeUniform(TableName table, TableFacts facts, ReadScope scope) {
+  private void checkUniform(TableName table, TableFacts facts, ReadScope scope) {
     DeltaFacts delta = facts.delta();
     if (delta == null
         || !scope.watchesDelta()
@@ -118,7 +118,7 @@ final class TableChecks {
   }
 
   /** A REST catalog hands over the current metadata, so a read can succeed without the store. */
-  private void judgeFiles(TableName table, Pointer pointer) {
+  private void checkFiles(TableName table, Pointer pointer) {
     String store = storeOf(pointer);
     // Each further try of a store that is down could take a whole timeout.
     Problem problem =
@@ -137,7 +137,7 @@ final class TableChecks {
           table,
           "no_history",
           "Without its earlier metadata files, a change that is undone between two polls can go unseen."
-              + " Mend the store's fault above.");
+              + " Fix the store's error above.");
     }
   }
 

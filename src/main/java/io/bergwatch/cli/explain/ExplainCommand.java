@@ -54,14 +54,11 @@ public final class ExplainCommand implements Callable<Integer> {
       print(table, explanation, commandLine.getOut());
     }
     whyUnwatched(table, configuration.catalogs())
-        .ifPresent(
+        .map(
             reason ->
-                commandLine
-                    .getErr()
-                    .println(
-                        TextTable.printable(
-                            "bergwatch: This file does not watch the table: " + reason)));
-    return ExitStatus.WELL;
+                TextTable.printable("bergwatch: This file does not watch the table: " + reason))
+        .ifPresent(commandLine.getErr()::println);
+    return ExitStatus.OK;
   }
 
   private TableName table() {
@@ -93,10 +90,8 @@ public final class ExplainCommand implements Callable<Integer> {
     List<String> names = catalogs.stream().map(CatalogSettings::name).toList();
     if (!names.isEmpty() && !names.contains(table.catalog())) {
       return Optional.of(
-          "it has no catalog '"
-              + table.catalog()
-              + "': "
-              + Spelling.advice(table.catalog(), names));
+          "it has no catalog '%s': %s"
+              .formatted(table.catalog(), Spelling.advice(table.catalog(), names)));
     }
     return catalogs.stream()
         .filter(catalog -> catalog.name().equals(table.catalog()) && !catalog.covers(table))

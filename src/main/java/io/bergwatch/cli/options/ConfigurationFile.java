@@ -18,7 +18,7 @@ public final class ConfigurationFile {
 
   public Configuration load() {
     return ConfigurationOptions.open(
-            requireNonNullElse(file, ConfigurationOptions.USUAL_FILE), Flags.NONE)
+            requireNonNullElse(file, ConfigurationOptions.DEFAULT_FILE), Flags.NONE)
         .current();
   }
 }

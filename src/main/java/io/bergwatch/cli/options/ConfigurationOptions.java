@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 /** What to watch, and by which rules. */
 public final class ConfigurationOptions {
-  static final Path USUAL_FILE = Path.of("bergwatch.yaml");
+  static final Path DEFAULT_FILE = Path.of("bergwatch.yaml");
 
   @Parameters(
       paramLabel = "LOCATION",
@@ -47,20 +47,20 @@ public final class ConfigurationOptions {
   }
 
   public ConfigurationSource load(@Nullable Duration pollInterval, @Nullable String webhook) {
-    Path chosen = locations.isEmpty() ? orUsual(file) : file;
+    Path chosen = locations.isEmpty() ? orDefault(file) : file;
     return open(
         chosen,
         new Flags(LocationCatalogs.of(locations), pollInterval, maxAge, maxUniformLag, webhook));
   }
 
   /** The file that was named, or else the one in the working directory. */
-  private static Path orUsual(@Nullable Path named) {
-    if (named == null && !Files.exists(USUAL_FILE)) {
+  private static Path orDefault(@Nullable Path named) {
+    if (named == null && !Files.exists(DEFAULT_FILE)) {
       throw new CommandFailure(
           ExitStatus.BAD_USAGE,
           "There is nothing to watch: give a LOCATION or --config FILE, or write ./bergwatch.yaml.");
     }
-    return requireNonNullElse(named, USUAL_FILE);
+    return requireNonNullElse(named, DEFAULT_FILE);
   }
 
   public static ConfigurationSource open(@Nullable Path file, Flags flags) {

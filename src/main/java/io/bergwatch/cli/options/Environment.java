@@ -23,8 +23,8 @@ import org.apache.kafka.common.config.ConfigDef;
  * environment, and {@code config/application.properties}.
  */
 public final class Environment {
-  /** What the guarantees rest on, and what would be wrong for one client or another. */
-  private static final Pattern NOT_THE_USERS =
+  /** Users cannot set these: the guarantees depend on them, or they differ by client. */
+  private static final Pattern RESERVED_SETTINGS =
       Pattern.compile(
           "acks|client\\.id|transactional\\.id|isolation\\.level|auto\\.offset\\.reset"
               + "|(group|enable|partitioner|key|value)\\..*|partition\\.assignment\\.strategy");
@@ -53,7 +53,7 @@ public final class Environment {
     known.putAll(ConsumerConfig.configDef().configKeys());
     Map<String, String> settings = new TreeMap<>();
     Stream.concat(known.keySet().stream(), STREAMS_SETTINGS.stream())
-        .filter(name -> !NOT_THE_USERS.matcher(name).matches())
+        .filter(name -> !RESERVED_SETTINGS.matcher(name).matches())
         .forEach(name -> setting("kafka." + name).ifPresent(value -> settings.put(name, value)));
     settings.forEach(
         (name, value) -> {

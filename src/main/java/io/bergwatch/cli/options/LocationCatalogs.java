@@ -73,11 +73,11 @@ final class LocationCatalogs {
    * Each table is named after its folder, and after as many above that as tell it from the rest.
    */
   private static Map<TableName, String> name(List<String> locations) {
-    Map<String, Long> namesakes =
+    Map<String, Long> tablesByFolder =
         locations.stream().collect(groupingBy(LocationCatalogs::tableFolder, counting()));
     Map<String, List<String>> unnamed = new LinkedHashMap<>();
     for (String location : locations) {
-      boolean alone = namesakes.getOrDefault(tableFolder(location), 0L) == 1;
+      boolean alone = tablesByFolder.getOrDefault(tableFolder(location), 0L) == 1;
       unnamed.put(location, List.of((alone ? tableFolder(location) : location).split("/", -1)));
     }
     Map<TableName, String> named = new LinkedHashMap<>();
@@ -89,10 +89,10 @@ final class LocationCatalogs {
             .add(entry.getKey());
       }
       candidates.forEach(
-          (name, claimants) -> {
-            if (claimants.size() == 1) {
-              named.put(name, claimants.get(0));
-              unnamed.remove(claimants.get(0));
+          (name, matching) -> {
+            if (matching.size() == 1) {
+              named.put(name, matching.get(0));
+              unnamed.remove(matching.get(0));
             }
           });
     }

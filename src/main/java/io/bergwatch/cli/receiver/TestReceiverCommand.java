@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 /** Shows that a receiver can be reached, before an incident depends on it. */
 @Command(name = "test-receiver", description = "Send a trial message to a receiver.")
 public final class TestReceiverCommand implements Callable<Integer> {
-  private static final String USUAL_ADDRESS = "http://127.0.0.1:8080";
+  private static final String DEFAULT_ADDRESS = "http://127.0.0.1:8080";
 
   @Parameters(paramLabel = "NAME", description = "Its name under receivers.")
   private String name = "";
@@ -42,7 +42,7 @@ public final class TestReceiverCommand implements Callable<Integer> {
     Optional<String> failure =
         TestNotification.send(
             receiver,
-            requireNonNullElse(configuration.externalUrl(), USUAL_ADDRESS),
+            requireNonNullElse(configuration.externalUrl(), DEFAULT_ADDRESS),
             Clock.systemUTC());
     if (failure.isPresent()) {
       throw new CommandFailure(
@@ -54,7 +54,7 @@ public final class TestReceiverCommand implements Callable<Integer> {
           .getErr()
           .println("bergwatch: No rule sends to it yet: add notify: [" + name + "] to one.");
     }
-    return ExitStatus.WELL;
+    return ExitStatus.OK;
   }
 
   private ReceiverSettings find(List<ReceiverSettings> receivers) {

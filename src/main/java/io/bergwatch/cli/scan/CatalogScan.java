@@ -121,7 +121,7 @@ public final class CatalogScan implements AutoCloseable {
       Problem cause = outage.problem();
       Problem skipped =
           new Problem(cause.code(), "Not tried, since the catalog is down: " + cause.message());
-      return judge(
+      return evaluate(
           table, now(), null, new PollResult(PollResult.Outcome.FAILED, null, skipped, true, 0));
     }
     for (int attempts = 1; ; attempts++) {
@@ -129,7 +129,7 @@ public final class CatalogScan implements AutoCloseable {
       PollResult result = poller.read(request(table), lookup);
       // The rate limiter makes the pause after throttling.
       if (result.problem() == null || attempts >= maxAttempts(result.problem())) {
-        return judge(
+        return evaluate(
             table,
             requireNonNull(batch.askedAt),
             lookup instanceof Lookup.Found found ? found.pointer() : null,
@@ -146,11 +146,11 @@ public final class CatalogScan implements AutoCloseable {
   }
 
   private TablePoller.Request request(TableName table) {
-    ReadScope usual = Signals.scopeOf(configuration.policyFor(table));
-    return new TablePoller.Request(table, scope.apply(usual), null, null, now());
+    ReadScope normal = Signals.scopeOf(configuration.policyFor(table));
+    return new TablePoller.Request(table, scope.apply(normal), null, null, now());
   }
 
-  private TableResult judge(
+  private TableResult evaluate(
       TableName table, Instant startedAt, @Nullable Pointer pointer, PollResult result) {
     Poll poll = new Poll(table, 0, startedAt, now(), configuration.policyFor(table), null, null);
     Outcome outcome = Monitor.apply(null, result.toEvent(poll)).orElseThrow();

@@ -21,9 +21,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** Looks once at every table of a configuration, in parallel within each catalog's limits. */
+/** Reads every table of a configuration once, in parallel within each catalog's limits. */
 public final class LakeScan {
-  /** Told, from any thread, whenever a count changes. */
+  /** Called, from any thread, whenever a count changes. */
   @FunctionalInterface
   public interface Listener {
     void progressed(int tablesRead, int tablesFound);
@@ -33,7 +33,7 @@ public final class LakeScan {
   public record Unlisted(String catalog, Problem error) {}
 
   /**
-   * What a survey found.
+   * What a scan found.
    *
    * @param tables in the order of their names
    */
@@ -62,16 +62,16 @@ public final class LakeScan {
   }
 
   /**
-   * Runs the survey. A table that cannot be read has its look too.
+   * Runs the scan. An unreadable table has a result too.
    *
-   * @param digest takes what is needed of each look, on any thread: the histories and schemas of a
-   *     whole lake would not fit in memory
+   * @param extract keeps what is needed of each result, on any thread: the histories and schemas of
+   *     a whole lake would not fit in memory
    */
-  public <T> Result<T> run(Function<TableResult, T> digest) {
+  public <T> Result<T> run(Function<TableResult, T> extract) {
     Map<String, T> tables = new ConcurrentSkipListMap<>();
     Consumer<TableResult> keep =
-        look -> {
-          tables.put(look.table().toString(), digest.apply(look));
+        result -> {
+          tables.put(result.table().toString(), extract.apply(result));
           listener.progressed(read.incrementAndGet(), found.get());
         };
     Set<Unlisted> unlisted = new ConcurrentSkipListSet<>(Comparator.comparing(Unlisted::catalog));

@@ -22,7 +22,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** What the commands that look once at every table have in common. */
+/** The options and output of the commands that read every table once. */
 public final class ScanOptions {
   @Mixin private ConfigurationOptions options = new ConfigurationOptions();
 
@@ -54,24 +54,25 @@ public final class ScanOptions {
     return requireNonNull(command).commandLine().getOut();
   }
 
-  public void complain(String message) {
+  public void printError(String message) {
     err().println(TextTable.printable("bergwatch: " + message));
   }
 
-  /** Runs the survey, showing progress, and says on standard error which tables it lacks. */
+  /** Runs the scan with a progress line, and reports incomplete listings on standard error. */
   public <T> LakeScan.Result<T> run(
-      UnaryOperator<ReadScope> scope, Function<TableResult, T> digest) {
+      UnaryOperator<ReadScope> scope, Function<TableResult, T> extract) {
     Configuration watched = configuration();
     LakeScan.Result<T> result;
     try (ProgressLine progress = new ProgressLine(err(), CommandLine.Help.Ansi.AUTO.enabled())) {
-      result = new LakeScan(watched, this::selects, scope, progress, Clock.systemUTC()).run(digest);
+      result =
+          new LakeScan(watched, this::selects, scope, progress, Clock.systemUTC()).run(extract);
     }
     for (LakeScan.Unlisted catalog : result.unlisted()) {
-      complain(
+      printError(
           "catalog " + catalog.catalog() + " was not listed in full: " + catalog.error().message());
     }
     if (result.tables().isEmpty() && result.unlisted().isEmpty()) {
-      complain(
+      printError(
           narrowed()
               ? "No table matches --table. A name is catalog.namespace.table, as 'bergwatch check' lists them."
               : "No table was found. A table's directory holds metadata/*.metadata.json or _delta_log; check the location, and any include or exclude.");
@@ -79,11 +80,11 @@ public final class ScanOptions {
     return result;
   }
 
-  /** For a command that passes no verdict: all is well if all could be read. */
+  /** For a command that gives no verdict: it succeeds if every table could be read. */
   public static <T> int exitStatus(LakeScan.Result<T> result, Predicate<T> readable) {
     boolean whole = !result.tables().isEmpty() && result.unlisted().isEmpty();
     return whole && result.tables().stream().allMatch(readable)
-        ? ExitStatus.WELL
+        ? ExitStatus.OK
         : ExitStatus.UNREADABLE;
   }
 

@@ -9,6 +9,8 @@ import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.freshness.FreshnessRule;
+import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.source.history.Pointer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One table, as a {@link CatalogScan} found it.
  *
- * @param pointer where the catalog says that it stands; null if the catalog did not answer
+ * @param pointer its current metadata, according to the catalog; null if the catalog did not answer
  * @param observation null when the table could not be read; the status then says why
- * @param changes what the rules made of its history, oldest first
+ * @param changes its history as the engine recorded it, oldest first
  */
 public record TableResult(
     Poll poll,
@@ -36,5 +38,12 @@ public record TableResult(
 
   public TableDetails details() {
     return requireNonNull(state.details());
+  }
+
+  /** What {@code max-age: auto} has learned; null under any other rule. */
+  public @Nullable String learnedRhythm() {
+    return observation == null || FreshnessRule.auto(poll.policy()).isEmpty()
+        ? null
+        : FreshnessSignal.rhythmOf(details()).describe();
   }
 }

@@ -34,7 +34,7 @@ final class DataDirectory implements AutoCloseable {
         throw refused(folder, "is in use by another bergwatch. Stop that one, or choose");
       }
       DataDirectory directory = new DataDirectory(folder, lock);
-      if (!directory.keep("format", FORMAT).equals(FORMAT)) {
+      if (!directory.readOrCreate("format", FORMAT).equals(FORMAT)) {
         lock.close();
         throw refused(folder, "was written by a later release. Run that one, or choose");
       }
@@ -51,14 +51,14 @@ final class DataDirectory implements AutoCloseable {
   /** A name for this replica that lasts as long as the folder does. */
   String memberId() {
     try {
-      return keep("member-id", UUID.randomUUID().toString());
+      return readOrCreate("member-id", UUID.randomUUID().toString());
     } catch (IOException e) {
       throw unwritable(folder, e);
     }
   }
 
   /** Leaves the embedded broker's address where a consumer of the public topics can find it. */
-  void noteBroker(String address) {
+  void writeBrokerAddress(String address) {
     try {
       Files.writeString(folder.resolve("kafka-address"), address + "\n");
     } catch (IOException e) {
@@ -66,11 +66,11 @@ final class DataDirectory implements AutoCloseable {
     }
   }
 
-  /** What the file says, after giving it that first value if it says nothing. */
-  private String keep(String name, String first) throws IOException {
+  /** Reads the file. If it is missing or empty, the initial value is written first. */
+  private String readOrCreate(String name, String initial) throws IOException {
     Path file = folder.resolve(name);
     if (Files.notExists(file) || Files.size(file) == 0) {
-      Files.writeString(file, first + "\n");
+      Files.writeString(file, initial + "\n");
     }
     return Files.readString(file).strip();
   }

@@ -63,38 +63,33 @@ public final class ServiceOptions {
   /**
    * Serves until the process is told to stop.
    *
-   * @param usualDirectory the data directory, unless the user named one
+   * @param defaultDirectory the data directory, unless the user named one
    * @param configuration is asked for once the data directory is locked
    */
   public int serve(
-      Path usualDirectory,
+      Path defaultDirectory,
       Supplier<ConfigurationSource> configuration,
       ServiceSettings.Observer observer) {
-    String address = claimAddress();
-    try (DataDirectory data = DataDirectory.open(dataDirectory().orElse(usualDirectory))) {
+    String address = checkAddress();
+    try (DataDirectory data = DataDirectory.open(dataDirectory().orElse(defaultDirectory))) {
       String member = memberId == null ? data.memberId() : memberId;
       KafkaSettings settings = kafka.external(member).orElse(null);
       Integer brokerPort = null;
       if (settings == null) {
         brokerPort = EmbeddedBroker.freePort();
         settings = kafka.embedded(brokerPort, member);
-        data.noteBroker(settings.bootstrap());
+        data.writeBrokerAddress(settings.bootstrap());
       }
+      ConfigurationSource source = configuration.get();
       Application.serve(
           new ServiceSettings(
-              configuration.get(),
-              address,
-              data.folder(),
-              settings,
-              brokerPort,
-              waitForKafka,
-              observer));
-      return ExitStatus.WELL;
+              source, address, data.folder(), settings, brokerPort, waitForKafka, observer));
+      return ExitStatus.OK;
     }
   }
 
   /** Tries the port first, to fail in one line and not after Quarkus has started. */
-  private String claimAddress() {
+  private String checkAddress() {
     String name = host == null ? Environment.setting(HOST).orElse("127.0.0.1") : host;
     String wanted = port == null ? Environment.setting(PORT).orElse("8080") : port.toString();
     try (ServerSocket socket = new ServerSocket()) {

@@ -8,15 +8,15 @@ import picocli.CommandLine.Mixin;
 
 @Command(name = "suggest", description = "Print freshness rules that fit each table's past.")
 public final class SuggestCommand implements Callable<Integer> {
-  @Mixin private ScanOptions survey = new ScanOptions();
+  @Mixin private ScanOptions scan = new ScanOptions();
 
   @Override
   public Integer call() {
-    LakeScan.Result<Suggestion> result =
-        survey.run(scope -> scope.withRecentCommits(Integer.MAX_VALUE), Suggestion::of);
-    if (!result.tables().isEmpty()) {
-      Suggestion.print(result.tables(), survey.out());
+    LakeScan.Result<Suggestion> results =
+        scan.run(scope -> scope.withRecentCommits(Integer.MAX_VALUE), Suggestion::of);
+    if (!results.tables().isEmpty()) {
+      Suggestion.print(results.tables(), scan.out());
     }
-    return ScanOptions.exitStatus(result, Suggestion::readable);
+    return ScanOptions.exitStatus(results, Suggestion::readable);
   }
 }

@@ -26,18 +26,18 @@ public record Suggestion(
     TableName table, @Nullable String freshness, String reason, boolean readable) {
   private record Group(@Nullable String freshness, String reason) {}
 
-  public static Suggestion of(TableResult look) {
-    Failure failure = look.status().failure();
+  public static Suggestion of(TableResult result) {
+    Failure failure = result.status().failure();
     if (failure != null) {
       return new Suggestion(
-          look.table(), null, "unreadable: " + failure.problem().message(), false);
+          result.table(), null, "unreadable: " + failure.problem().message(), false);
     }
-    Rhythm rhythm = FreshnessSignal.rhythmOf(look.details());
+    Rhythm rhythm = FreshnessSignal.rhythmOf(result.details());
     if (rhythm instanceof Rhythm.Unknown) {
-      return new Suggestion(look.table(), null, rhythm.describe(), true);
+      return new Suggestion(result.table(), null, rhythm.describe(), true);
     }
     String limit = rhythm.fixedLimit().map(Durations::print).orElse("auto");
-    return new Suggestion(look.table(), "{max-age: " + limit + "}", rhythm.describe(), true);
+    return new Suggestion(result.table(), "{max-age: " + limit + "}", rhythm.describe(), true);
   }
 
   /** Prints the {@code rules} of a configuration file, one for all tables that are alike. */

@@ -8,7 +8,7 @@ import java.time.Duration;
  * How messages to one receiver are batched and rate limited.
  *
  * @param groupWait how long to wait for more transitions to send together
- * @param largestBatch how many transitions one batch may hold
+ * @param maxBatchSize how many transitions one batch may hold
  * @param spacing the minimum time from one reply to the next request
  */
 record DeliveryLimits(Duration groupWait, int maxBatchSize, Duration spacing) {

@@ -36,7 +36,8 @@ final class IncidentLog implements AutoCloseable {
   /**
    * Everything before the offset has been delivered or skipped.
    *
-   * @param newcomer whether a new receiver still needs the incidents that were open at the offset
+   * @param replayPending whether a new receiver still needs the incidents that were open at the
+   *     offset
    */
   record Checkpoint(long offset, boolean replayPending) {}
 

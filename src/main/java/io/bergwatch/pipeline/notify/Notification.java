@@ -15,7 +15,7 @@ import java.util.Locale;
 /**
  * Some incidents in plain words, the worst first. Nothing here is escaped or shortened yet.
  *
- * @param turn what has happened to all of them
+ * @param reason what has happened to all of them
  */
 record Notification(NotificationReason reason, List<Incident> incidents) {
   private static final Comparator<Incident> WORST_FIRST =
