@@ -55,8 +55,6 @@ import picocli.CommandLine.Command;
       "3:Something could not be read, or a verdict is unknown"
     })
 public final class Main {
-  private Main() {}
-
   public static void main(String[] arguments) {
     SecretLogFilter.toStandardError();
     System.exit(commandLine().execute(arguments));

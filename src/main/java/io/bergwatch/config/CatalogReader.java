@@ -2,6 +2,7 @@ package io.bergwatch.config;
 
 import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.source.catalog.CatalogSettingsBuilder;
 import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.Spelling;
@@ -32,25 +33,16 @@ record CatalogReader(TypeValidators validators, Consumer<String> warnings) {
     YamlSection section = new YamlSection(entry, entry.entries());
     Map<String, String> properties = properties(entry);
     String type = section.required("type", "rest").oneOf(validators.catalogTypes());
-    CatalogSettings defaults = CatalogSettings.of(name, type, properties);
-    CatalogSettings settings =
-        new CatalogSettings(
-            name,
-            type,
-            properties,
-            Map.of(),
-            patterns(section, "include", name),
-            patterns(section, "exclude", name),
-            section
-                .optional("requests-per-second")
-                .map(value -> value.as(CatalogReader::rate))
-                .orElse(defaults.requestsPerSecond()),
-            section
-                .optional("concurrency")
-                .map(value -> value.count(1))
-                .orElse(defaults.concurrency()),
-            duration(section, "timeout").orElse(defaults.timeout()),
-            duration(section, "list-interval").orElse(null));
+    CatalogSettingsBuilder builder = CatalogSettings.of(name, type, properties).with();
+    builder.include(patterns(section, "include", name)).exclude(patterns(section, "exclude", name));
+    section
+        .optional("requests-per-second")
+        .map(value -> value.as(CatalogReader::rate))
+        .ifPresent(builder::requestsPerSecond);
+    section.optional("concurrency").map(value -> value.count(1)).ifPresent(builder::concurrency);
+    duration(section, "timeout").ifPresent(builder::timeout);
+    duration(section, "list-interval").ifPresent(builder::listInterval);
+    CatalogSettings settings = builder.build();
     try {
       validators.catalog().accept(settings);
     } catch (IllegalArgumentException e) {

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Combines the file's top level with the command line. */
-final class ConfigurationReader {
+record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<String> warnings) {
   private static final List<String> KEYS =
       List.of(
           "poll-interval",
@@ -32,16 +32,6 @@ final class ConfigurationReader {
           "catalogs",
           "receivers",
           "rules");
-
-  private final Flags flags;
-  private final CatalogReader catalogReader;
-  private final ReceiverReader receiverReader;
-
-  ConfigurationReader(Flags flags, TypeValidators validators, Consumer<String> warnings) {
-    this.flags = flags;
-    this.catalogReader = new CatalogReader(validators, warnings);
-    this.receiverReader = new ReceiverReader(validators);
-  }
 
   Configuration read(@Nullable YamlValue root) {
     Map<String, YamlValue> file = root == null ? Map.of() : root.section(KEYS).entries();
@@ -74,13 +64,14 @@ final class ConfigurationReader {
                 "a location on the command line is also the catalog '%s': rename this one, or leave the location out"
                     .formatted(name));
           }
-          catalogs.add(catalogReader.read(name, entry));
+          catalogs.add(new CatalogReader(validators, warnings).read(name, entry));
         });
     catalogs.addAll(flags.catalogs());
     return List.copyOf(catalogs);
   }
 
   private List<ReceiverSettings> receivers(Map<String, YamlValue> entries) {
+    ReceiverReader receiverReader = new ReceiverReader(validators);
     List<ReceiverSettings> receivers = new ArrayList<>();
     entries.forEach((name, entry) -> receivers.add(receiverReader.read(name, entry)));
     String webhook = flags.webhook();

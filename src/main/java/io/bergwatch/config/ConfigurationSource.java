@@ -91,9 +91,7 @@ public final class ConfigurationSource {
     return new ConfigurationReader(flags, validators, warning -> log().warn(warning));
   }
 
-  /**
-   * Looked up lazily, so that a command with nothing to report does not wait for logging to start.
-   */
+  /** Looked up lazily, so that a quiet command does not wait for logging to start. */
   private static Logger log() {
     return Logger.getLogger(ConfigurationSource.class);
   }

@@ -22,16 +22,12 @@ import java.util.Set;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The file in which a rule pins a table's schema. It has no field ids: columns are matched by name.
- */
+/** A file that pins a table's schema. It has no field ids: columns are matched by name. */
 public final class ContractFile {
   private static final List<String> KEYS =
       List.of("name", "type", "required", "identifier", "columns");
   private static final String REMEDY = ": write it with 'bergwatch contract --write'";
   private static final List<String> NESTED = List.of("struct", "list", "map");
-
-  private ContractFile() {}
 
   /** Throws {@link ConfigurationException} when the file is missing or malformed. */
   public static TableSchema read(Path file) {

@@ -49,8 +49,6 @@ final class GeneralSettings {
               Signals.ALL.stream().flatMap(signal -> signal.settings().all().stream()))
           .toList();
 
-  private GeneralSettings() {}
-
   /** Pages and messages link to it, so it must not be able to run a script. */
   private static String link(YamlValue value) {
     String link = value.publicText().replace(" ", "%20");

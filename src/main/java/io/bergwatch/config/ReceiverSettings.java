@@ -17,7 +17,6 @@ public record ReceiverSettings(String name, String type, Map<String, List<String
 
   /** An error in one key. The key lets the message name its line. */
   public static final class InvalidKeyException extends IllegalArgumentException {
-    private static final long serialVersionUID = 1L;
     private final String key;
 
     public InvalidKeyException(String key, String message) {

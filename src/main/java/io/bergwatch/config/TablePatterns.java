@@ -7,8 +7,6 @@ import java.util.List;
 
 /** Reads patterns of table names from the file. */
 final class TablePatterns {
-  private TablePatterns() {}
-
   static List<TablePattern> read(YamlValue value) {
     return value.list(item -> item.as(TablePatterns::pattern));
   }

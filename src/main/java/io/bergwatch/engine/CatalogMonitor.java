@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies an event to a catalog, whose outage is one incident however many tables it has. */
 final class CatalogMonitor {
-  private CatalogMonitor() {}
-
   static Outcome heartbeat(@Nullable CatalogStatus before, Event.Heartbeat heartbeat) {
     Instant now = heartbeat.at();
     OpenIncidents incidents = before == null ? OpenIncidents.NONE : before.incidents();
@@ -90,10 +88,7 @@ final class CatalogMonitor {
     return Optional.of(new Outcome(null, List.of(), result.transitions()));
   }
 
-  /**
-   * A shard's progress never goes back, and its outage keeps its start when it moves to another
-   * replica.
-   */
+  /** When a shard moves to another replica, it keeps its progress and the start of its outage. */
   private static List<Shard> merge(List<Shard> known, Event.Heartbeat heartbeat) {
     Map<Integer, Shard> shards = new TreeMap<>();
     known.forEach(shard -> shards.put(shard.number(), shard));

@@ -14,8 +14,6 @@ import java.util.List;
 final class ChangeRecorder {
   private static final int MAX_PENDING_CHANGES = 200;
 
-  private ChangeRecorder() {}
-
   static void record(TableStateBuilder table, Observation observation) {
     DriftRule rule = DriftRule.of(table.policy());
     Schemas schemas = table.details.state(Schemas.KEY);

@@ -22,8 +22,6 @@ import java.util.stream.Stream;
 final class IncidentChanges {
   private static final int MAX_ACTIONS = 20;
 
-  private IncidentChanges() {}
-
   /** The id depends on nothing but the events, so a replay after a crash gives the same one. */
   static Incident open(IncidentSubject subject, Finding finding, Instant at) {
     Object name = requireNonNullElse(subject.table(), subject.catalog());

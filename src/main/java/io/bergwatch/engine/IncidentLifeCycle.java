@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens, updates and resolves the incidents of one table or catalog. Time is an argument. */
 final class IncidentLifeCycle {
-
   /** The incidents that are open afterwards, and the steps that led there. */
   record Result(OpenIncidents incidents, List<Transition> transitions) {}
 

@@ -16,13 +16,8 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The engine: one pure function from state and event to state and output. The topology and the
- * commands all call it.
- */
+/** A pure function from state and event to state and output, for the topology and the commands. */
 public final class Monitor {
-  private Monitor() {}
-
   /** Applies an event to the state under its key. Empty when the event is a repeat, or too late. */
   public static Optional<Outcome> apply(@Nullable StoredState state, Event event) {
     Status status = state == null ? null : state.status();

@@ -15,13 +15,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,20 +71,16 @@ public final class Codec<T> {
    *     stop a transactional producer permanently
    */
   public byte[] encode(T value) {
-    try {
-      byte[] json = writer.writeValueAsBytes(value);
-      byte[] versioned = Arrays.copyOf(header, header.length + json.length - 1);
-      System.arraycopy(json, 1, versioned, header.length, json.length - 1);
-      byte[] encoded =
-          compressed && versioned.length > GZIP_ABOVE_BYTES ? gzip(versioned) : versioned;
-      if (encoded.length > Topic.MAX_RECORD_BYTES - (64 << 10)) {
-        throw new IllegalArgumentException(
-            "A value of " + encoded.length + " bytes does not fit in a Kafka record");
-      }
-      return encoded;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    byte[] json = Uncheck.apply(writer::writeValueAsBytes, value);
+    byte[] versioned = Arrays.copyOf(header, header.length + json.length - 1);
+    System.arraycopy(json, 1, versioned, header.length, json.length - 1);
+    boolean gzip = compressed && versioned.length > GZIP_ABOVE_BYTES;
+    byte[] encoded = gzip ? Uncheck.apply(Codec::gzip, versioned) : versioned;
+    if (encoded.length > Topic.MAX_RECORD_BYTES - (64 << 10)) {
+      throw new IllegalArgumentException(
+          "A value of " + encoded.length + " bytes does not fit in a Kafka record");
     }
+    return encoded;
   }
 
   /**

@@ -32,12 +32,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     this.bootstrap = bootstrap;
   }
 
-  /** Starts on a free port, with the data that an earlier run left in the folder, if any. */
-  public static EmbeddedBroker start(Path folder) {
-    return start(folder, freePort(), Map.of());
-  }
-
-  /** Starts on that port, with broker settings that override the built-in ones. */
+  /** Keeps the data that the folder holds. The overrides replace built-in broker settings. */
   public static EmbeddedBroker start(Path folder, int port, Map<String, String> overrides) {
     format(folder);
     String address = LOOPBACK + ":" + port;

@@ -1,21 +1,22 @@
 package io.bergwatch.kafka;
 
 import io.bergwatch.model.event.Event;
+import io.bergwatch.support.Lazy;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.jspecify.annotations.Nullable;
 
 /** Writes events to the events topic. It connects on first use, and is safe for concurrent use. */
 public final class EventSender implements BackgroundService {
-
   private final Cluster cluster;
-  private @Nullable KafkaProducer<String, byte[]> producer;
+  private final Lazy<KafkaProducer<String, byte[]>> producer;
 
   public EventSender(Cluster cluster) {
     this.cluster = cluster;
+    this.producer = new Lazy<>(cluster::producer);
   }
 
   /**
@@ -28,35 +29,24 @@ public final class EventSender implements BackgroundService {
         new ProducerRecord<>(
             cluster.topic(Topic.EVENTS), event.key(), StoredFormats.EVENT.encode(event));
     CompletableFuture<Void> stored = new CompletableFuture<>();
+    Callback callback =
+        (metadata, failure) -> {
+          if (failure == null) {
+            stored.complete(null);
+          } else {
+            stored.completeExceptionally(failure);
+          }
+        };
     try {
-      var unused =
-          producer()
-              .send(
-                  record,
-                  (metadata, failure) -> {
-                    if (failure == null) {
-                      stored.complete(null);
-                    } else {
-                      stored.completeExceptionally(failure);
-                    }
-                  });
+      var unused = producer.get().send(record, callback);
     } catch (KafkaException | IllegalStateException e) {
       stored.completeExceptionally(e);
     }
     return stored;
   }
 
-  private synchronized KafkaProducer<String, byte[]> producer() {
-    if (producer == null) {
-      producer = cluster.producer();
-    }
-    return producer;
-  }
-
   @Override
-  public synchronized void close() {
-    if (producer != null) {
-      producer.close(Duration.ofSeconds(2));
-    }
+  public void close() {
+    producer.ifCreated(created -> created.close(Duration.ofSeconds(2)));
   }
 }

@@ -37,8 +37,6 @@ public final class StoredFormats {
   public static final Codec<StoredState> STATE =
       internal(StoredState.class, state -> statusToVersion2(state.withObjectProperty("status")));
 
-  private StoredFormats() {}
-
   private static <T> Codec<T> internal(Class<T> type, Consumer<ObjectNode> toVersion2) {
     return new Codec<>(INTERNAL, type, true, new Migration(true, toVersion2));
   }

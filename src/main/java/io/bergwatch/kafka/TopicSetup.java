@@ -28,14 +28,8 @@ import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Creates the topics, and rejects existing ones whose settings would lose or misplace state. */
-final class TopicSetup {
+record TopicSetup(Cluster cluster) {
   record Result(int shards, Uuid installationId, List<String> missing) {}
-
-  private final Cluster cluster;
-
-  TopicSetup(Cluster cluster) {
-    this.cluster = cluster;
-  }
 
   Result run(boolean create) {
     try (Admin admin = cluster.admin()) {

@@ -35,10 +35,7 @@ public record Key<T>(String name, Class<T> type) {
     return Map.copyOf(present);
   }
 
-  /**
-   * Reads a value of such a map as its key's type. A value with an unknown name is from a later
-   * release, and is kept as JSON.
-   */
+  /** Reads a value of such a map as its key's type, or as JSON if a later release added it. */
   public static final class Reader extends JsonDeserializer<Object>
       implements ContextualDeserializer {
     private List<Key<?>> keys = List.of();

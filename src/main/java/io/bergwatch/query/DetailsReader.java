@@ -6,6 +6,7 @@ import io.bergwatch.kafka.Topic;
 import io.bergwatch.kafka.TopicFollower;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.Lazy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,6 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The details of any table. They would not all fit in memory, so this keeps only the offset of each
@@ -26,12 +26,21 @@ public final class DetailsReader extends TopicFollower {
   private record Position(int partition, long offset) {}
 
   private static final Duration FETCH_TIMEOUT = Duration.ofSeconds(3);
+  private static final Map<String, Object> ONE_RECORD =
+      Map.of(
+          ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+          1,
+          ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+          1,
+          ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+          0);
 
   private final Map<String, Position> positions = new ConcurrentHashMap<>();
-  private @Nullable KafkaConsumer<String, byte[]> fetcher;
+  private final Lazy<KafkaConsumer<String, byte[]>> fetcher;
 
   public DetailsReader(Cluster cluster) {
     super(cluster, Topic.DETAILS, EVERYTHING);
+    fetcher = new Lazy<>(() -> cluster.consumer(ONE_RECORD));
   }
 
   /** Empty for an unknown table, shortly after a start, and while Kafka does not answer. */
@@ -53,20 +62,13 @@ public final class DetailsReader extends TopicFollower {
   }
 
   private synchronized Optional<byte[]> fetch(Position position, long deadline) {
-    if (fetcher == null) {
-      fetcher =
-          cluster.consumer(
-              Map.of(
-                  ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1,
-                  ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 1,
-                  ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0));
-    }
+    KafkaConsumer<String, byte[]> consumer = fetcher.get();
     TopicPartition partition =
         new TopicPartition(cluster.topic(Topic.DETAILS), position.partition());
-    fetcher.assign(List.of(partition));
-    fetcher.seek(partition, position.offset());
+    consumer.assign(List.of(partition));
+    consumer.seek(partition, position.offset());
     Duration remaining = Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
-    return fetcher.poll(remaining).records(partition).stream()
+    return consumer.poll(remaining).records(partition).stream()
         .filter(record -> record.offset() == position.offset())
         .map(ConsumerRecord::value)
         .findFirst();
@@ -75,8 +77,6 @@ public final class DetailsReader extends TopicFollower {
   @Override
   public synchronized void close() {
     super.close();
-    if (fetcher != null) {
-      fetcher.close(CloseOptions.timeout(Duration.ZERO));
-    }
+    fetcher.ifCreated(consumer -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
   }
 }

@@ -30,10 +30,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The latest status of every table and catalog, in memory. Until it has caught up, it may lack
- * tables, or show an old status.
- */
+/** The latest status of every table and catalog, in memory. Incomplete until it has caught up. */
 public final class ReadModel extends TopicFollower {
   /** Called on the follower's thread for each status of a table; with null when it is removed. */
   @FunctionalInterface

@@ -10,9 +10,11 @@ import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Warning;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.Verdict;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -129,5 +131,15 @@ public final class StatusView {
   private Optional<CatalogStatus.Shard> shard(TableStatus table) {
     return Optional.ofNullable(catalogs.get(table.table().catalog()))
         .flatMap(catalog -> catalog.shard(shardOf.applyAsInt(table.table().toString())));
+  }
+
+  /** What the readers and the signals found odd about a table. */
+  public static List<Warning> warnings(TableStatus table) {
+    List<Warning> all =
+        new ArrayList<>(table.facts() == null ? List.of() : table.facts().warnings());
+    Optional.ofNullable(table.measurement(Freshness.KEY))
+        .flatMap(Freshness::skew)
+        .ifPresent(all::add);
+    return all;
   }
 }

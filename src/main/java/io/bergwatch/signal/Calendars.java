@@ -23,8 +23,6 @@ import java.util.stream.Stream;
 public final class Calendars {
   public static final ZoneId UTC = ZoneId.of("UTC");
 
-  private Calendars() {}
-
   public static ZoneId zone(YamlValue value) {
     String typed = value.text();
     Set<String> names = ZoneId.getAvailableZoneIds();

@@ -56,8 +56,6 @@ public final class IncidentKinds {
   public static final Comparator<IncidentKind> ORDER =
       Comparator.<IncidentKind>comparingInt(ALL::indexOf).thenComparing(IncidentKind::code);
 
-  private IncidentKinds() {}
-
   /** A kind of a later release is shown by its code. */
   public static KindDescription describe(IncidentKind kind) {
     KindDescription known = DESCRIPTIONS.get(kind);

@@ -43,5 +43,8 @@ public abstract class RuleSettings<R> {
   public abstract @Nullable R build(SettingValues values);
 
   /** Every value in force, defaults included, for {@code explain}. */
-  public abstract SettingValues inForce(SettingValues values);
+  public SettingValues inForce(SettingValues values) {
+    boolean enabled = values.getOrDefault(all.get(0)).equals(true);
+    return new SettingValues().copyOrDefault(values, enabled ? all : all.subList(0, 1));
+  }
 }

@@ -7,16 +7,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that a rule in the configuration file can set.
  *
  * @param path such as {@code freshness.max-age}
+ * @param defaultValue null if there is none
  * @param <T> what the file's text is read into
  */
-public record Setting<T>(String path, Function<YamlValue, T> reader) {
-  public static Setting<Boolean> flag(String path) {
-    return new Setting<>(path, YamlValue::flag);
+public record Setting<T>(String path, Function<YamlValue, T> reader, @Nullable T defaultValue) {
+  public Setting(String path, Function<YamlValue, T> reader) {
+    this(path, reader, null);
+  }
+
+  /** The {@code enabled} key of a signal's section. */
+  public static Setting<Boolean> enabled(String section, boolean byDefault) {
+    return new Setting<>(section + ".enabled", YamlValue::flag, byDefault);
   }
 
   public static Setting<Duration> duration(String path) {
@@ -26,13 +33,19 @@ public record Setting<T>(String path, Function<YamlValue, T> reader) {
   /** A list of names, in order and without repeats. */
   public static Setting<List<String>> names(String path) {
     return new Setting<>(
-        path, value -> List.copyOf(new TreeSet<>(value.list(YamlValue::publicText))));
+        path, value -> List.copyOf(new TreeSet<>(value.list(YamlValue::publicText))), List.of());
+  }
+
+  public Setting<T> withDefault(T value) {
+    return new Setting<>(path, reader, value);
   }
 
   /** The same setting, which a later rule can take back with {@code none}. */
   public Setting<Optional<T>> orNone() {
     return new Setting<>(
-        path, value -> value.is("none") ? Optional.empty() : Optional.of(reader.apply(value)));
+        path,
+        value -> value.is("none") ? Optional.empty() : Optional.of(reader.apply(value)),
+        defaultValue == null ? null : Optional.of(defaultValue));
   }
 
   /** {@code freshness}; empty for a key of the rule itself. */

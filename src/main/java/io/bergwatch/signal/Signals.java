@@ -39,8 +39,6 @@ public final class Signals {
           TableStatus.class, keys(Signal.Definition::measurement),
           TableDetails.class, keys(Signal.Definition::state));
 
-  private Signals() {}
-
   public static Optional<Signal<?, ?>> of(IncidentKind kind) {
     return ALL.stream().filter(signal -> signal.kind().equals(kind)).findAny();
   }

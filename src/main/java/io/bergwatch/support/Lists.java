@@ -5,8 +5,6 @@ import java.util.stream.Stream;
 
 /** Immutable lists that keep only their latest items. */
 public final class Lists {
-  private Lists() {}
-
   public static <T> List<T> last(List<T> items, int count) {
     return List.copyOf(items.subList(Math.max(0, items.size() - count), items.size()));
   }

@@ -24,28 +24,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks access to every route, including those outside JAX-RS. */
 @Singleton
-public final class AccessFilter {
+public record AccessFilter(ConfigurationSource configuration, Clock clock) {
   static final String SESSION_COOKIE = "bergwatch_session";
   private static final String SIGNED_IN = "bergwatch.signedIn";
   private static final String DEPTH = "bergwatch.depth";
   private static final int PRIORITY = 100;
   private static final String CONTENT_SECURITY_POLICY =
-      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src"
-          + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
   private static final Map<String, String> SECURITY_HEADERS =
       Map.of(
           "Content-Security-Policy", CONTENT_SECURITY_POLICY,
           "X-Content-Type-Options", "nosniff",
           "Referrer-Policy", "same-origin",
           "Cross-Origin-Resource-Policy", "same-origin");
-
-  private final ConfigurationSource configuration;
-  private final Clock clock;
-
-  AccessFilter(ConfigurationSource configuration, Clock clock) {
-    this.configuration = configuration;
-    this.clock = clock;
-  }
 
   public static boolean isSignedIn(RoutingContext context) {
     return context.get(SIGNED_IN, false);

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may read and write. Anything that is not allowed here is denied. */
-final class AccessPolicy {
+record AccessPolicy(@Nullable Token token, boolean protectReads, @Nullable String externalUrl) {
   private static final Pattern PUBLIC_PATHS =
       Pattern.compile("/q/health(/.*)?|/assets/.*|/sign-in");
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(.*)");
@@ -18,20 +18,15 @@ final class AccessPolicy {
   private static final List<String> PROXY_HEADERS =
       List.of("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip");
   private static final String NOT_LOCAL =
-      "With no token configured, changes are accepted only from this machine, addressed to localhost"
-          + " and without a proxy. Set api.token in the configuration to make them from elsewhere.";
+      "With no token configured, changes are accepted only from this machine, addressed to localhost and without a proxy. Set api.token in the configuration to make them from elsewhere.";
   private static final String CROSS_SITE =
-      "This request came from another site's page. Use bergwatch's own pages; if you did,"
-          + " through a proxy, set external-url in the configuration to their address.";
-
-  private final @Nullable Token token;
-  private final boolean protectReads;
-  private final @Nullable String externalUrl;
+      "This request came from another site's page. Use bergwatch's own pages; if you did, through a proxy, set external-url in the configuration to their address.";
 
   AccessPolicy(ApiSettings settings, @Nullable String externalUrl) {
-    this.token = settings.token() == null ? null : new Token(settings.token());
-    this.protectReads = settings.protectReads();
-    this.externalUrl = externalUrl;
+    this(
+        settings.token() == null ? null : new Token(settings.token()),
+        settings.protectReads(),
+        externalUrl);
   }
 
   /** Empty if the request is allowed. */
@@ -55,8 +50,7 @@ final class AccessPolicy {
     String message =
         bearer.isPresent()
             ? "That is not the token. Use the one under api.token in the configuration."
-            : "This needs the token under api.token in the configuration. Send it as"
-                + " Authorization: Bearer TOKEN.";
+            : "This needs the token under api.token in the configuration. Send it as Authorization: Bearer TOKEN.";
     return Optional.of(new ApiException(401, "unauthorized", message));
   }
 
@@ -66,10 +60,7 @@ final class AccessPolicy {
         && token.isValidSession(request.session(), now);
   }
 
-  /**
-   * A loopback peer is not enough: a DNS rebinding attack and a proxy on this machine also connect
-   * from loopback.
-   */
+  /** A loopback peer is not enough: DNS rebinding and a local proxy connect from there too. */
   private static boolean isLocal(AccessRequest request) {
     return request.fromLoopback()
         && request.header("host").filter(LOOPBACK_HOST.asMatchPredicate()).isPresent()

@@ -12,7 +12,7 @@ import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.source.catalog.TestRestServer;
 import io.bergwatch.source.catalog.TestRestServer.Fault;
-import io.bergwatch.source.catalog.glue.FakeGlue;
+import io.bergwatch.source.catalog.metastore.FakeGlue;
 import io.bergwatch.source.storage.FakeS3;
 import io.bergwatch.source.storage.FakeServer;
 import io.bergwatch.support.json.Json;

@@ -28,10 +28,11 @@ record MemoryStorage(Map<String, byte[]> files) implements Storage {
   }
 
   @Override
-  public List<Entry> list(String folder) {
+  public List<Entry> listAfter(String folder, String name) {
     return files.keySet().stream()
         .filter(file -> Locations.parent(file).equals(folder))
         .flatMap(file -> stat(file).stream())
+        .filter(entry -> entry.name().compareTo(name) > 0)
         .toList();
   }
 }

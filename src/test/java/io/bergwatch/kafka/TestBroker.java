@@ -82,7 +82,8 @@ public final class TestBroker {
   private static String startEmbedded() {
     try {
       Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "broker");
-      return EmbeddedBroker.start(folder.toAbsolutePath()).bootstrap();
+      return EmbeddedBroker.start(folder.toAbsolutePath(), EmbeddedBroker.freePort(), Map.of())
+          .bootstrap();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -9,8 +9,6 @@ import java.util.List;
 
 /** Backtests for a person: a row for each incident, and a line of totals. */
 public final class BacktestText {
-  private BacktestText() {}
-
   public static void print(List<Backtest> tables, PrintWriter out) {
     if (tables.isEmpty()) {
       return;

@@ -24,9 +24,7 @@ public record ContractReport(String file, @Nullable List<SchemaChange> differenc
   /** A contract says nothing of these. */
   private static final Set<Kind> UNPINNED = Set.of(Kind.DOC_CHANGED, Kind.DEFAULT_CHANGED);
 
-  /**
-   * Compares by name, so that one contract holds for a table's copies, whatever their field ids.
-   */
+  /** Compares by name, so that a contract also fits copies of a table with other field ids. */
   static ContractReport of(Path file, TableResult result) {
     TableSchema pinned = Renumbering.retire(ContractFile.read(file));
     Schemas schemas = result.details().state(Schemas.KEY);

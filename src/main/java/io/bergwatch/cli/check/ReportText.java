@@ -9,9 +9,9 @@ import static java.util.stream.Collectors.joining;
 import io.bergwatch.cli.check.TableReport.IdleCommits;
 import io.bergwatch.cli.check.TableReport.PastChange;
 import io.bergwatch.model.table.LastChange;
+import io.bergwatch.query.FreshnessReport;
+import io.bergwatch.query.UniformReport;
 import io.bergwatch.query.upkeep.Advice;
-import io.bergwatch.query.view.FreshnessReport;
-import io.bergwatch.query.view.UniformReport;
 import io.bergwatch.signal.freshness.Verdict;
 import io.bergwatch.signal.schema.DriftMessages;
 import io.bergwatch.signal.uniform.UniformState;
@@ -30,7 +30,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A report for a person: a row for each table, the worst first, and below it what needs saying. */
-public final class ReportText {
+public record ReportText(Report report, boolean allChanges) {
   private static final int RECENT_CHANGES = 3;
   private static final Comparator<TableReport> WORST_FIRST =
       comparing(TableReport::state)
@@ -39,15 +39,7 @@ public final class ReportText {
                   table.freshness() == null ? 0.0 : requireNonNull(table.freshness().lagSeconds()),
               Comparator.reverseOrder());
 
-  private final Report report;
-  private final boolean allChanges;
-
   /** Lists either all past changes of schema, or the last few. */
-  public ReportText(Report report, boolean allChanges) {
-    this.report = report;
-    this.allChanges = allChanges;
-  }
-
   public void print(PrintWriter out) {
     if (report.tables().isEmpty()) {
       return;

@@ -1,5 +1,6 @@
 package io.bergwatch.cli.check;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
@@ -14,12 +15,11 @@ import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.VisibleActivity;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.query.FreshnessReport;
 import io.bergwatch.query.StatusView;
+import io.bergwatch.query.UniformReport;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.query.upkeep.Upkeep;
-import io.bergwatch.query.view.FreshnessReport;
-import io.bergwatch.query.view.UniformReport;
-import io.bergwatch.query.view.Warnings;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.FreshnessClock;
 import io.bergwatch.signal.freshness.FreshnessMessages;
@@ -63,15 +63,7 @@ public record TableReport(
     @Nullable Problem error) {
 
   /** A change of schema, with when it was made and what it means for readers. */
-  public record PastChange(
-      SchemaChange.Kind kind,
-      @Nullable Integer fieldId,
-      String path,
-      @Nullable String from,
-      @Nullable String to,
-      boolean breaking,
-      Instant at,
-      String message) {}
+  public record PastChange(@JsonUnwrapped SchemaChange change, Instant at, String message) {}
 
   /** The commits that changed no rows, and so did not make the table fresher. */
   public record IdleCommits(int maintenanceCommits, int emptyCommits, String message) {}
@@ -103,7 +95,7 @@ public record TableReport(
                     new BrokenRule(incident.kind(), incident.severity(), incident.summary()))
             .toList(),
         Upkeep.advise(result.table(), status.facts(), now),
-        Warnings.of(status),
+        StatusView.warnings(status),
         failure == null || failure.partial() ? null : failure.problem());
   }
 
@@ -125,17 +117,7 @@ public record TableReport(
     List<PastChange> changes = new ArrayList<>();
     for (Change change : result.changes()) {
       if (change instanceof Change.FieldChange made) {
-        SchemaChange field = made.field();
-        changes.add(
-            new PastChange(
-                field.kind(),
-                field.fieldId(),
-                field.path(),
-                field.from(),
-                field.to(),
-                field.breaking(),
-                made.at(),
-                made.message()));
+        changes.add(new PastChange(made.field(), made.at(), made.message()));
       }
     }
     return changes;

@@ -1,5 +1,7 @@
 package io.bergwatch.cli.demo;
 
+import static io.bergwatch.kafka.TopicFollower.EVERYTHING;
+
 import io.bergwatch.cli.options.ConfigurationOptions;
 import io.bergwatch.cli.serve.ServiceOptions;
 import io.bergwatch.config.ConfigurationSource;
@@ -61,7 +63,7 @@ public final class DemoCommand implements Callable<Integer> {
 
   private ConfigurationSource open(DemoLake lake) {
     say("A lake of real Iceberg metadata, with back-dated history and no data files:");
-    DemoLake.descriptions().forEach(plot -> say("  " + plot));
+    DemoLake.descriptions().forEach(line -> say("  " + line));
     lake.start();
     say("Its rules are in " + lake.configuration());
     return ConfigurationOptions.open(lake.configuration(), Flags.NONE);
@@ -71,18 +73,15 @@ public final class DemoCommand implements Callable<Integer> {
     say("");
     say("Open " + address + " and watch. Incidents follow here; Ctrl-C ends the demo.");
     followers.add(
-        TopicFollower.of(
-            cluster, Topic.STATUS, TopicFollower.EVERYTHING, record -> lake.seen(record.key())));
+        TopicFollower.of(cluster, Topic.STATUS, EVERYTHING, record -> lake.seen(record.key())));
     followers.add(
         TopicFollower.of(
-            cluster,
-            Topic.INCIDENTS,
-            TopicFollower.EVERYTHING,
-            record -> report(StoredFormats.TRANSITION.decode(record.value()), address)));
+            cluster, Topic.INCIDENTS, EVERYTHING, record -> report(record.value(), address)));
     followers.forEach(TopicFollower::start);
   }
 
-  private void report(Transition transition, String address) {
+  private void report(byte[] value, String address) {
+    Transition transition = StoredFormats.TRANSITION.decode(value);
     Incident incident = transition.incident();
     say(
         "%n%s %s %s: %s%n         %s%n         %s"

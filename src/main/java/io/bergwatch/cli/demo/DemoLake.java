@@ -4,14 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.bergwatch.support.json.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +18,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.TableProperties;
 import org.jboss.logging.Logger;
 
@@ -101,8 +100,10 @@ public final class DemoLake implements AutoCloseable {
           resumes ? LocalTable.open(directory) : demo.scenario().create(directory, Instant.now()));
     }
     if (!resumes) {
+      URL resource = requireNonNull(DemoLake.class.getResource("/demo/bergwatch.yaml"));
+      String template = Uncheck.get(() -> IOUtils.toString(resource, UTF_8));
       LocalFileIO.writeAtomically(
-          configuration(), template().replace("WAREHOUSE", Json.write(folder.toString())));
+          configuration(), template.replace("WAREHOUSE", Json.write(folder.toString())));
     }
     advance();
     writers.scheduleWithFixedDelay(
@@ -146,27 +147,9 @@ public final class DemoLake implements AutoCloseable {
     return CATALOG + "." + demo.name();
   }
 
-  private static String template() {
-    try (InputStream in =
-        requireNonNull(DemoLake.class.getResourceAsStream("/demo/bergwatch.yaml"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /** Deletes a folder recursively, if it exists. */
   public static void remove(Path folder) {
-    if (Files.notExists(folder)) {
-      return;
-    }
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(() -> FileUtils.deleteDirectory(folder.toFile()));
   }
 
   /** Waits for a running commit to finish. */

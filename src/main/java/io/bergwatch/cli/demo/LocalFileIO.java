@@ -1,13 +1,13 @@
 package io.bergwatch.cli.demo;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.UUID;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -26,20 +26,12 @@ public final class LocalFileIO implements FileIO {
 
   @Override
   public void deleteFile(String path) {
-    try {
-      Files.deleteIfExists(Path.of(path));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.apply(Files::deleteIfExists, Path.of(path));
   }
 
   static void writeAtomically(Path file, String content) {
     Path temporary = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
-    try {
-      Files.createDirectories(requireNonNull(file.getParent()));
-      Files.move(Files.writeString(temporary, content), file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(() -> FileUtils.write(temporary.toFile(), content, UTF_8));
+    Uncheck.get(() -> Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE));
   }
 }

@@ -7,11 +7,9 @@ import io.bergwatch.support.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Transaction;
@@ -24,16 +22,35 @@ final class StalledConversion implements Scenario {
           Types.NestedField.optional(1, "id", Types.LongType.get()),
           Types.NestedField.optional(2, "payer", Types.StringType.get()));
   private static final String CONVERTED = "delta-version";
+  private static final String COMMIT_INFO =
+      """
+      {"commitInfo":{"timestamp":%s,"operation":"%s","engineInfo":"simulated"}}
+      """;
+  private static final String CREATE =
+      """
+      {"protocol":{"minReaderVersion":2,"minWriterVersion":7,\
+      "writerFeatures":["columnMapping","icebergCompatV2"]}}
+      {"metaData":{"id":"%s","format":{"provider":"parquet"},"schemaString":%s,\
+      "partitionColumns":[],"configuration":{"delta.columnMapping.mode":"name",\
+      "delta.enableIcebergCompatV2":"true","delta.universalFormat.enabledFormats":"iceberg"}}}
+      """;
+  private static final String FIELD =
+      """
+      {"name":"%s","type":"%s","nullable":true,\
+      "metadata":{"delta.columnMapping.id":%s,"delta.columnMapping.physicalName":"col-%3$s"}}""";
+  private static final String ADD =
+      """
+      {"add":{"path":%s,"partitionValues":{},"size":%s,"modificationTime":%s,"dataChange":true}}
+      """;
 
   @Override
   public LocalTable create(Path directory, Instant now) {
     LocalTable table = LocalTable.create(directory, SCHEMA, now);
-    commit(
-        table,
-        0,
-        now,
-        "CREATE TABLE",
-        List.of(Map.of("protocol", protocol()), Map.of("metaData", metadata(now))));
+    String schema =
+        SCHEMA.columns().stream()
+            .map(column -> FIELD.formatted(column.name(), column.type(), column.fieldId()))
+            .collect(joining(",", "{\"type\":\"struct\",\"fields\":[", "]}"));
+    commit(table, 0, now, "CREATE TABLE", CREATE.formatted(UUID.randomUUID(), Json.write(schema)));
     return table.setProperties(Map.of(CONVERTED, "0"));
   }
 
@@ -45,7 +62,9 @@ final class StalledConversion implements Scenario {
       version++;
     }
     DataFile file = table.dataFile(SteadyLoads.randomRowCount());
-    commit(table, version, now, "WRITE", List.of(Map.of("add", added(file, now))));
+    String add =
+        ADD.formatted(Json.write(file.location()), file.fileSizeInBytes(), now.toEpochMilli());
+    commit(table, version, now, "WRITE", add);
     if (!failing && version == converted + 1) {
       Transaction conversion = table.iceberg().newTransaction();
       conversion.newAppend().appendFile(file).commit();
@@ -59,67 +78,13 @@ final class StalledConversion implements Scenario {
   }
 
   private static void commit(
-      LocalTable table, long version, Instant at, String operation, List<Object> actions) {
-    Object info =
-        Map.of(
-            "commitInfo",
-            Map.of(
-                "timestamp", at.toEpochMilli(), "operation", operation, "engineInfo", "simulated"));
-    LocalFileIO.writeAtomically(
-        logFile(table, version),
-        Stream.concat(Stream.of(info), actions.stream())
-            .map(Json::write)
-            .collect(joining("\n", "", "\n")));
+      LocalTable table, long version, Instant at, String operation, String actions) {
+    String info = COMMIT_INFO.formatted(at.toEpochMilli(), operation);
+    LocalFileIO.writeAtomically(logFile(table, version), info + actions);
   }
 
   private static Path logFile(LocalTable table, long version) {
-    return Path.of(
-        table.iceberg().location(),
-        "_delta_log",
-        String.format(Locale.ROOT, "%020d.json", version));
-  }
-
-  private static Object protocol() {
-    return Map.of(
-        "minReaderVersion", 2,
-        "minWriterVersion", 7,
-        "writerFeatures", List.of("columnMapping", "icebergCompatV2"));
-  }
-
-  private static Object metadata(Instant now) {
-    List<Object> fields = SCHEMA.columns().stream().map(StalledConversion::field).toList();
-    return Map.of(
-        "id", UUID.randomUUID().toString(),
-        "format", Map.of("provider", "parquet"),
-        "schemaString", Json.write(Map.of("type", "struct", "fields", fields)),
-        "partitionColumns", List.of(),
-        "createdTime", now.toEpochMilli(),
-        "configuration",
-            Map.of(
-                "delta.columnMapping.mode", "name",
-                "delta.enableIcebergCompatV2", "true",
-                "delta.universalFormat.enabledFormats", "iceberg"));
-  }
-
-  private static Object field(Types.NestedField column) {
-    return Map.of(
-        "name", column.name(),
-        "type", column.type().toString(),
-        "nullable", true,
-        "metadata",
-            Map.of(
-                "delta.columnMapping.id",
-                column.fieldId(),
-                "delta.columnMapping.physicalName",
-                "col-" + column.fieldId()));
-  }
-
-  private static Object added(DataFile file, Instant now) {
-    return Map.of(
-        "path", file.location(),
-        "partitionValues", Map.of(),
-        "size", file.fileSizeInBytes(),
-        "modificationTime", now.toEpochMilli(),
-        "dataChange", true);
+    String name = String.format(Locale.ROOT, "%020d.json", version);
+    return Path.of(table.iceberg().location(), "_delta_log", name);
   }
 }

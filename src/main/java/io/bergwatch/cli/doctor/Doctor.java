@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out what would work if the service were started now. It changes nothing anywhere. */
@@ -37,11 +37,11 @@ public final class Doctor {
 
   /** Every check. The cluster is null when the embedded broker would be used. */
   public List<Diagnosis> examine(@Nullable Cluster cluster) {
-    List<Supplier<List<Diagnosis>>> parts = new ArrayList<>();
+    List<Callable<List<Diagnosis>>> parts = new ArrayList<>();
     configuration.catalogs().forEach(settings -> parts.add(() -> examine(settings)));
     parts.add(() -> List.of(kafka(cluster)));
     List<Diagnosis> diagnoses = new ArrayList<>();
-    Parallel.map(parts, parts.size(), Supplier::get).forEach(diagnoses::addAll);
+    Parallel.run(parts, parts.size()).forEach(diagnoses::addAll);
     rules(diagnoses).ifPresent(diagnoses::add);
     return diagnoses;
   }

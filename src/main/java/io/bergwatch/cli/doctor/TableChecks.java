@@ -87,8 +87,7 @@ final class TableChecks {
       freshness.warns(
           table,
           "inexact_time",
-          "The history that can be read does not reach the last change of data, so the table cannot be proved"
-              + " fresh until its next one. Keep snapshots for longer than the time between loads.");
+          "The history that can be read does not reach the last change of data, so the table cannot be proved fresh until its next one. Keep snapshots for longer than the time between loads.");
     }
     if (policy.rule(FreshnessRule.KEY) == null) {
       freshness.warns(
@@ -136,8 +135,7 @@ final class TableChecks {
       drift.warns(
           table,
           "no_history",
-          "Without its earlier metadata files, a change that is undone between two polls can go unseen."
-              + " Fix the store's error above.");
+          "Without its earlier metadata files, a change that is undone between two polls can go unseen. Fix the store's error above.");
     }
   }
 

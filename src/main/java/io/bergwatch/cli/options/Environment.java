@@ -38,8 +38,6 @@ public final class Environment {
   private static final SmallRyeConfig SETTINGS =
       new SmallRyeConfigBuilder().addDefaultSources().addDefaultInterceptors().build();
 
-  private Environment() {}
-
   /** A variable is taken as it is: in a password, a dollar sign begins no expression. */
   public static Optional<String> setting(String name) {
     ConfigValue raw = Expressions.withoutExpansion(() -> SETTINGS.getConfigValue(name));

@@ -23,8 +23,6 @@ final class LocationCatalogs {
   private static final String LOCAL = "local";
   private static final String TYPE = "directory";
 
-  private LocationCatalogs() {}
-
   static List<CatalogSettings> of(List<String> given) {
     List<String> tables = new ArrayList<>();
     List<String> lakes = new ArrayList<>();
@@ -69,9 +67,7 @@ final class LocationCatalogs {
     return path.toString();
   }
 
-  /**
-   * Each table is named after its folder, and after as many above that as tell it from the rest.
-   */
+  /** Names each table after its folder, with as many parent folders as make the name unique. */
   private static Map<TableName, String> name(List<String> locations) {
     Map<String, Long> tablesByFolder =
         locations.stream().collect(groupingBy(LocationCatalogs::tableFolder, counting()));

@@ -39,9 +39,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Polls the tables of one catalog once, and gives each result to the engine as the service does.
- */
+/** Polls each table of a catalog once, and gives the result to the engine as the service does. */
 public final class CatalogScan implements AutoCloseable {
   private static final int ATTEMPTS_WHEN_THROTTLED = 6;
   private static final int ATTEMPTS_AFTER_SERVER_ERROR = 2;

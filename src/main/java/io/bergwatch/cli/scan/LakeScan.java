@@ -18,11 +18,21 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** Reads every table of a configuration once, in parallel within each catalog's limits. */
-public final class LakeScan {
+/**
+ * Reads every table of a configuration once, in parallel within each catalog's limits.
+ *
+ * @param scope as for a {@link CatalogScan}
+ */
+public record LakeScan(
+    Configuration configuration,
+    Predicate<TableName> wanted,
+    UnaryOperator<ReadScope> scope,
+    Listener listener,
+    Clock clock) {
   /** Called, from any thread, whenever a count changes. */
   @FunctionalInterface
   public interface Listener {
@@ -39,28 +49,6 @@ public final class LakeScan {
    */
   public record Result<T>(List<T> tables, List<Unlisted> unlisted) {}
 
-  private final Configuration configuration;
-  private final Predicate<TableName> wanted;
-  private final UnaryOperator<ReadScope> scope;
-  private final Listener listener;
-  private final Clock clock;
-  private final AtomicInteger found = new AtomicInteger();
-  private final AtomicInteger read = new AtomicInteger();
-
-  /** The scope is as for a {@link CatalogScan}. */
-  public LakeScan(
-      Configuration configuration,
-      Predicate<TableName> wanted,
-      UnaryOperator<ReadScope> scope,
-      Listener listener,
-      Clock clock) {
-    this.clock = clock;
-    this.wanted = wanted;
-    this.configuration = configuration;
-    this.scope = scope;
-    this.listener = listener;
-  }
-
   /**
    * Runs the scan. An unreadable table has a result too.
    *
@@ -68,6 +56,9 @@ public final class LakeScan {
    *     a whole lake would not fit in memory
    */
   public <T> Result<T> run(Function<TableResult, T> extract) {
+    AtomicInteger found = new AtomicInteger();
+    AtomicInteger read = new AtomicInteger();
+    IntConsumer listed = count -> listener.progressed(read.get(), found.addAndGet(count));
     Map<String, T> tables = new ConcurrentSkipListMap<>();
     Consumer<TableResult> keep =
         result -> {
@@ -77,15 +68,18 @@ public final class LakeScan {
     Set<Unlisted> unlisted = new ConcurrentSkipListSet<>(Comparator.comparing(Unlisted::catalog));
     List<CatalogSettings> catalogs = configuration.catalogs();
     Parallel.each(
-        catalogs, catalogs.size(), settings -> scan(settings, keep).ifPresent(unlisted::add));
+        catalogs,
+        catalogs.size(),
+        settings -> scan(settings, listed, keep).ifPresent(unlisted::add));
     return new Result<>(List.copyOf(tables.values()), List.copyOf(unlisted));
   }
 
-  private Optional<Unlisted> scan(CatalogSettings settings, Consumer<TableResult> keep) {
+  private Optional<Unlisted> scan(
+      CatalogSettings settings, IntConsumer listed, Consumer<TableResult> keep) {
     try (CatalogScan catalog = new CatalogScan(settings, configuration, scope, clock)) {
       Catalog.Listing listing = catalog.list();
       List<TableName> chosen = listing.tables().stream().filter(wanted).toList();
-      listener.progressed(read.get(), found.addAndGet(chosen.size()));
+      listed.accept(chosen.size());
       catalog.read(chosen, settings.concurrency(), keep);
       return Optional.ofNullable(listing.incomplete())
           .map(problem -> new Unlisted(settings.name(), problem));

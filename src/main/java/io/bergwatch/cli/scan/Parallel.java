@@ -4,35 +4,25 @@ import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Runs a task for each item on a temporary thread pool, and waits for all of them. */
 public final class Parallel {
-  private Parallel() {}
-
   public static <T> void each(List<T> items, int threads, Consumer<T> work) {
-    map(
-        items,
-        threads,
-        item -> {
-          work.accept(item);
-          return item;
-        });
+    run(items.stream().map(item -> Executors.callable(() -> work.accept(item))).toList(), threads);
   }
 
-  /** The results are in the order of the items. */
-  public static <T, R> List<R> map(List<T> items, int threads, Function<T, R> work) {
+  /** The results are in the order of the tasks. */
+  public static <R> List<R> run(List<Callable<R>> tasks, int threads) {
     ExecutorService pool = Executors.newFixedThreadPool(Math.max(1, threads));
     try {
-      List<Future<R>> pending = new ArrayList<>();
-      items.forEach(item -> pending.add(pool.submit(() -> work.apply(item))));
       List<R> results = new ArrayList<>();
-      for (Future<R> future : pending) {
+      for (Future<R> future : tasks.stream().map(pool::submit).toList()) {
         results.add(future.get());
       }
       return results;

@@ -1,10 +1,12 @@
 package io.bergwatch.cli.scan;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.bergwatch.support.text.Text;
 import java.io.PrintWriter;
 import java.util.Locale;
-import java.util.Timer;
-import java.util.TimerTask;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 
 /** Tells a person that long work goes on. Short work says nothing. */
 public final class ProgressLine implements LakeScan.Listener, AutoCloseable {
@@ -12,7 +14,7 @@ public final class ProgressLine implements LakeScan.Listener, AutoCloseable {
 
   private final PrintWriter out;
   private final boolean terminal;
-  private final Timer timer = new Timer("progress", /* isDaemon= */ true);
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private int read;
   private int found;
   private boolean shown;
@@ -22,15 +24,9 @@ public final class ProgressLine implements LakeScan.Listener, AutoCloseable {
   public ProgressLine(PrintWriter out, boolean terminal) {
     this.out = out;
     this.terminal = terminal;
-    timer.schedule(
-        new TimerTask() {
-          @Override
-          public void run() {
-            show();
-          }
-        },
-        terminal ? 1_000 : 10_000,
-        terminal ? 200 : 10_000);
+    long period = terminal ? 200 : 10_000;
+    var unused =
+        timer.scheduleAtFixedRate(this::show, Math.max(1_000, period), period, MILLISECONDS);
   }
 
   @Override
@@ -55,7 +51,7 @@ public final class ProgressLine implements LakeScan.Listener, AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    timer.cancel();
+    timer.shutdown();
     if (shown && terminal) {
       out.print(ERASE_LINE);
       out.flush();

@@ -3,24 +3,16 @@ package io.bergwatch.cli.serve;
 import io.bergwatch.cli.options.CommandFailure;
 import io.bergwatch.cli.options.ExitStatus;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
+import org.apache.commons.io.function.Uncheck;
 
 /** The folder that holds what one process keeps, locked against any other. */
-final class DataDirectory implements AutoCloseable {
+record DataDirectory(Path folder, FileChannel lock) implements AutoCloseable {
   private static final String FORMAT = "1";
-
-  private final Path folder;
-  private final FileChannel lock;
-
-  private DataDirectory(Path folder, FileChannel lock) {
-    this.folder = folder;
-    this.lock = lock;
-  }
 
   static DataDirectory open(Path given) {
     Path folder = given.toAbsolutePath().normalize();
@@ -42,10 +34,6 @@ final class DataDirectory implements AutoCloseable {
     } catch (IOException e) {
       throw unwritable(folder, e);
     }
-  }
-
-  Path folder() {
-    return folder;
   }
 
   /** A name for this replica that lasts as long as the folder does. */
@@ -86,10 +74,6 @@ final class DataDirectory implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      lock.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(lock::close);
   }
 }

@@ -6,8 +6,6 @@ import io.bergwatch.model.incident.Incident;
 public final class Keys {
   public static final String SNOOZES = ".snoozes";
 
-  private Keys() {}
-
   public static String ofCatalog(String catalog) {
     return ".catalog." + catalog;
   }

@@ -1,7 +1,5 @@
 package io.bergwatch.model.incident;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -9,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.SchemaName;
+import io.bergwatch.support.text.Text;
 import io.soabase.recordbuilder.core.RecordBuilder;
-import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -86,10 +84,7 @@ public record Incident(
 
   /** The page that explains the incident, below the service's address. */
   public String path() {
-    String page =
-        table == null
-            ? "/incidents"
-            : "/tables/" + URLEncoder.encode(table.toString(), UTF_8).replace("+", "%20");
+    String page = table == null ? "/incidents" : "/tables/" + Text.urlEncode(table.toString());
     return page + "#incident-" + id;
   }
 

@@ -1,5 +1,6 @@
 package io.bergwatch.model.policy;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param holdDown how long a condition must stay away before its incident resolves
  * @param maintenance while one of these lasts, no incident opens or escalates
  */
+@RecordBuilder
 public record Alerting(
     @Nullable String team,
     Severity severity,

@@ -20,36 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A cron expression on a wall clock that never jumps. {@link Schedule} adds the time zone. */
 final class Cron {
-  private static final CronParser PARSER =
-      new CronParser(
-          CronDefinitionBuilder.defineCron()
-              .withMinutes()
-              .withValidRange(0, 59)
-              .withStrictRange()
-              .and()
-              .withHours()
-              .withValidRange(0, 23)
-              .withStrictRange()
-              .and()
-              .withDayOfMonth()
-              .withValidRange(1, 31)
-              .supportsL()
-              .supportsW()
-              .supportsLW()
-              .withStrictRange()
-              .and()
-              .withMonth()
-              .withValidRange(1, 12)
-              .withStrictRange()
-              .and()
-              .withDayOfWeek()
-              .withValidRange(0, 7)
-              .withMondayDoWValue(1)
-              .withIntMapping(7, 0)
-              .supportsHash()
-              .supportsL()
-              .and()
-              .instance());
+  private static final CronParser PARSER = parser();
 
   private static final Map<String, String> NICKNAMES =
       Map.of(
@@ -90,6 +61,18 @@ final class Cron {
       throw new IllegalArgumentException(
           "'" + typed + "' never fires: no such day exists; L is the last day of a month");
     }
+  }
+
+  private static CronParser parser() {
+    CronDefinitionBuilder cron = CronDefinitionBuilder.defineCron();
+    cron.withMinutes().withValidRange(0, 59).withStrictRange().and();
+    cron.withHours().withValidRange(0, 23).withStrictRange().and();
+    var days = cron.withDayOfMonth().withValidRange(1, 31).supportsL().supportsW().supportsLW();
+    days.withStrictRange().and();
+    cron.withMonth().withValidRange(1, 12).withStrictRange().and();
+    var weekdays = cron.withDayOfWeek().withValidRange(0, 7).withMondayDoWValue(1);
+    return new CronParser(
+        weekdays.withIntMapping(7, 0).supportsHash().supportsL().and().instance());
   }
 
   /** The library ignores an L in a list, so {@code 15,L} becomes two expressions. */

@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pendingSchemaChanges made in Delta and not yet converted
  * @param commits the latest, oldest first; so are the lists that follow
- * @param otherChanges of schema, layout and lineage, kept apart so that commits do not crowd them
- *     out
+ * @param otherChanges of schema, layout and lineage, kept apart so that commits cannot evict them
  * @param states what each signal remembers, by its {@link Key}
  * @param otherFields the schemas, which format version 1 keeps apart from the other states, and
  *     what a later release added

@@ -5,8 +5,6 @@ import java.util.List;
 
 /** Merges two histories of the same period. */
 public final class HistoryMerge {
-  private HistoryMerge() {}
-
   /**
    * Interleaves by time, with ties going to the first. Each keeps its own order whatever its times
    * say, because clocks may be wrong and cause must still come before effect.

@@ -27,8 +27,6 @@ public final class Limits {
   /** Of the names, types and notes of one schema, and of all schemas in one Kafka record. */
   public static final int SCHEMA_TEXT = 3 << 20;
 
-  private Limits() {}
-
   /** An error that reads "{@code location} has more than {@code limit}". */
   public static ReadException exceeded(String location, String limit, String remedy) {
     return new ReadException(
@@ -54,16 +52,14 @@ public final class Limits {
       if (column.id() < 0 || !ids.add(column.id())) {
         throw new ReadException(
             Reason.CORRUPT,
-            "%s has a schema whose field id %s is negative or used twice. Report this to the makers of its writer."
+            "%s has a schema whose field id %s is negative or used twice. Report this as a bug in its writer."
                 .formatted(location, column.id()));
       }
     }
     return schema;
   }
 
-  /**
-   * About how many bytes the schema takes in a record, where repeated keys cost next to nothing.
-   */
+  /** About how many bytes the schema takes in a record, where repeated keys cost little. */
   public static long textOf(TableSchema schema) {
     return schema.columns().stream()
         .flatMap(

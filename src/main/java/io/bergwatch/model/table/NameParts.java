@@ -8,8 +8,6 @@ import java.util.StringJoiner;
 final class NameParts {
   record Part(String text, boolean quoted) {}
 
-  private NameParts() {}
-
   static String join(List<String> parts) {
     StringJoiner joined = new StringJoiner(".");
     for (String part : parts) {

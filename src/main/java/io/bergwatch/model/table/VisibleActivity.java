@@ -8,8 +8,6 @@ import java.util.Optional;
 
 /** Picks the clocks that count for a table: those of what its Iceberg readers see. */
 public final class VisibleActivity {
-  private VisibleActivity() {}
-
   /** Empty when neither side of the table could be read. */
   public static Optional<Activity> of(TableFacts facts, ReadScope scope) {
     DeltaFacts.Log log = facts.deltaLog();

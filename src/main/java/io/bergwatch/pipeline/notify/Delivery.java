@@ -6,9 +6,7 @@ import io.bergwatch.support.json.SchemaName;
 @SchemaName("Delivery")
 public record Delivery(String receiver, State state) {
 
-  /**
-   * Only the replica that delivers can distinguish retrying from pending, and refused from sent.
-   */
+  /** Only the replica that delivers can tell retrying from pending, and refused from sent. */
   @SchemaName("Delivery.State")
   public enum State {
     PENDING,

@@ -13,55 +13,41 @@ final class DeliveryStats {
 
   private static final int MAX_REFUSED_OFFSETS = 10_000;
 
-  private final String name;
   private final NavigableSet<Long> refusedOffsets = new TreeSet<>();
-  private boolean active;
-  private long backlog;
-  private @Nullable Instant oldestPendingAt;
-  private long delivered;
-  private long refused;
-  private long failedAttempts;
-  private @Nullable Instant lastDeliveredAt;
-  private @Nullable String lastError;
+  private final ReceiverStatusBuilder status;
   private long position;
 
   DeliveryStats(String name) {
-    this.name = name;
+    status = ReceiverStatusBuilder.builder().name(name).type("");
   }
 
   synchronized void count(Message message, Reply reply, Instant now) {
+    ReceiverStatus before = status.build();
+    String name = before.name();
     if (reply instanceof Reply.Refused refusal) {
-      refused++;
-      lastError = refusal.reason();
       LOG.errorf(
-          "Receiver %s refused the message %s, which is skipped: %s", name, message, lastError);
+          "Receiver %s refused the message %s, which is skipped: %s",
+          name, message, refusal.reason());
+      status.refused(before.refused() + 1).lastError(refusal.reason());
     } else if (reply instanceof Reply.Rejection failure) {
-      if (!failure.reason().equals(lastError)) {
+      if (!failure.reason().equals(before.lastError())) {
         LOG.warnf("Receiver %s is failing, and its messages are kept: %s", name, failure.reason());
       }
-      failedAttempts++;
-      lastError = failure.reason();
+      status.failedAttempts(before.failedAttempts() + 1).lastError(failure.reason());
     } else {
-      if (lastError != null) {
+      if (before.lastError() != null) {
         LOG.infof("Receiver %s recovered; delivering its backlog", name);
       }
-      delivered++;
-      lastDeliveredAt = now;
-      lastError = null;
+      status.delivered(before.delivered() + 1).lastDeliveredAt(now).lastError(null);
     }
   }
 
   synchronized void delivering(long backlog, @Nullable Instant oldestPendingAt) {
-    active = true;
-    this.backlog = backlog;
-    this.oldestPendingAt = oldestPendingAt;
+    status.active(true).backlog(backlog).oldestPendingAt(oldestPendingAt);
   }
 
   synchronized void standby() {
-    active = false;
-    backlog = 0;
-    oldestPendingAt = null;
-    lastError = null;
+    status.active(false).backlog(0).oldestPendingAt(null).lastError(null);
   }
 
   synchronized void reached(long offset) {
@@ -82,20 +68,10 @@ final class DeliveryStats {
     if (offset < position) {
       return Delivery.State.SENT;
     }
-    return lastError == null ? Delivery.State.PENDING : Delivery.State.RETRYING;
+    return status.build().lastError() == null ? Delivery.State.PENDING : Delivery.State.RETRYING;
   }
 
   synchronized ReceiverStatus status(String type) {
-    return new ReceiverStatus(
-        name,
-        type,
-        active,
-        backlog,
-        oldestPendingAt,
-        delivered,
-        refused,
-        failedAttempts,
-        lastDeliveredAt,
-        lastError);
+    return status.type(type).build();
   }
 }

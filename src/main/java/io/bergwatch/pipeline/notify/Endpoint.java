@@ -3,6 +3,8 @@ package io.bergwatch.pipeline.notify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bergwatch.config.ReceiverSettings;
+import io.bergwatch.support.Lazy;
+import io.bergwatch.support.RetryAfter;
 import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.Text;
@@ -15,13 +17,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.channels.UnresolvedAddressException;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
 import java.util.Base64;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -42,13 +40,12 @@ final class Endpoint {
   private static final int MAX_QUOTE_LENGTH = 200;
 
   /** Built on first use, since checking a configuration should not wait for TLS to start. */
-  private static final class Shared {
-    static final HttpClient CLIENT =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .build();
-  }
+  private static final Lazy<HttpClient> CLIENT =
+      new Lazy<>(
+          HttpClient.newBuilder()
+                  .version(HttpClient.Version.HTTP_1_1)
+                  .followRedirects(HttpClient.Redirect.NEVER)
+              ::build);
 
   private final URI address;
   private final Duration timeout;
@@ -105,10 +102,12 @@ final class Endpoint {
     extraHeaders.forEach(request::setHeader);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     CompletableFuture<HttpResponse<Void>> exchange =
-        Shared.CLIENT.sendAsync(
-            request.build(),
-            BodyHandlers.ofByteArrayConsumer(
-                part -> part.ifPresent(bytes -> appendUpToLimit(body, bytes))));
+        CLIENT
+            .get()
+            .sendAsync(
+                request.build(),
+                BodyHandlers.ofByteArrayConsumer(
+                    part -> part.ifPresent(bytes -> appendUpToLimit(body, bytes))));
     // A request's own timeout ends with the headers, and a body can arrive slowly without end.
     return exchange
         .thenApply(response -> toReply(response, body.toString(UTF_8), now))
@@ -130,10 +129,12 @@ final class Endpoint {
       return new Reply.Accepted();
     }
     String reason = "HTTP " + status + quote(body);
+    String retryAfter = response.headers().firstValue("Retry-After").orElse(null);
+    Duration wait = RetryAfter.parse(retryAfter, now, MAX_RETRY_AFTER);
     return switch (status) {
       case 400, 413, 422 -> new Reply.Refused(reason);
       case 410 -> new Reply.Gone(reason + ": nothing more is sent until its settings change");
-      default -> new Reply.Failed(reason + advice(status), retryAfter(response, now));
+      default -> new Reply.Failed(reason + advice(status), wait);
     };
   }
 
@@ -144,20 +145,6 @@ final class Endpoint {
       case 404, 405 -> ": check its url";
       default -> "";
     };
-  }
-
-  private static Duration retryAfter(HttpResponse<?> response, Instant now) {
-    String value = response.headers().firstValue("Retry-After").orElse("0");
-    try {
-      Duration requested =
-          value.matches("\\d{1,9}")
-              ? Duration.ofSeconds(Long.parseLong(value))
-              : Duration.between(
-                  now, DateTimeFormatter.RFC_1123_DATE_TIME.parse(value, Instant::from));
-      return Collections.min(List.of(requested, MAX_RETRY_AFTER));
-    } catch (DateTimeException e) {
-      return Duration.ZERO;
-    }
   }
 
   /** Servers repeat the path in their errors, and the path is often the credential. */

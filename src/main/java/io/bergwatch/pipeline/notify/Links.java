@@ -1,10 +1,7 @@
 package io.bergwatch.pipeline.notify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.support.text.Text;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -19,15 +16,12 @@ record Links(String base) {
   String toListOf(List<Incident> incidents) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     for (GroupingKey key : List.of(GroupingKey.TEAM, GroupingKey.KIND, GroupingKey.NAMESPACE)) {
-      key.sharedBy(incidents).ifPresent(value -> query.add(Text.code(key) + "=" + encode(value)));
+      key.sharedBy(incidents)
+          .ifPresent(value -> query.add(Text.code(key) + "=" + Text.urlEncode(value)));
     }
     if (incidents.stream().anyMatch(incident -> incident.resolvedAt() != null)) {
       query.add("status=resolved");
     }
     return base + "/incidents" + query;
-  }
-
-  static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

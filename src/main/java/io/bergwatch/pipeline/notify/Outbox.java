@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 
 /** The transitions and messages that wait for one receiver, and when each is due. */
 final class Outbox {
-
   private final Receiver receiver;
   private final ReceiverFilter filter;
   private final TransitionQueue regular;

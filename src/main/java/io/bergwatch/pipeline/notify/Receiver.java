@@ -9,7 +9,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** One kind of destination: builds its messages and sends them. */
 interface Receiver {
-
   DeliveryLimits limits();
 
   /** Whether the destination keeps open alerts. If not, {@code open} is always empty below. */

@@ -1,6 +1,7 @@
 package io.bergwatch.pipeline.notify;
 
 import io.bergwatch.support.json.SchemaName;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastError why the last attempt failed; null once one has succeeded
  */
 @SchemaName("ReceiverStatus")
+@RecordBuilder
 public record ReceiverStatus(
     String name,
     String type,

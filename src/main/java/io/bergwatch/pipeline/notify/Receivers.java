@@ -26,8 +26,6 @@ public final class Receivers {
           "pagerduty", new Type(PagerDuty::new, PagerDuty.KEYS),
           "alertmanager", new Type(Alertmanager::new, Alertmanager.KEYS));
 
-  private Receivers() {}
-
   public static Set<String> types() {
     return new TreeSet<>(TYPES.keySet());
   }

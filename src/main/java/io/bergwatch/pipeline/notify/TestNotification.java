@@ -1,7 +1,9 @@
 package io.bergwatch.pipeline.notify;
 
 import io.bergwatch.config.ReceiverSettings;
+import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentBuilder;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Severity;
@@ -16,24 +18,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A test message, sent as a real one would be but without Kafka and without a second attempt. */
 public final class TestNotification {
   private static final TableName TABLE = new TableName("bergwatch", List.of("test"), "trial");
 
-  private TestNotification() {}
-
   /** Returns why delivery failed, or empty. An alert that this opens is resolved at once. */
   public static Optional<String> send(ReceiverSettings settings, String baseUrl, Clock clock) {
     Receiver receiver = Receivers.create(settings, baseUrl);
     Instant now = clock.instant();
-    Incident open = incident(settings.name(), now, null);
+    Incident open = incident(settings.name(), now);
     List<Message> messages =
         new ArrayList<>(
             receiver.compose(List.of(Transition.opening(now, open)), List.of(open), now));
     if (receiver.tracksOpenIncidents()) {
-      Incident resolved = incident(settings.name(), now, now);
+      Incident resolved =
+          open.withSequence(2).withResolvedAt(now).withResolution(Incident.Resolution.RECOVERED);
       Transition resolution =
           new Transition(Transition.Step.RESOLVED, now, resolved, open.routing());
       messages.addAll(receiver.compose(List.of(resolution), List.of(), now));
@@ -46,29 +46,24 @@ public final class TestNotification {
     return Optional.empty();
   }
 
-  private static Incident incident(String receiver, Instant now, @Nullable Instant resolvedAt) {
-    return new Incident(
-        "trial-" + Digest.of(now.toString()),
-        IncidentKind.STALE,
-        TABLE,
-        TABLE.catalog(),
-        Severity.INFO,
-        "this is a trial from bergwatch test-receiver: nothing is wrong",
+  private static Incident incident(String receiver, Instant now) {
+    Evidence evidence =
         new FreshnessSignal.MissedDeadline(
-            FreshnessClock.DATA, LastChange.Bound.NONE, null, now, 0, 0),
-        now,
-        now,
-        false,
-        null,
-        null,
-        null,
-        List.of(receiver),
-        resolvedAt == null ? 1 : 2,
-        null,
-        null,
-        List.of(),
-        resolvedAt,
-        resolvedAt == null ? null : Incident.Resolution.RECOVERED,
-        Map.of());
+            FreshnessClock.DATA, LastChange.Bound.NONE, null, now, 0, 0);
+    return IncidentBuilder.builder()
+        .id("trial-" + Digest.of(now.toString()))
+        .kind(IncidentKind.STALE)
+        .table(TABLE)
+        .catalog(TABLE.catalog())
+        .severity(Severity.INFO)
+        .summary("this is a trial from bergwatch test-receiver: nothing is wrong")
+        .evidence(evidence)
+        .since(now)
+        .openedAt(now)
+        .receivers(List.of(receiver))
+        .sequence(1)
+        .actions(List.of())
+        .unknownFields(Map.of())
+        .build();
   }
 }

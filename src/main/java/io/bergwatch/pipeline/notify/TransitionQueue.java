@@ -11,7 +11,6 @@ import java.util.Optional;
 
 /** Transitions that wait to be sent as one batch. */
 final class TransitionQueue {
-
   /** A transition, and its offset in the topic. */
   record Entry(long offset, Transition transition) {}
 

@@ -77,7 +77,7 @@ final class Webhook implements Receiver {
             new CloudEvent(
                 "1.0",
                 transition.id(),
-                "urn:bergwatch:catalog:" + Links.encode(incident.catalog()),
+                "urn:bergwatch:catalog:" + Text.urlEncode(incident.catalog()),
                 "bergwatch.incident." + Text.code(transition.step()),
                 incident.subject(),
                 transition.at(),

@@ -6,7 +6,7 @@ import io.bergwatch.config.Configuration;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Outage;
 import io.bergwatch.model.event.Progress;
-import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.policy.AlertingBuilder;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Polls this replica's tables of one catalog. Each catalog has its own threads and limits. */
 final class CatalogPoller implements AutoCloseable {
-
   private final CatalogSettings settings;
   private final PollerContext context;
   private final RateLimiter limiter;
@@ -85,18 +84,11 @@ final class CatalogPoller implements AutoCloseable {
     Instant through =
         progress.stream().map(Progress::onTimeThrough).min(naturalOrder()).orElse(now);
     meters.overdue(Duration.between(through, now));
-    Alerting alerting = defaults.alerting();
     return new Event.Heartbeat(
         settings.name(),
         settings.type(),
         now,
-        new Alerting(
-            alerting.team(),
-            alerting.severity(),
-            alerting.runbook(),
-            assigned.receivers(),
-            alerting.holdDown(),
-            alerting.maintenance()),
+        AlertingBuilder.from(defaults.alerting()).withReceivers(assigned.receivers()),
         defaults.unreadableAfter(),
         progress,
         poller.outages().outage(now, context.uptime().runningSince(now)),

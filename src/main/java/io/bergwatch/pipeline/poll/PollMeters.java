@@ -1,6 +1,9 @@
 package io.bergwatch.pipeline.poll;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bergwatch.source.PollResult;
+import io.bergwatch.source.PollResult.Outcome;
 import io.bergwatch.source.catalog.RateLimiter;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -11,31 +14,32 @@ import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The metrics of one catalog's polls. They are removed when the catalog is. */
 final class PollMeters implements AutoCloseable {
   private final MeterRegistry registry;
   private final Tags catalog;
   private final List<Meter> registered = new ArrayList<>();
-  private final Counter unchanged;
+  private final Map<Outcome, Counter> outcomes;
   private final Counter changed;
-  private final Counter failed;
-  private final Counter missing;
-  private final Counter throttled;
   private volatile double overdueSeconds;
 
   PollMeters(MeterRegistry registry, String catalog, RateLimiter limiter) {
     this.registry = registry;
     this.catalog = Tags.of("catalog", catalog);
-    unchanged = polls("unchanged");
     changed = polls("changed");
-    failed = polls("failed");
-    missing = polls("missing");
-    throttled =
-        counter(
-            "bergwatch.catalog.throttled",
-            "Polls that were put off because the catalog or its storage throttled",
-            this.catalog);
+    String help = "Polls that were put off because the catalog or its storage throttled";
+    outcomes =
+        Map.of(
+            Outcome.READ,
+            polls("unchanged"),
+            Outcome.FAILED,
+            polls("failed"),
+            Outcome.MISSING,
+            polls("missing"),
+            Outcome.THROTTLED,
+            counter("bergwatch.catalog.throttled", help, this.catalog));
     registered.add(
         FunctionCounter.builder("bergwatch.catalog.requests", limiter, RateLimiter::requests)
             .description("Requests that counted against the catalog's rate limit")
@@ -49,14 +53,8 @@ final class PollMeters implements AutoCloseable {
   }
 
   void count(PollResult result) {
-    Counter counter =
-        switch (result.outcome()) {
-          case READ -> result.observation() == null ? unchanged : changed;
-          case MISSING -> missing;
-          case FAILED -> failed;
-          case THROTTLED -> throttled;
-        };
-    counter.increment();
+    boolean isChange = result.outcome() == Outcome.READ && result.observation() != null;
+    (isChange ? changed : requireNonNull(outcomes.get(result.outcome()))).increment();
   }
 
   void overdue(Duration by) {

@@ -122,9 +122,7 @@ final class PollQueue {
     }
   }
 
-  /**
-   * Reads come before batches: they finish polls that have started, which keeps the queue short.
-   */
+  /** Reads come before batches, because finishing started polls keeps the queue short. */
   private @Nullable Runnable next(boolean batchDue) {
     boolean otherWork = batchDue || !reads.isEmpty();
     lastWasUrgent = !urgent.isEmpty() && !(lastWasUrgent && otherWork);

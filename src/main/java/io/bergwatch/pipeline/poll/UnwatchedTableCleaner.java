@@ -22,8 +22,6 @@ final class UnwatchedTableCleaner {
   /** A catalog with a recent heartbeat is in another replica's configuration, which is newer. */
   private static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(15);
 
-  private UnwatchedTableCleaner() {}
-
   static List<Event> find(
       Configuration configuration, ReadModel model, Predicate<String> owned, Instant now) {
     Map<String, CatalogSettings> configured =

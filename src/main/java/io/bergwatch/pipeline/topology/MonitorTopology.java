@@ -19,8 +19,6 @@ public final class MonitorTopology {
   private static final String SOURCE = "events";
   private static final String PROCESSOR = "monitor";
 
-  private MonitorTopology() {}
-
   public static Topology build(Cluster cluster, MeterRegistry meters) {
     return build(cluster, meters, Stores.persistentKeyValueStore(STORE));
   }

@@ -31,8 +31,6 @@ final class FreshnessGauges {
               (freshness, now) ->
                   freshness.verdict() == Verdict.UNKNOWN ? null : freshness.deadline()));
 
-  private FreshnessGauges() {}
-
   private static @Nullable Boolean stale(@Nullable Verdict verdict) {
     return (verdict == null || verdict == Verdict.UNKNOWN) ? null : verdict == Verdict.STALE;
   }

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says when a table last changed, and what it has been doing since. */
 public final class FreshnessMessages {
-  private FreshnessMessages() {}
-
   /** {@code last data 2026-03-02 06:10 UTC; the 14 commits since were compaction}. */
   public static String lastChange(Activity activity, FreshnessClock clock) {
     boolean data = clock == FreshnessClock.DATA;

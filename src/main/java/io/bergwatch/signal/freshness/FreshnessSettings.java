@@ -22,7 +22,7 @@ public final class FreshnessSettings extends RuleSettings<FreshnessRule> {
   public static final Setting<AgeLimit> MAX_AGE =
       new Setting<>("freshness.max-age", AgeLimit::readOrAuto);
 
-  private static final Setting<Boolean> ENABLED = Setting.flag("freshness.enabled");
+  private static final Setting<Boolean> ENABLED = Setting.enabled("freshness", true);
   private static final Setting<Optional<Duration>> FALLBACK =
       Setting.duration("freshness.fallback").orNone();
   public static final Setting<String> DUE = new Setting<>("freshness.due", Calendars::cron);
@@ -77,7 +77,7 @@ public final class FreshnessSettings extends RuleSettings<FreshnessRule> {
 
   @Override
   public @Nullable FreshnessRule build(SettingValues values) {
-    if (!values.get(ENABLED).orElse(true) || !(values.has(MAX_AGE) || values.has(DUE))) {
+    if (!values.getOrDefault(ENABLED) || !(values.has(MAX_AGE) || values.has(DUE))) {
       return null;
     }
     return new FreshnessRule(

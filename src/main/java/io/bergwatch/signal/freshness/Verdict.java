@@ -7,9 +7,6 @@ import io.bergwatch.support.json.SchemaName;
 public enum Verdict {
   FRESH,
   STALE,
-  /**
-   * The last change is known only by an upper bound, which is too recent to prove it stale; or the
-   * table's rhythm is not learned yet.
-   */
+  /** The last change has only a recent upper bound, or the table's rhythm is not learned yet. */
   UNKNOWN
 }

@@ -29,14 +29,8 @@ final class Breakage {
   private static boolean breaksByDefault(Kind kind, @Nullable Column column) {
     return switch (kind) {
       case ADDED -> column != null && column.required() && column.initialDefault() == null;
-      case DROPPED,
-          RENAMED,
-          RECREATED,
-          TYPE_CHANGED,
-          MADE_OPTIONAL,
-          MADE_REQUIRED,
-          IDENTIFIER_CHANGED ->
-          true;
+      case DROPPED, RENAMED, RECREATED, TYPE_CHANGED -> true;
+      case MADE_OPTIONAL, MADE_REQUIRED, IDENTIFIER_CHANGED -> true;
       case TYPE_WIDENED, REORDERED, DOC_CHANGED, DEFAULT_CHANGED -> false;
     };
   }

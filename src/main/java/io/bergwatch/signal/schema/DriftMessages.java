@@ -10,8 +10,6 @@ import java.util.stream.Collectors;
 
 /** Says what a schema change means for those who read the table. */
 public final class DriftMessages {
-  private DriftMessages() {}
-
   public static String describe(SchemaChange change) {
     String column = "`" + Text.clip(change.path(), 200) + "`";
     String from = Text.clip(requireNonNullElse(change.from(), "none"), 200);

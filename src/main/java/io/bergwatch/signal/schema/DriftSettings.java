@@ -11,14 +11,16 @@ import java.util.TreeSet;
 
 /** The {@code drift} section of a rule. */
 final class DriftSettings extends RuleSettings<DriftRule> {
-  private static final Setting<Boolean> ENABLED = Setting.flag("drift.enabled");
+  private static final Setting<Boolean> ENABLED = Setting.enabled("drift", true);
   private static final Setting<List<Kind>> BREAKING = kinds("drift.breaking");
   private static final Setting<List<Kind>> HARMLESS = kinds("drift.harmless");
   private static final Setting<List<String>> IGNORE = Setting.names("drift.ignore");
 
   private static Setting<List<Kind>> kinds(String path) {
     return new Setting<>(
-        path, value -> List.copyOf(new TreeSet<>(value.list(item -> item.constant(Kind.class)))));
+        path,
+        value -> List.copyOf(new TreeSet<>(value.list(item -> item.constant(Kind.class)))),
+        List.of());
   }
 
   DriftSettings() {
@@ -27,8 +29,8 @@ final class DriftSettings extends RuleSettings<DriftRule> {
 
   @Override
   public void complete(SettingValues values, YamlValue rule) {
-    for (Kind kind : values.get(BREAKING).orElse(List.of())) {
-      if (values.get(HARMLESS).orElse(List.of()).contains(kind)) {
+    for (Kind kind : values.getOrDefault(BREAKING)) {
+      if (values.getOrDefault(HARMLESS).contains(kind)) {
         throw rule.error(Text.code(kind) + " is both breaking and harmless: keep one of them");
       }
     }
@@ -51,22 +53,9 @@ final class DriftSettings extends RuleSettings<DriftRule> {
   @Override
   public DriftRule build(SettingValues values) {
     return new DriftRule(
-        values.get(ENABLED).orElse(true),
-        values.get(BREAKING).orElse(List.of()),
-        values.get(HARMLESS).orElse(List.of()),
-        values.get(IGNORE).orElse(List.of()));
-  }
-
-  @Override
-  public SettingValues inForce(SettingValues values) {
-    DriftRule rule = build(values);
-    SettingValues shown = new SettingValues().put(ENABLED, rule.enabled());
-    if (rule.enabled()) {
-      shown
-          .put(BREAKING, rule.breaking())
-          .put(HARMLESS, rule.harmless())
-          .put(IGNORE, rule.ignore());
-    }
-    return shown;
+        values.getOrDefault(ENABLED),
+        values.getOrDefault(BREAKING),
+        values.getOrDefault(HARMLESS),
+        values.getOrDefault(IGNORE));
   }
 }

@@ -7,8 +7,6 @@ import java.util.regex.Pattern;
 final class Promotions {
   private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d{1,9}), ?(\\d{1,9})\\)");
 
-  private Promotions() {}
-
   /** Iceberg's own {@code isPromotionAllowed} lacks those of format version 3. */
   static boolean widens(String from, String to) {
     return switch (from) {

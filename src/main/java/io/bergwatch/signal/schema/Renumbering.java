@@ -13,8 +13,6 @@ import java.util.Map;
  * name.
  */
 public final class Renumbering {
-  private Renumbering() {}
-
   /** The same schema with ids that no table uses. */
   public static TableSchema retire(TableSchema schema) {
     Map<Integer, Integer> ids = new HashMap<>();

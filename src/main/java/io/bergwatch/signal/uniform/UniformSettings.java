@@ -1,5 +1,7 @@
 package io.bergwatch.signal.uniform;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bergwatch.signal.AgeLimit;
 import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
@@ -10,11 +12,15 @@ import java.util.Optional;
 
 /** The {@code uniform} section of a rule. */
 public final class UniformSettings extends RuleSettings<UniformRule> {
-  public static final Setting<AgeLimit> MAX_LAG = new Setting<>("uniform.max-lag", AgeLimit::read);
+  public static final Setting<AgeLimit> MAX_LAG =
+      new Setting<>(
+          "uniform.max-lag", AgeLimit::read, new AgeLimit(UniformRule.DEFAULT.maxLag(), null));
 
-  private static final Setting<Boolean> ENABLED = Setting.flag("uniform.enabled");
+  private static final Setting<Boolean> ENABLED = Setting.enabled("uniform", true);
   private static final Setting<Optional<Long>> MAX_VERSIONS =
-      new Setting<>("uniform.max-versions", value -> (long) value.count(0)).orNone();
+      new Setting<>("uniform.max-versions", value -> (long) value.count(0))
+          .orNone()
+          .withDefault(Optional.empty());
   private static final Setting<Optional<Duration>> CRITICAL_AFTER =
       Setting.duration("uniform.critical-after").orNone();
   private static final Setting<String> DELTA_LOG =
@@ -42,22 +48,10 @@ public final class UniformSettings extends RuleSettings<UniformRule> {
   @Override
   public UniformRule build(SettingValues values) {
     return new UniformRule(
-        values.get(ENABLED).orElse(true),
-        values.get(MAX_LAG).map(AgeLimit::span).orElse(UniformRule.DEFAULT.maxLag()),
-        values.get(MAX_VERSIONS).flatMap(limit -> limit).orElse(null),
+        values.getOrDefault(ENABLED),
+        requireNonNull(values.getOrDefault(MAX_LAG).span()),
+        values.getOrDefault(MAX_VERSIONS).orElse(null),
         AgeLimit.criticalAfter(values, MAX_LAG, CRITICAL_AFTER),
         values.get(DELTA_LOG).orElse(null));
-  }
-
-  @Override
-  public SettingValues inForce(SettingValues values) {
-    UniformRule rule = build(values);
-    SettingValues shown = new SettingValues().put(ENABLED, rule.enabled());
-    if (rule.enabled()) {
-      shown.put(MAX_LAG, new AgeLimit(rule.maxLag(), null));
-      shown.put(MAX_VERSIONS, Optional.ofNullable(rule.maxVersions()));
-      shown.copy(values, MAX_LAG, CRITICAL_AFTER, DELTA_LOG);
-    }
-    return shown;
   }
 }

@@ -65,9 +65,7 @@ record Loads(
     return start.plus(rule.period());
   }
 
-  /**
-   * What is unusual now. A period can prove too large at any time, and too small once it is over.
-   */
+  /** What is unusual now. A period can be too large at any time, but too small only at its end. */
   Optional<UnusualLoad> unusual(VolumeRule rule, boolean over) {
     Optional<UnusualLoad> latest = judge(rule);
     if (!over) {

@@ -11,14 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code volume} section of a rule. */
 final class VolumeSettings extends RuleSettings<VolumeRule> {
-  private static final Setting<Boolean> ENABLED = Setting.flag("volume.enabled");
+  private static final Setting<Boolean> ENABLED = Setting.enabled("volume", false);
   private static final Setting<Optional<Percent>> MAX_DROP =
-      new Setting<>("volume.max-drop", VolumeSettings::percent).orNone();
+      new Setting<>("volume.max-drop", VolumeSettings::percent, new Percent(50)).orNone();
   private static final Setting<Optional<Integer>> LOAD_FACTOR =
-      new Setting<>("volume.load-factor", value -> value.count(2)).orNone();
+      new Setting<>("volume.load-factor", value -> value.count(2), 3).orNone();
   private static final Setting<Duration> PERIOD =
-      new Setting<>("volume.period", VolumeSettings::period);
-  private static final Setting<Duration> SETTLE = Setting.duration("volume.settle");
+      new Setting<>("volume.period", VolumeSettings::period, Duration.ofDays(1));
+  private static final Setting<Duration> SETTLE =
+      Setting.duration("volume.settle").withDefault(Duration.ofMinutes(15));
 
   VolumeSettings() {
     super(VolumeRule.KEY, ENABLED, MAX_DROP, LOAD_FACTOR, PERIOD, SETTLE);
@@ -32,26 +33,14 @@ final class VolumeSettings extends RuleSettings<VolumeRule> {
 
   @Override
   public @Nullable VolumeRule build(SettingValues values) {
-    if (!values.get(ENABLED).orElse(false)) {
+    if (!values.getOrDefault(ENABLED)) {
       return null;
     }
     return new VolumeRule(
-        values.get(MAX_DROP).orElse(Optional.of(new Percent(50))).map(Percent::value).orElse(null),
-        values.get(LOAD_FACTOR).orElse(Optional.of(3)).orElse(null),
-        values.get(PERIOD).orElse(Duration.ofDays(1)),
-        values.get(SETTLE).orElse(Duration.ofMinutes(15)));
-  }
-
-  @Override
-  public SettingValues inForce(SettingValues values) {
-    VolumeRule rule = build(values);
-    SettingValues shown = new SettingValues().put(ENABLED, rule != null);
-    if (rule != null) {
-      shown.put(MAX_DROP, Optional.ofNullable(rule.maxDropPercent()).map(Percent::new));
-      shown.put(LOAD_FACTOR, Optional.ofNullable(rule.loadFactor()));
-      shown.put(PERIOD, rule.period()).put(SETTLE, rule.settle());
-    }
-    return shown;
+        values.getOrDefault(MAX_DROP).map(Percent::value).orElse(null),
+        values.getOrDefault(LOAD_FACTOR).orElse(null),
+        values.getOrDefault(PERIOD),
+        values.getOrDefault(SETTLE));
   }
 
   private record Percent(int value) {

@@ -26,9 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The volume is unusual when a table lost many of its rows, or got far more or fewer than usual.
- */
+/** Finds tables that lost many of their rows, or got far more or far fewer than usual. */
 public final class VolumeSignal implements Signal<Volume, Void> {
   @JsonTypeName("lost_rows")
   @SchemaName("Evidence.LostRows")

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * every request through their {@link RequestGate}, and never retry: the poller does that.
  */
 public interface Catalog extends AutoCloseable {
-
   /**
    * The tables found.
    *

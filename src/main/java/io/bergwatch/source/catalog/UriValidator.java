@@ -12,8 +12,6 @@ public final class UriValidator {
       Pattern.compile(
           "(?i)://[^/:@]*:(?!\\d+/)\\S*@|[?&;](\\w*password|pwd|\\w*token|\\w*secret|sig)=");
 
-  private UriValidator() {}
-
   static void check(Map<String, String> properties) {
     properties.forEach(
         (key, value) -> {

@@ -1,7 +1,6 @@
 package io.bergwatch.source.delta;
 
 import static io.bergwatch.source.storage.JsonFiles.eachField;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -13,10 +12,10 @@ import io.bergwatch.support.text.Digest;
 import io.bergwatch.support.text.Text;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a commit file, which has one action per line, or a checksum file. */
@@ -126,10 +125,7 @@ final class ActionParser {
 
   private void readProperty(String property, JsonParser parser) throws IOException {
     if (property.equalsIgnoreCase("delta.universalFormat.enabledFormats")) {
-      uniformEnabled =
-          requireNonNullElse(JsonFiles.text(parser), "")
-              .toLowerCase(Locale.ROOT)
-              .contains("iceberg");
+      uniformEnabled = Strings.CI.contains(JsonFiles.text(parser), "iceberg");
     }
   }
 

@@ -74,13 +74,13 @@ final class LogFolder {
     }
   }
 
-  private static long readVersion(JsonParser parser) throws IOException {
+  private static Optional<Long> readVersion(JsonParser parser) throws IOException {
     long[] version = {0};
     parser.nextToken();
     JsonFiles.eachField(
         parser,
         name -> version[0] = name.equals("version") ? JsonFiles.number(parser, 0) : version[0]);
-    return Math.max(0, version[0]);
+    return Optional.of(Math.max(0, version[0]));
   }
 
   /** A catalog that manages commits stages them here before they are copied into the log. */
@@ -125,11 +125,10 @@ final class LogFolder {
             ? baseName(version) + ".json"
             : STAGED_FOLDER + "/" + unpublished.name();
     String file = Locations.child(location, name);
-    Supplier<LogCommit> read =
-        () ->
-            new ActionParser(storage, location, name)
-                .commit(version, () -> modifiedAt(version, file));
-    return version == head() ? Optional.of(read.get()) : ifReadable(read);
+    ActionParser parser = new ActionParser(storage, location, name);
+    Supplier<Optional<LogCommit>> read =
+        () -> Optional.of(parser.commit(version, () -> modifiedAt(version, file)));
+    return version == head() ? read.get() : ifReadable(read);
   }
 
   private Instant modifiedAt(long version, String file) {
@@ -144,12 +143,8 @@ final class LogFolder {
     if (version >= listedFrom && !checksums.contains(version)) {
       return Optional.empty();
     }
-    return checksumMetadata.computeIfAbsent(
-        version,
-        key ->
-            ifReadable(
-                    () -> new ActionParser(storage, location, baseName(key) + ".crc").metadata(key))
-                .flatMap(metadata -> metadata));
+    ActionParser parser = new ActionParser(storage, location, baseName(version) + ".crc");
+    return checksumMetadata.computeIfAbsent(version, key -> ifReadable(() -> parser.metadata(key)));
   }
 
   boolean listsChecksum(long version) {
@@ -158,13 +153,12 @@ final class LogFolder {
 
   /** The schema in that log file, in Delta's JSON format. */
   Optional<String> schemaIn(String name) {
-    return ifReadable(() -> new ActionParser(storage, location, name).schema())
-        .flatMap(schema -> schema);
+    return ifReadable(new ActionParser(storage, location, name)::schema);
   }
 
-  private static <T> Optional<T> ifReadable(Supplier<T> read) {
+  private static <T> Optional<T> ifReadable(Supplier<Optional<T>> read) {
     try {
-      return Optional.of(read.get());
+      return read.get();
     } catch (ReadException e) {
       if (e.problem().code() == Reason.NOT_FOUND || e.problem().code() == Reason.CORRUPT) {
         return Optional.empty();

@@ -84,7 +84,7 @@ final class IcebergReader {
 
   private IcebergHistory.Result historyOf(
       MetadataFile current, boolean deltaTable, List<HistoryEntry> recreation) {
-    IcebergHistory history = historyTo(current);
+    IcebergHistory history = new IcebergHistory(current, storage, scope);
     if (cursor == null) {
       return history.firstRead();
     }
@@ -108,11 +108,6 @@ final class IcebergReader {
     return result;
   }
 
-  private IcebergHistory historyTo(MetadataFile end) {
-    return new IcebergHistory(
-        end, storage, scope.branch(), scope.recentCommits(), scope.fullHistory());
-  }
-
   private List<Warning> knownWarnings() {
     return requireNonNull(cursor).warnings().stream()
         .filter(warning -> !DeltaReader.isDeltaWarning(warning))
@@ -129,7 +124,7 @@ final class IcebergReader {
   private IcebergFacts withCandidateBounds(IcebergFacts facts, List<MetadataFile> candidates) {
     Activity activity = facts.activity();
     for (MetadataFile candidate : candidates) {
-      Activity other = historyTo(candidate).activity();
+      Activity other = new IcebergHistory(candidate, storage, scope).activity();
       activity =
           activity
               .withLastData(upperBound(activity.lastData(), other.lastData()))

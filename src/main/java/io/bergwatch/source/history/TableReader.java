@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table from its cursor to the present. */
 public final class TableReader {
-  private TableReader() {}
-
   /** Whether to read even if the pointer is unchanged: a Delta log grows independently of it. */
   public static boolean needsDeltaProbe(TableFacts cursor) {
     return cursor.delta() != null;

@@ -6,17 +6,15 @@ import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.HistoryMerge;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.Limits;
+import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.SchemaVersion;
 import io.bergwatch.model.table.TableSchema;
-import io.bergwatch.model.table.TableSize;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,29 +36,22 @@ public final class IcebergHistory {
   private final MetadataFile current;
   private final Storage storage;
   private final String branch;
-  private final int recentCommits;
-  private final boolean unbounded;
+  private final ReadScope scope;
   private final List<HistoryEntry> history = new ArrayList<>();
   private @Nullable Warning unverifiedWarning;
   private long schemaText;
   private long schemaFields;
 
-  /**
-   * Prepares one read, which ends at that file.
-   *
-   * @param unbounded whether to start from the oldest file and report history without limit
-   */
-  public IcebergHistory(
-      MetadataFile current, Storage storage, String branch, int recentCommits, boolean unbounded) {
+  /** Prepares one read, which ends at that file. */
+  public IcebergHistory(MetadataFile current, Storage storage, ReadScope scope) {
     this.current = current;
     this.storage = storage;
-    this.branch = branch;
-    this.recentCommits = recentCommits;
-    this.unbounded = unbounded;
+    this.branch = scope.branch();
+    this.scope = scope;
   }
 
   public Result firstRead() {
-    return unbounded ? fromOldestFile(true) : finish(reportInitial(current, true), true);
+    return scope.fullHistory() ? fromOldestFile(true) : finish(reportInitial(current, true), true);
   }
 
   /** For a table created after the last read, whose whole history is new. */
@@ -81,13 +72,8 @@ public final class IcebergHistory {
   /** For a table now watched on another branch. That branch's past is not reported. */
   public Result onOtherBranch(IcebergFacts cursor) {
     report(LayoutChanges.since(cursor, current, true), List.of());
-    return finish(
-        facts(
-            current,
-            new SnapshotClassifier(current, storage),
-            current.snapshots().head(branch),
-            null),
-        true);
+    long head = current.snapshots().head(branch);
+    return finish(facts(current, new SnapshotClassifier(current, storage), head, null), true);
   }
 
   /** The activity according to the current file alone. */
@@ -115,7 +101,7 @@ public final class IcebergHistory {
   private IcebergFacts reportInitial(MetadataFile file, boolean withPastSchemas) {
     SnapshotClassifier classifier = new SnapshotClassifier(file, storage);
     BranchWalk walk = new BranchWalk(file, branch, classifier);
-    boolean all = walk.reportRecent(recentCommits);
+    boolean all = walk.reportRecent(scope.recentCommits());
     if (withPastSchemas) {
       report(LayoutChanges.upTo(file), walk.entries());
     } else {
@@ -145,7 +131,8 @@ public final class IcebergHistory {
         filesLost |= file == null;
         continue;
       }
-      if (!hasRoomFor(file, facts, filesLost) || (!unbounded && filesRead++ == MAX_FILES)) {
+      if (!hasRoomFor(file, facts, filesLost)
+          || (!scope.fullHistory() && filesRead++ == MAX_FILES)) {
         return finish(facts, false);
       }
       facts = reportFile(facts, file, filesLost);
@@ -166,7 +153,7 @@ public final class IcebergHistory {
   }
 
   private boolean hasRoomFor(MetadataFile file, IcebergFacts facts, boolean filesLost) {
-    if (unbounded || history.isEmpty()) {
+    if (scope.fullHistory() || history.isEmpty()) {
       return true;
     }
     List<TableSchema> next = schemasIn(LayoutChanges.since(facts, file, filesLost));
@@ -178,7 +165,8 @@ public final class IcebergHistory {
   private IcebergFacts reportFile(IcebergFacts from, MetadataFile file, boolean filesLost) {
     SnapshotClassifier classifier = new SnapshotClassifier(file, storage);
     BranchWalk walk = new BranchWalk(file, branch, classifier);
-    boolean whole = walk.since(from, unbounded ? Integer.MAX_VALUE : MAX_ENTRIES - history.size());
+    boolean whole =
+        walk.since(from, scope.fullHistory() ? Integer.MAX_VALUE : MAX_ENTRIES - history.size());
     if (filesLost
         && file.layout().hasAlternatives()
         && !onlyCommitsBetween(from, file, walk.commits())) {
@@ -196,10 +184,9 @@ public final class IcebergHistory {
 
   /** Whether the file numbers show that only the commits found happened in between. */
   private static boolean onlyCommitsBetween(IcebergFacts from, MetadataFile file, int commits) {
-    return MetadataFileName.parse(Locations.name(from.metadataLocation()))
-        .flatMap(
-            earlier ->
-                MetadataFileName.parse(file.name()).map(later -> later.commitsSince(earlier)))
+    var earlier = MetadataFileName.parse(Locations.name(from.metadataLocation()));
+    return MetadataFileName.parse(file.name())
+        .flatMap(later -> earlier.map(later::commitsSince))
         .filter(steps -> steps.orElse(Long.MAX_VALUE) <= Math.max(1, commits))
         .isPresent();
   }
@@ -243,22 +230,8 @@ public final class IcebergHistory {
         layout.partitionSpec(),
         layout.sortOrder(),
         activity,
-        sizeOf(file, head),
+        file.sizeAt(head),
         layout.ids());
-  }
-
-  private static TableSize sizeOf(MetadataFile file, long head) {
-    Snapshot snapshot = file.snapshots().find(head);
-    Function<ToLongFunction<Snapshot>, @Nullable Long> total =
-        counter -> snapshot == null ? null : Snapshot.orNull(counter.applyAsLong(snapshot));
-    return new TableSize(
-        file.bytes(),
-        file.snapshots().size(),
-        file.snapshots().oldest().orElse(null),
-        total.apply(Snapshot::totalRecords),
-        total.apply(Snapshot::totalDataFiles),
-        total.apply(Snapshot::totalDeleteFiles),
-        total.apply(Snapshot::totalBytes));
   }
 
   private Result finish(IcebergFacts facts, boolean complete) {

@@ -17,8 +17,6 @@ import java.util.Map;
 final class LayoutChanges {
   private static final int MAX_PAST_SCHEMAS = 50;
 
-  private LayoutChanges() {}
-
   /** The schema history according to one file, for when the older files are not read. */
   static List<HistoryEntry> upTo(MetadataFile file) {
     // The first schema of a UniForm table is the placeholder's, with other field ids.
@@ -57,9 +55,7 @@ final class LayoutChanges {
     return entries;
   }
 
-  /**
-   * In id order, ending with the current one. Each is dated by its first snapshot, if it has one.
-   */
+  /** In id order, ending with the current one. Each is dated by its first snapshot, if any. */
   private static List<HistoryEntry> schemasAfter(int id, MetadataFile file, Instant since) {
     TableLayout layout = file.layout();
     Map<Integer, Instant> firstUses = file.snapshots().firstUses();

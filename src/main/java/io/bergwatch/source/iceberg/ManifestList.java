@@ -59,8 +59,6 @@ final class ManifestList {
         .putIfAbsent(SystemLimitException.MAX_DECOMPRESS_LENGTH_PROPERTY, "" + MAX_BLOCK_BYTES);
   }
 
-  private ManifestList() {}
-
   static boolean showsChange(Storage storage, String location, long snapshotId) {
     byte[] file;
     try (InputStream in = storage.open(location)) {

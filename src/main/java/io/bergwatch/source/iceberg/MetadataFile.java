@@ -3,6 +3,7 @@ package io.bergwatch.source.iceberg;
 import static java.util.Comparator.naturalOrder;
 
 import com.fasterxml.jackson.core.JsonParser;
+import io.bergwatch.model.table.TableSize;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
@@ -104,5 +105,17 @@ public record MetadataFile(
         .flatMap(times -> times)
         .min(naturalOrder())
         .orElseThrow();
+  }
+
+  TableSize sizeAt(long snapshotId) {
+    Snapshot head = snapshots.find(snapshotId);
+    return new TableSize(
+        bytes,
+        snapshots.size(),
+        snapshots.oldest().orElse(null),
+        head == null ? null : Snapshot.orNull(head.totalRecords()),
+        head == null ? null : Snapshot.orNull(head.totalDataFiles()),
+        head == null ? null : Snapshot.orNull(head.totalDeleteFiles()),
+        head == null ? null : Snapshot.orNull(head.totalBytes()));
   }
 }

@@ -56,8 +56,7 @@ final class AdlsStorage implements Storage {
         throw new ReadException(
             Reason.UNSUPPORTED,
             location
-                + " names no container. Write it as"
-                + " abfss://container@account.dfs.core.windows.net/path.");
+                + " names no container. Write it as abfss://container@account.dfs.core.windows.net/path.");
       }
       return new Address(parts.group(1), parts.group(2), parts.group(3));
     }
@@ -124,7 +123,7 @@ final class AdlsStorage implements Storage {
   }
 
   @Override
-  public List<Entry> list(String folder) {
+  public List<Entry> listAfter(String folder, String name) {
     Address address = Address.of(folder);
     String prefix = address.path().isEmpty() ? "" : address.path() + "/";
     Map<String, Entry> entries = new HashMap<>();
@@ -137,7 +136,7 @@ final class AdlsStorage implements Storage {
     } catch (RuntimeException e) {
       throw failure("list " + folder, e);
     }
-    entries.remove("");
+    entries.keySet().removeIf(each -> each.compareTo(name) <= 0);
     return List.copyOf(entries.values());
   }
 

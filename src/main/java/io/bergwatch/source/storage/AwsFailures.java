@@ -17,13 +17,11 @@ public final class AwsFailures {
               + "|InvalidClientTokenId|UnrecognizedClient|InvalidSignature|IncompleteSignature"
               + "|MissingAuthenticationToken|RequestTimeTooSkewed|AuthFailure)(Exception)?");
 
-  private AwsFailures() {}
-
-  /** The parameters are those of {@link Failures#error}. */
+  /** The parameters are those of {@link Failures#errorResponse}. */
   public static ReadException of(SdkException failure, String action, String permission) {
     if (failure instanceof AwsServiceException error && error.awsErrorDetails() != null) {
       AwsErrorDetails details = error.awsErrorDetails();
-      String code = requireNonNullElse(details.errorCode(), "");
+      String code = code(failure);
       String message = details.errorMessage() == null ? "" : ": " + details.errorMessage();
       return Failures.errorResponse(
           reasonOf(error, code),
@@ -71,8 +69,7 @@ public final class AwsFailures {
     if (!assumingRole) {
       return new ReadException(
           Reason.UNAUTHENTICATED,
-          "No AWS credentials were found. Set client.access-key-id and client.secret-access-key,"
-              + " or give the process a profile or a role.");
+          "No AWS credentials were found. Set client.access-key-id and client.secret-access-key, or give the process a profile or a role.");
     }
     ReadException error = of(failure, "assume the AWS role", "sts:AssumeRole on it");
     return error.problem().code().shared()

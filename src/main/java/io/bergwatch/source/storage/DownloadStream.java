@@ -5,11 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import org.apache.commons.io.IOUtils;
 
-/**
- * An HTTP response body. A broken connection is thrown as a {@link ReadException}, so that no
- * parser reports it as a corrupt file.
- */
+/** An HTTP body that throws a {@link ReadException}, so a broken connection is no corrupt file. */
 public final class DownloadStream extends InputStream {
   /** A large file may need more than one timeout, but a slow one must not block for ever. */
   private static final int MAX_TIMEOUTS = 10;
@@ -45,12 +43,9 @@ public final class DownloadStream extends InputStream {
     }
   }
 
+  /** A failure does not matter: the data read is valid, and the connection is discarded. */
   @Override
   public void close() {
-    try {
-      release.close();
-    } catch (IOException e) {
-      // The data already read is valid, and the client discards the connection.
-    }
+    IOUtils.closeQuietly(release);
   }
 }

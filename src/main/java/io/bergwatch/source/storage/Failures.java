@@ -5,25 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
+import io.bergwatch.support.RetryAfter;
 import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Text;
 import java.io.InterruptedIOException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.util.Collections;
-import java.util.List;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the reason code and the message for a failed remote call. */
 public final class Failures {
   private static final Duration MAX_RETRY_AFTER = Duration.ofMinutes(15);
-
-  private Failures() {}
 
   public static Reason reasonOf(int status) {
     return switch (status) {
@@ -55,8 +49,8 @@ public final class Failures {
           case BAD_RESPONSE -> "Check the address, and any proxy in between.";
           default -> "Check the server's health and its log.";
         };
-    return new ReadException(
-        new Problem(reason, message(action, answer, remedy)), parseRetryAfter(retryAfter));
+    Duration wait = RetryAfter.parse(retryAfter, Instant.now(), MAX_RETRY_AFTER);
+    return new ReadException(new Problem(reason, message(action, answer, remedy)), wait);
   }
 
   /** A call that got no response, or an incomplete one. */
@@ -110,22 +104,5 @@ public final class Failures {
     String line = Secrets.redact(cause).strip().replaceAll("\\s+", " ");
     return "Cannot %s: %s. %s"
         .formatted(action, Text.clip(line, 400).replaceFirst("\\.$", ""), remedy);
-  }
-
-  private static Duration parseRetryAfter(@Nullable String retryAfter) {
-    if (retryAfter == null) {
-      return Duration.ZERO;
-    }
-    try {
-      Duration pause =
-          retryAfter.matches("\\d{1,18}")
-              ? Duration.ofSeconds(Long.parseLong(retryAfter))
-              : Duration.between(
-                  Instant.now(),
-                  ZonedDateTime.parse(retryAfter, DateTimeFormatter.RFC_1123_DATE_TIME));
-      return pause.isNegative() ? Duration.ZERO : Collections.min(List.of(pause, MAX_RETRY_AFTER));
-    } catch (DateTimeParseException e) {
-      return Duration.ZERO;
-    }
   }
 }

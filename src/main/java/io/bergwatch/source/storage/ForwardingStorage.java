@@ -20,11 +20,6 @@ public interface ForwardingStorage extends Storage {
   }
 
   @Override
-  default List<Entry> list(String folder) {
-    return forward(folder, storage -> storage.list(folder));
-  }
-
-  @Override
   default List<Entry> listAfter(String folder, String name) {
     return forward(folder, storage -> storage.listAfter(folder, name));
   }

@@ -53,8 +53,6 @@ public final class JsonFiles {
     T from(JsonParser parser) throws IOException;
   }
 
-  private JsonFiles() {}
-
   /** Field names are not cached, because a file could make that cache grow without limit. */
   private static JsonFactory factory(StreamReadConstraints constraints) {
     return JsonFactory.builder()

@@ -37,11 +37,6 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
-  public List<Entry> list(String folder) {
-    return listAfter(folder, "");
-  }
-
-  @Override
   public List<Entry> listAfter(String folder, String name) {
     List<Entry> entries = new ArrayList<>();
     try (DirectoryStream<Path> children = Files.newDirectoryStream(path(folder))) {

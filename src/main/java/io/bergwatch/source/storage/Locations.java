@@ -8,8 +8,6 @@ import java.util.regex.Pattern;
 public final class Locations {
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):/");
 
-  private Locations() {}
-
   /** In lower case; {@code file} for a plain path, and {@code s3} for its two aliases. */
   public static String scheme(String location) {
     Matcher matcher = SCHEME.matcher(location);

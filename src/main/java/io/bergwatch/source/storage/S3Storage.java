@@ -185,11 +185,6 @@ final class S3Storage implements Storage {
   }
 
   @Override
-  public List<Entry> list(String folder) {
-    return listAfter(folder, "");
-  }
-
-  @Override
   public List<Entry> listAfter(String folder, String name) {
     Address address = Address.of(folder);
     String prefix = address.key().isEmpty() ? "" : address.key() + "/";

@@ -10,7 +10,6 @@ import java.util.Optional;
  * with a {@link ReadException} that names the location.
  */
 public interface Storage extends AutoCloseable {
-
   /** A file or a subfolder. The size and time of a folder are meaningless. */
   record Entry(String name, boolean folder, long size, Instant modifiedAt) {}
 
@@ -21,12 +20,12 @@ public interface Storage extends AutoCloseable {
   Optional<Entry> stat(String location);
 
   /** The direct children of a folder, in any order. Empty if the folder does not exist. */
-  List<Entry> list(String folder);
+  default List<Entry> list(String folder) {
+    return listAfter(folder, "");
+  }
 
   /** Like {@link #list}, but only names that sort after the given one. */
-  default List<Entry> listAfter(String folder, String name) {
-    return list(folder).stream().filter(entry -> entry.name().compareTo(name) > 0).toList();
-  }
+  List<Entry> listAfter(String folder, String name);
 
   @Override
   default void close() {}

@@ -54,10 +54,7 @@ public final class Stores implements ForwardingStorage {
                         + "|adls\\.(sas-token.*|token|account-key|client-secret|auth\\..*)"));
   }
 
-  /**
-   * The same stores with credentials that a catalog issued. The result is cheap, shares these
-   * connections, and must not be closed.
-   */
+  /** These stores with vended credentials. The result shares the connections: do not close it. */
   public Storage with(Map<String, String> issued) {
     Secrets.registerIssuedAmong(issued);
     Map<String, String> merged = new HashMap<>(properties);

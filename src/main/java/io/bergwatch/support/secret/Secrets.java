@@ -35,8 +35,6 @@ public final class Secrets {
 
   private static final Map<Object, String> HELD = new WeakHashMap<>();
 
-  private Secrets() {}
-
   /** Remembers a configured secret, and returns it. */
   public static String register(String secret) {
     remember(secret, CONFIGURED);

@@ -16,8 +16,6 @@ public final class Durations {
       Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?)\\h*([a-z]+)(?:,?\\h+and\\h+|,\\h+|\\h*)");
   private static final Pattern ISO_WEEKS = Pattern.compile("p(\\d+w)");
 
-  private Durations() {}
-
   /** Throws {@link IllegalArgumentException}, with the remedy, when the text is no duration. */
   public static Duration parse(String text) {
     String typed = text.strip();

@@ -15,8 +15,6 @@ public final class Spelling {
 
   private static final DamerauLevenshteinDistance DISTANCE = new DamerauLevenshteinDistance(null);
 
-  private Spelling() {}
-
   /** The known word of which this one could be a typo. */
   public static Optional<String> nearest(String typed, Collection<String> known) {
     return known.stream()

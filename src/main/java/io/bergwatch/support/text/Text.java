@@ -1,5 +1,8 @@
 package io.bergwatch.support.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -10,8 +13,6 @@ import java.util.Locale;
 public final class Text {
   private static final DateTimeFormatter MINUTE =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
-
-  private Text() {}
 
   /** {@code 2026-03-02 06:10 UTC}. */
   public static String time(Instant time) {
@@ -74,5 +75,10 @@ public final class Text {
     }
     int end = Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1;
     return text.substring(0, end) + "…";
+  }
+
+  /** Encodes text as a path segment or a query value of a URL. */
+  public static String urlEncode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

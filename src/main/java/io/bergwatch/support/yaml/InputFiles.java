@@ -43,10 +43,7 @@ public final class InputFiles {
     return content.text();
   }
 
-  /**
-   * Once true, it stays so. It compares contents: times miss a quick second edit, and a swap of
-   * symbolic links.
-   */
+  /** Stays true once it is. Compares contents, as times miss quick edits and swapped links. */
   public boolean changed() {
     changed =
         changed

@@ -7,16 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Fills in <code>${env:NAME}</code> and <code>${file:PATH}</code>. */
-final class References {
+record References(Path configuration, InputFiles inputs) {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)(}?)");
-
-  private final Path configuration;
-  private final InputFiles inputs;
-
-  References(Path configuration, InputFiles inputs) {
-    this.configuration = configuration;
-    this.inputs = inputs;
-  }
 
   static boolean occurIn(String text) {
     return REFERENCE.matcher(text).results().anyMatch(found -> found.group(1) != null);

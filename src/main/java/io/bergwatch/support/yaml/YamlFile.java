@@ -23,8 +23,6 @@ public final class YamlFile {
   private static final Pattern BARE_REFERENCE = Pattern.compile("[{,\\[][^\"']*\\$\\{");
   private static final Pattern BARE_SYMBOL = Pattern.compile("(^\\s*-|[:,\\[])\\s*[*`@%]");
 
-  private YamlFile() {}
-
   /** The document's root; empty when the file holds nothing but comments. */
   public static Optional<YamlValue> read(Path file, InputFiles inputs) {
     String text;

@@ -9,8 +9,6 @@ public final class YamlText {
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\uFEFF\\uFFFE\\uFFFF]");
 
-  private YamlText() {}
-
   /** In double quotes, and with nothing that would be taken for a reference. */
   public static String quote(String text) {
     return UNPRINTABLE

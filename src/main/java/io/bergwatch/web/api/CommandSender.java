@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  * taken effect when it appears in the read model.
  */
 @Singleton
-final class CommandSender {
+record CommandSender(
+    StatusLookup lookup, Function<Event, CompletableFuture<Void>> sender, Clock clock) {
   /** An event that is not applied yet is stored in Kafka, and will be applied later. */
   record Result<T>(T value, boolean applied) {
     <R> RestResponse<R> toResponse(Function<T, R> body) {
@@ -50,19 +51,9 @@ final class CommandSender {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
   private static final int MAX_SNOOZES = 200;
 
-  private final StatusLookup lookup;
-  private final Function<Event, CompletableFuture<Void>> sender;
-  private final Clock clock;
-
   @Inject
   CommandSender(StatusLookup lookup, EventSender sender, Clock clock) {
     this(lookup, sender::send, clock);
-  }
-
-  CommandSender(StatusLookup lookup, Function<Event, CompletableFuture<Void>> sender, Clock clock) {
-    this.lookup = lookup;
-    this.sender = sender;
-    this.clock = clock;
   }
 
   /** In milliseconds, as stored in Kafka, so that an action equals its copy in the read model. */
@@ -174,8 +165,7 @@ final class CommandSender {
       throw new ApiException(
           503,
           "kafka_unavailable",
-          "Kafka did not confirm this in time, so it may or may not take effect. Check that Kafka is"
-              + " reachable, then look again.");
+          "Kafka did not confirm this in time, so it may or may not take effect. Check that Kafka is reachable, then look again.");
     }
   }
 

@@ -16,7 +16,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 @Singleton
-public final class IncidentQueries {
+public record IncidentQueries(
+    StatusLookup lookup, Notifier notifier, ConfigurationSource configuration) {
   public static final List<String> PARAMETERS =
       Stream.concat(
               NameFilter.PARAMETERS.stream(),
@@ -30,16 +31,6 @@ public final class IncidentQueries {
     OPEN,
     RESOLVED,
     ALL
-  }
-
-  private final StatusLookup lookup;
-  private final Notifier notifier;
-  private final ConfigurationSource configuration;
-
-  IncidentQueries(StatusLookup lookup, Notifier notifier, ConfigurationSource configuration) {
-    this.lookup = lookup;
-    this.notifier = notifier;
-    this.configuration = configuration;
   }
 
   public IncidentList list(Parameters parameters) {
@@ -72,7 +63,6 @@ public final class IncidentQueries {
 
   /** Sorted in the same order as {@link #list}. */
   List<IncidentReport> report(Stream<Incident> incidents) {
-
     return incidents
         .sorted(comparingLong(IncidentQueries::rank).thenComparing(Incident::id))
         .map(this::report)

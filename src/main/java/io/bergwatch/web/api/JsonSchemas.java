@@ -45,8 +45,6 @@ final class JsonSchemas {
           Incident.Resolution.class, Incident.Resolution.ALL,
           TableState.class, TableState.ALL);
 
-  private JsonSchemas() {}
-
   /** The schemas of these types and of all that they contain, by {@link SchemaName}. */
   static ObjectNode of(List<Class<?>> types) {
     SchemaGeneratorConfigBuilder config =

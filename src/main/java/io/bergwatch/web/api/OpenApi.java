@@ -28,8 +28,6 @@ final class OpenApi {
               Requests.SnoozePattern.class,
               ApiException.ErrorReply.class));
 
-  private OpenApi() {}
-
   private static JsonNode document(List<Class<?>> bodies) {
     String routes =
         Uncheck.get(() -> IOUtils.toString(OpenApi.class.getResource("/openapi.yaml"), UTF_8));

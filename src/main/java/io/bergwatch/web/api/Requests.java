@@ -47,8 +47,6 @@ final class Requests {
   record SnoozePattern(
       String pattern, @Nullable String until, @Nullable String duration, @Nullable String note) {}
 
-  private Requests() {}
-
   /** Rejects unknown fields. No body counts as an empty object. */
   static <T> T read(Class<T> type, HttpHeaders headers, InputStream in) {
     try {

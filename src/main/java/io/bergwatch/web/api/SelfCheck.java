@@ -22,20 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reports what bergwatch cannot monitor now, and its other problems. */
 @Singleton
-public final class SelfCheck {
-  private final StatusLookup lookup;
-  private final ConfigurationSource configuration;
-  private final Notifier notifier;
-  private final Clock clock;
-
-  SelfCheck(
-      StatusLookup lookup, ConfigurationSource configuration, Notifier notifier, Clock clock) {
-    this.lookup = lookup;
-    this.configuration = configuration;
-    this.notifier = notifier;
-    this.clock = clock;
-  }
-
+public record SelfCheck(
+    StatusLookup lookup, ConfigurationSource configuration, Notifier notifier, Clock clock) {
   public MonitorReport report() {
     Instant now = clock.instant();
     ReadModel model = lookup.model();

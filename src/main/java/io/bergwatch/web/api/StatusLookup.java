@@ -32,8 +32,7 @@ public final class StatusLookup {
       throw new ApiException(
           503,
           "catching_up",
-          "bergwatch is still loading the state of the lake from Kafka. That takes seconds; if it"
-              + " goes on, check that Kafka is reachable.");
+          "bergwatch is still loading the state of the lake from Kafka. That takes seconds; if it goes on, check that Kafka is reachable.");
     }
     return model;
   }
@@ -50,8 +49,7 @@ public final class StatusLookup {
 
   private static ApiException noSuchTable(String name) {
     String remedy =
-        "Check the spelling and the letter case. A new table appears when its catalog is next"
-            + " listed, and a dropped one goes once the drop is accepted.";
+        "Check the spelling and the letter case. A new table appears when its catalog is next listed, and a dropped one goes once the drop is accepted.";
     return ApiException.notFound(
         "no_such_table", "No table named " + Text.clip(name, 300) + " is watched. " + remedy);
   }
@@ -72,8 +70,7 @@ public final class StatusLookup {
     }
     throw ApiException.notFound(
         "no_such_incident",
-        "No open or recent incident has that id. One that was resolved long ago is still"
-            + " listed with its table.");
+        "No open or recent incident has that id. One that was resolved long ago is still listed with its table.");
   }
 
   long offsetOf(Incident incident) {

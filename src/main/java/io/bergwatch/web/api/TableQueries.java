@@ -21,12 +21,12 @@ import io.bergwatch.model.table.TableSchema;
 import io.bergwatch.model.table.VisibleActivity;
 import io.bergwatch.query.DetailsReader;
 import io.bergwatch.query.ReadModel;
+import io.bergwatch.query.StateText;
 import io.bergwatch.query.StatusView;
 import io.bergwatch.query.TableState;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.query.upkeep.SharedLocations;
 import io.bergwatch.query.upkeep.Upkeep;
-import io.bergwatch.query.view.StateText;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.signal.schema.DriftRule;
@@ -43,7 +43,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Singleton
-public final class TableQueries {
+public record TableQueries(
+    StatusLookup lookup,
+    DetailsReader details,
+    IncidentQueries incidents,
+    ConfigurationSource configuration,
+    Clock clock) {
   public static final List<String> PARAMETERS =
       Stream.concat(NameFilter.PARAMETERS.stream(), Stream.of("state", "order", "limit", "after"))
           .toList();
@@ -51,25 +56,6 @@ public final class TableQueries {
   private enum Order {
     NAME,
     WORST
-  }
-
-  private final StatusLookup lookup;
-  private final DetailsReader details;
-  private final IncidentQueries incidents;
-  private final ConfigurationSource configuration;
-  private final Clock clock;
-
-  TableQueries(
-      StatusLookup lookup,
-      DetailsReader details,
-      IncidentQueries incidents,
-      ConfigurationSource configuration,
-      Clock clock) {
-    this.lookup = lookup;
-    this.details = details;
-    this.incidents = incidents;
-    this.configuration = configuration;
-    this.clock = clock;
   }
 
   /** Makes one pass over all tables, and builds summaries only for those on the page. */

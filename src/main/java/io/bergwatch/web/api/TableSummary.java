@@ -10,12 +10,11 @@ import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.query.FreshnessReport;
+import io.bergwatch.query.StateText;
 import io.bergwatch.query.StatusView;
 import io.bergwatch.query.TableState;
-import io.bergwatch.query.view.FreshnessReport;
-import io.bergwatch.query.view.StateText;
-import io.bergwatch.query.view.UniformReport;
-import io.bergwatch.query.view.Warnings;
+import io.bergwatch.query.UniformReport;
 import io.bergwatch.signal.schema.DriftSignal;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
@@ -74,7 +73,7 @@ public record TableSummary(
         status.measurement(DriftSignal.BREAKING_CHANGES),
         status.incidents().open().stream().map(Incident::id).toList(),
         snoozes.until(status.table(), view.now()),
-        Warnings.of(status),
+        StatusView.warnings(status),
         failure == null ? null : failure.problem());
   }
 }

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of each catalog, combined from the heartbeats of all replicas. */
 final class CatalogSeries {
-  private CatalogSeries() {}
-
   static void write(Exposition out, List<CatalogStatus> catalogs, Instant now) {
     Exposition.FamilyWriter<CatalogStatus> each =
         out.forItems(catalogs, catalog -> Labels.of("catalog", catalog.catalog()));

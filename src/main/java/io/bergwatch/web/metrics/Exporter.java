@@ -20,18 +20,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Exports only this replica's shards, so that each table appears once across all replicas. */
-public final class Exporter {
+public record Exporter(ReadModel model, ShardLease lease, Cluster cluster) {
   public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
-
-  private final ReadModel model;
-  private final ShardLease lease;
-  private final Cluster cluster;
-
-  public Exporter(ReadModel model, ShardLease lease, Cluster cluster) {
-    this.model = model;
-    this.lease = lease;
-    this.cluster = cluster;
-  }
 
   /** Streams one scrape, and leaves the stream open. */
   public void write(OutputStream stream, ProcessMetrics process, Instant now) {

@@ -2,20 +2,16 @@ package io.bergwatch.web.metrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes Prometheus's text format, version 0.0.4. An unknown value writes no sample, and a family
- * without samples writes no header.
- */
+/** Writes Prometheus's text format 0.0.4. It omits unknown values, and families with no sample. */
 final class Exposition {
-  /** Writes any number of families forItems the same items. */
+  /** Writes any number of families for the same items. */
   @FunctionalInterface
   interface FamilyWriter<T> {
     void family(Family family, Function<T, @Nullable Object> value);
@@ -74,12 +70,8 @@ final class Exposition {
   }
 
   void flush() {
-    try {
-      out.write(buffer, 0, length);
-      length = 0;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(() -> out.write(buffer, 0, length));
+    length = 0;
   }
 
   private void append(byte[] bytes, int start) {

@@ -13,8 +13,6 @@ public final class Gzip {
   private static final Pattern WANTED =
       Pattern.compile("(?i)\\s*gzip\\s*(;\\s*q=(1|0\\.0*[1-9])[\\d.]*\\s*)?");
 
-  private Gzip() {}
-
   /** Reads an {@code Accept-Encoding} header. */
   public static boolean acceptedBy(@Nullable String header) {
     return header != null && Stream.of(header.split(",")).anyMatch(WANTED.asMatchPredicate());

@@ -16,8 +16,6 @@ import java.util.Map;
 
 /** Open incidents, for alert rules. No filter or cap applies, because it could hide an alert. */
 final class IncidentSeries {
-  private IncidentSeries() {}
-
   static void write(Exposition out, List<Incident> incidents, Instant now) {
     out.family(
         gauge("incident_open", "1 for each open incident."),

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Delivery metrics. Only the replica that delivers to a receiver knows its backlog. */
 final class ReceiverSeries {
-  private ReceiverSeries() {}
-
   static void write(Exposition out, List<ReceiverStatus> receivers, Instant now) {
     Exposition.FamilyWriter<ReceiverStatus> each =
         out.forItems(

@@ -14,6 +14,7 @@ import io.bergwatch.signal.Signal;
 import io.bergwatch.signal.Signals;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -89,24 +90,18 @@ final class TableSeries {
     List<Series> all = new ArrayList<>(List.of(new Series(UP, Row::up)));
     Signals.ALL.forEach(signal -> all.addAll(seriesOf(signal, true)));
     Signals.ALL.forEach(signal -> all.addAll(seriesOf(signal, false)));
-    all.add(size("table_snapshots", "Snapshots that the metadata retains.", TableSize::snapshots));
-    all.add(
+    Collections.addAll(
+        all,
+        size("table_snapshots", "Snapshots that the metadata retains.", TableSize::snapshots),
         size(
             "table_oldest_snapshot_timestamp_seconds",
             "When the oldest retained snapshot was made.",
-            TableSize::oldestSnapshot));
-    all.add(
+            TableSize::oldestSnapshot),
         size(
-            "table_metadata_bytes",
-            "Size of the current metadata file.",
-            TableSize::metadataBytes));
-    all.add(
-        size("table_records", "Records in the current snapshot's data files.", TableSize::records));
-    all.add(size("table_data_files", "Data files in the current snapshot.", TableSize::dataFiles));
-    all.add(
-        size(
-            "table_delete_files", "Delete files in the current snapshot.", TableSize::deleteFiles));
-    all.add(
+            "table_metadata_bytes", "Size of the current metadata file.", TableSize::metadataBytes),
+        size("table_records", "Records in the current snapshot's data files.", TableSize::records),
+        size("table_data_files", "Data files in the current snapshot.", TableSize::dataFiles),
+        size("table_delete_files", "Delete files in the current snapshot.", TableSize::deleteFiles),
         size("table_size_bytes", "Size of the current snapshot's files.", TableSize::fileBytes));
     return List.copyOf(all);
   }

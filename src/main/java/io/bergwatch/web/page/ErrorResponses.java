@@ -14,14 +14,8 @@ import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Turns every failure into an error response: a page for a browser, otherwise JSON. */
-public class ErrorResponses {
+public record ErrorResponses(Clock clock) {
   private static final Logger LOG = Logger.getLogger(ErrorResponses.class);
-
-  private final Clock clock;
-
-  ErrorResponses(Clock clock) {
-    this.clock = clock;
-  }
 
   @ServerExceptionMapper
   public Response toResponse(Exception failure, RoutingContext request) {

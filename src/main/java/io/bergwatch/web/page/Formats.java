@@ -1,6 +1,5 @@
 package io.bergwatch.web.page;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.incident.Action;
@@ -8,7 +7,6 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.support.text.Text;
 import io.quarkus.qute.TemplateExtension;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -28,8 +26,6 @@ public final class Formats {
 
   /** A part of a message. Code is what was between back-quotes. */
   public record Span(String text, boolean code) {}
-
-  private Formats() {}
 
   static String iso(Instant time) {
     return Json.time(time);
@@ -82,7 +78,7 @@ public final class Formats {
   }
 
   static String segment(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    return Text.urlEncode(text);
   }
 
   /** Only these become links, so a {@code javascript:} runbook stays text. */

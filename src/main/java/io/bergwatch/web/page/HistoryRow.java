@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.query.UniformReport;
 import io.bergwatch.signal.schema.DriftMessages;
 import io.bergwatch.signal.uniform.UniformState;
 import java.time.Instant;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record HistoryRow(
     Instant at,
-    Lane lane,
+    Category category,
     String text,
     String reference,
     @Nullable Long added,
@@ -29,7 +29,7 @@ public record HistoryRow(
     @Nullable SchemaChange field) {
 
   /** A row of the timeline. Its shape is a mark of {@code sprites.html}. */
-  public enum Lane {
+  public enum Category {
     DATA("Data", "bar", "info"),
     MAINTENANCE("Maintenance", "diamond", "plain"),
     EMPTY("Empty", "circle", "plain hollow"),
@@ -41,7 +41,7 @@ public record HistoryRow(
     @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
     private final StateBadge badge;
 
-    Lane(String label, String shape, String tone) {
+    Category(String label, String shape, String tone) {
       badge = new StateBadge(label, tone, shape);
     }
 
@@ -72,19 +72,20 @@ public record HistoryRow(
     if (change instanceof Change.FieldChange field) {
       return of(field.at(), field.field());
     }
-    return new HistoryRow(change.at(), Lane.OTHER, describe(change), "", null, null, null, null);
+    return new HistoryRow(
+        change.at(), Category.OTHER, describe(change), "", null, null, null, null);
   }
 
   static HistoryRow of(Instant at, SchemaChange field) {
     String id = field.fieldId() == null ? "" : "id " + field.fieldId();
     return new HistoryRow(
-        at, Lane.SCHEMA, DriftMessages.describe(field), id, null, null, null, field);
+        at, Category.SCHEMA, DriftMessages.describe(field), id, null, null, null, field);
   }
 
   private static HistoryRow of(Change.Commit commit, boolean conversion) {
     return new HistoryRow(
         commit.at(),
-        conversion ? Lane.CONVERSION : lane(commit.effect()),
+        conversion ? Category.CONVERSION : category(commit.effect()),
         requireNonNullElse(commit.operation(), "commit"),
         commit.snapshotId(),
         commit.addedRecords(),
@@ -94,10 +95,12 @@ public record HistoryRow(
   }
 
   private static HistoryRow of(Change.DeltaCommit commit, long converted) {
-    Lane lane = commit.version() > converted ? Lane.UNCONVERTED : lane(commit.effect());
+    Category category =
+        commit.version() > converted ? Category.UNCONVERTED : category(commit.effect());
     String operation = requireNonNullElse(commit.operation(), "commit");
     String version = "Delta " + commit.version();
-    return new HistoryRow(commit.at(), lane, operation, version, null, null, commit.engine(), null);
+    return new HistoryRow(
+        commit.at(), category, operation, version, null, null, commit.engine(), null);
   }
 
   /** Without UniForm, no version is waiting for conversion. */
@@ -110,7 +113,7 @@ public record HistoryRow(
   }
 
   boolean isCommit() {
-    return lane != Lane.SCHEMA && lane != Lane.OTHER;
+    return category != Category.SCHEMA && category != Category.OTHER;
   }
 
   public boolean breaking() {
@@ -129,11 +132,11 @@ public record HistoryRow(
     };
   }
 
-  private static Lane lane(Change.Effect effect) {
+  private static Category category(Change.Effect effect) {
     return switch (effect) {
-      case DATA -> Lane.DATA;
-      case MAINTENANCE -> Lane.MAINTENANCE;
-      case EMPTY -> Lane.EMPTY;
+      case DATA -> Category.DATA;
+      case MAINTENANCE -> Category.MAINTENANCE;
+      case EMPTY -> Category.EMPTY;
     };
   }
 

@@ -4,7 +4,7 @@ import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.pipeline.notify.Delivery;
 import io.bergwatch.pipeline.notify.ReceiverStatus;
 import io.bergwatch.query.TableState;
-import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.query.UniformReport;
 import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.signal.KindDescription;
 import io.bergwatch.web.api.CatalogReport;

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import io.bergwatch.config.Explanation;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.query.UniformReport;
 import io.bergwatch.web.api.IncidentReport;
 import io.bergwatch.web.api.TableProfile;
 import java.time.Instant;

@@ -19,8 +19,6 @@ public final class Templates {
   /** The open or the resolved incidents, and the query that lists only those. */
   public record IncidentsSection(boolean open, Parameters query, IncidentList list) {}
 
-  private Templates() {}
-
   static native TemplateInstance lake(PageContext context, Parameters query, TableList list);
 
   static native TemplateInstance table(

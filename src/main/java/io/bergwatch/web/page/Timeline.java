@@ -8,10 +8,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.IncidentView;
-import io.bergwatch.query.view.FreshnessReport;
+import io.bergwatch.query.FreshnessReport;
 import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.support.text.Text;
-import io.bergwatch.web.page.HistoryRow.Lane;
+import io.bergwatch.web.page.HistoryRow.Category;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,7 +46,8 @@ public record Timeline(
   private static final int RECENT_COMMITS = 60;
   private static final int MIN_COMMITS_FOR_OUTLIERS = 8;
   private static final Duration MIN_RANGE = Duration.ofMinutes(1);
-  private static final Set<Lane> ALWAYS_SHOWN = EnumSet.of(Lane.DATA, Lane.MAINTENANCE, Lane.EMPTY);
+  private static final Set<Category> ALWAYS_SHOWN =
+      EnumSet.of(Category.DATA, Category.MAINTENANCE, Category.EMPTY);
 
   /** How far back to show. {@code AUTO} goes back far enough to show the current problems. */
   public enum Range {
@@ -94,16 +95,16 @@ public record Timeline(
     Axis axis = axis(start(history, incidents, freshness, range, now), due, now);
     List<Row> rows = new ArrayList<>();
     int bottom = TOP;
-    for (Lane lane : Lane.values()) {
+    for (Category category : Category.values()) {
       // A commit dated in the future is put at the end, rather than left out.
       List<HistoryRow> shown =
           history.stream()
-              .filter(each -> each.lane() == lane && !each.at().isBefore(axis.from()))
+              .filter(each -> each.category() == category && !each.at().isBefore(axis.from()))
               .toList();
-      if (ALWAYS_SHOWN.contains(lane) || !shown.isEmpty()) {
-        boolean tall = lane == Lane.DATA;
+      if (ALWAYS_SHOWN.contains(category) || !shown.isEmpty()) {
+        boolean tall = category == Category.DATA;
         bottom += tall ? 2 * ROW : ROW;
-        rows.add(new Row(lane.badge(), tall, bottom, marks(shown, axis, tall, bottom)));
+        rows.add(new Row(category.badge(), tall, bottom, marks(shown, axis, tall, bottom)));
       }
     }
     List<Band> bands = bands(incidents, axis, now, bottom);
@@ -182,7 +183,7 @@ public record Timeline(
       double fraction = maxSize == 0 ? 0.5 : (double) size(each) / maxSize;
       int y = bars ? bottom - (int) Math.max(MIN_BAR, fraction * MAX_BAR) : bottom - ROW / 2;
       String rows = bars && size(each) > 0 ? ", " + Text.count(size(each), "row") : "";
-      String tone = each.breaking() ? "bad" : each.lane().badge().tone();
+      String tone = each.breaking() ? "bad" : each.category().badge().tone();
       marks.add(new Mark(axis.x(each.at()), y, tone, utc(each.at()) + ": " + each.text() + rows));
     }
     return marks;

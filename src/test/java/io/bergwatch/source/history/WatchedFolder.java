@@ -21,7 +21,7 @@ import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.pipeline.topology.TestPipeline;
-import io.bergwatch.query.view.Warnings;
+import io.bergwatch.query.StatusView;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.uniform.UniformLag;
 import io.bergwatch.source.catalog.Catalog;
@@ -130,7 +130,7 @@ final class WatchedFolder implements AutoCloseable {
   }
 
   List<String> warnings() {
-    return Warnings.of(status()).stream().map(Warning::code).toList();
+    return StatusView.warnings(status()).stream().map(Warning::code).toList();
   }
 
   int events() {

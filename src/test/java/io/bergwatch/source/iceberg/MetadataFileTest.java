@@ -18,6 +18,7 @@ import io.bergwatch.model.table.Column;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.Limits;
 import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.source.history.MetadataJson;
 import io.bergwatch.source.storage.LocalStorage;
@@ -43,7 +44,7 @@ class MetadataFileTest {
   private final MetadataJson json = new MetadataJson(Path.of("/lake/orders"));
 
   private Activity activity() {
-    return new IcebergHistory(json.parse(), new LocalStorage(), "main", 0, false).activity();
+    return new IcebergHistory(json.parse(), new LocalStorage(), ReadScope.of("main")).activity();
   }
 
   private ObjectNode at(String pointer) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.LastChange;
-import io.bergwatch.query.view.FreshnessReport;
-import io.bergwatch.query.view.UniformReport;
+import io.bergwatch.query.FreshnessReport;
+import io.bergwatch.query.UniformReport;
 import io.bergwatch.signal.uniform.UniformState;
 import io.bergwatch.web.page.Timeline.Range;
 import java.time.Instant;
@@ -87,9 +87,11 @@ class TimelineTest {
             new Change.DeltaCommit(ago(7), 2, "WRITE", Change.Effect.DATA, false, null));
 
     assertThat(HistoryRow.ofCommits(commits, uniform))
-        .extracting(HistoryRow::lane)
+        .extracting(HistoryRow::category)
         .containsExactly(
-            HistoryRow.Lane.MAINTENANCE, HistoryRow.Lane.CONVERSION, HistoryRow.Lane.UNCONVERTED);
+            HistoryRow.Category.MAINTENANCE,
+            HistoryRow.Category.CONVERSION,
+            HistoryRow.Category.UNCONVERTED);
   }
 
   @ParameterizedTest

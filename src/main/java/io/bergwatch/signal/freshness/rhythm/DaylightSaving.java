@@ -20,8 +20,6 @@ final class DaylightSaving {
           .map(ZoneId::of)
           .toList();
 
-  private DaylightSaving() {}
-
   /** Whether clocks change between two times in that zone, or anywhere when it is not known. */
   static boolean changesBetween(long from, long until, @Nullable ZoneId zone) {
     for (ZoneId candidate : zone == null ? REPRESENTATIVE_ZONES : List.of(zone)) {

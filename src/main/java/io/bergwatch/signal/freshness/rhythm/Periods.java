@@ -30,8 +30,6 @@ final class Periods {
           .flatMapToLong(periods -> periods)
           .toArray();
 
-  private Periods() {}
-
   /** The timeline must have at least {@link #MIN_GAPS} gaps. */
   static long of(CommitTimeline commits) {
     long longest = commits.latestGaps(Integer.MAX_VALUE).largest(MIN_GAPS);

@@ -34,8 +34,6 @@ final class RhythmFormatter {
   private static final int MAX_PAUSES_LISTED = 3;
   private static final long HALF_HOUR = 30 * MINUTE;
 
-  private RhythmFormatter() {}
-
   static String describe(LearnedRhythm rhythm) {
     long period = rhythm.period();
     boolean irregular = period >= 5 * MINUTE && rhythm.slack() > 3 * period;

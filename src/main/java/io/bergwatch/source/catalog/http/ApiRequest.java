@@ -1,8 +1,6 @@
 package io.bergwatch.source.catalog.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLEncoder;
+import io.bergwatch.support.text.Text;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +23,9 @@ public record ApiRequest(
     return new ApiRequest(url, Map.of(), null, action, permission);
   }
 
-  /** Encodes text as a path segment or a query value. */
-  public static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
-  }
-
   public ApiRequest withQuery(String name, String value) {
-    String withParameter = url + (url.contains("?") ? "&" : "?") + name + "=" + encode(value);
+    String withParameter =
+        url + (url.contains("?") ? "&" : "?") + name + "=" + Text.urlEncode(value);
     return new ApiRequest(withParameter, headers, body, action, permission);
   }
 

@@ -138,13 +138,8 @@ public final class HttpApi implements AutoCloseable {
    *
    * @param page builds the request for a page token, which is empty for the first page
    * @param field the array in each page, which an empty page may leave out
+   * @param emptyStatuses an error with one of these counts as an empty listing
    */
-  public void forEachElement(
-      Function<String, ApiRequest> page, String field, Consumer<JsonNode> element) {
-    forEachElement(page, field, Set.of(), element);
-  }
-
-  /** The same, but an error with one of these statuses counts as an empty listing. */
   public void forEachElement(
       Function<String, ApiRequest> page,
       String field,

@@ -6,6 +6,7 @@ import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.RequestGate;
 import io.bergwatch.source.storage.DownloadStream;
 import io.bergwatch.source.storage.Failures;
+import io.bergwatch.support.Lazy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -46,7 +47,7 @@ final class HttpTransport implements AutoCloseable {
   private final CatalogSettings settings;
   private final RequestGate gate;
   private final @Nullable HttpHost proxy;
-  private @Nullable CloseableHttpClient client;
+  private final Lazy<CloseableHttpClient> client = new Lazy<>(() -> withProxy(builder()).build());
   private boolean closed;
 
   HttpTransport(CatalogSettings settings, RequestGate gate) {
@@ -124,10 +125,7 @@ final class HttpTransport implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException("the catalog has been closed");
     }
-    if (client == null) {
-      client = withProxy(builder()).build();
-    }
-    return client;
+    return client.get();
   }
 
   private HttpClientBuilder builder() {
@@ -179,9 +177,7 @@ final class HttpTransport implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    if (client != null) {
-      client.close(CloseMode.GRACEFUL);
-    }
+    client.ifCreated(created -> created.close(CloseMode.GRACEFUL));
   }
 
   /** Retries once if the server closed a pooled connection just as the request was sent. */

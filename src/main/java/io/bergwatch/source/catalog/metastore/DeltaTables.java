@@ -8,20 +8,15 @@ import io.bergwatch.source.catalog.directory.DirectoryCatalog;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.storage.Storage;
 import io.bergwatch.support.text.Digest;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the Iceberg metadata of a Delta table in a catalog. */
 public final class DeltaTables {
-  private DeltaTables() {}
-
   public static boolean isUniformEnabled(Map<String, String> properties) {
-    return properties
-        .getOrDefault("delta.universalFormat.enabledFormats", "")
-        .toLowerCase(Locale.ROOT)
-        .contains("iceberg");
+    return Strings.CI.contains(properties.get("delta.universalFormat.enabledFormats"), "iceberg");
   }
 
   /**

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The base of Glue and Hive, which load the tables of one database a hundred at a time. */
-public abstract class MetastoreCatalog implements Catalog {
+abstract class MetastoreCatalog implements Catalog {
   protected final CatalogSettings settings;
   protected final Stores stores;
 

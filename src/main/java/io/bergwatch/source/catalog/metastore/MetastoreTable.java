@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind such as {@code EXTERNAL_TABLE} or {@code VIRTUAL_VIEW}
  * @param path where Spark keeps the real location, when {@code location} is only its placeholder
  */
-public record MetastoreTable(
+record MetastoreTable(
     @Nullable String kind,
     Map<String, String> parameters,
     @Nullable String location,

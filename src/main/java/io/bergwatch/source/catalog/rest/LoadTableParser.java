@@ -27,9 +27,7 @@ final class LoadTableParser {
   private static final int DIGEST_LENGTH = 16;
   private static final int MAX_ETAG_LENGTH = 256;
 
-  /**
-   * Any other 404 comes from a proxy, a wrong prefix or a lost file, and is not a dropped table.
-   */
+  /** Any other 404 is no dropped table: it comes from a proxy, a wrong prefix or a lost file. */
   private static final Pattern NO_SUCH_TABLE =
       Pattern.compile(
           "(?i)no_?such_?(iceberg)?(table|namespace)|(table|namespace|entity)_?not_?found"

@@ -74,6 +74,7 @@ public final class RestCatalog implements Catalog {
               api.forEachElement(
                   token -> endpoints.tables(namespace, token),
                   "identifiers",
+                  Set.of(),
                   table -> listing.add(namespace, table.path("name").asText())));
     }
     if (listing.mayHaveTablesBelow(namespace) && namespace.size() < MAX_NAMESPACE_DEPTH) {

@@ -6,6 +6,7 @@ import io.bergwatch.source.catalog.UriValidator;
 import io.bergwatch.source.catalog.http.ApiRequest;
 import io.bergwatch.source.catalog.http.ApiResponse;
 import io.bergwatch.source.catalog.http.HttpApi;
+import io.bergwatch.support.text.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -54,7 +55,7 @@ record RestEndpoints(String base, String separator, Map<String, String> properti
   private static String escaped(String text) {
     return Pattern.compile("[^\\w%/:.~=@$,+-]")
         .matcher(text)
-        .replaceAll(found -> ApiRequest.encode(found.group()));
+        .replaceAll(found -> Text.urlEncode(found.group()));
   }
 
   ApiRequest namespaces(List<String> parent, String pageToken) {
@@ -84,7 +85,7 @@ record RestEndpoints(String base, String separator, Map<String, String> properti
   /** Loads all snapshots: {@code snapshots=refs} hides ancestors, which would look like expiry. */
   ApiRequest table(TableName table) {
     return ApiRequest.get(
-        tablesUrl(table.namespace()) + "/" + ApiRequest.encode(table.name()),
+        tablesUrl(table.namespace()) + "/" + Text.urlEncode(table.name()),
         "load " + table,
         READ_TABLE);
   }
@@ -95,7 +96,7 @@ record RestEndpoints(String base, String separator, Map<String, String> properti
 
   private String path(List<String> namespace) {
     StringJoiner path = new StringJoiner(separator);
-    namespace.forEach(part -> path.add(ApiRequest.encode(part)));
+    namespace.forEach(part -> path.add(Text.urlEncode(part)));
     return path.toString();
   }
 

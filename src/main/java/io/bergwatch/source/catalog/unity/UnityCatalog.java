@@ -16,6 +16,7 @@ import io.bergwatch.source.catalog.http.VendedStorage;
 import io.bergwatch.source.catalog.metastore.DeltaTables;
 import io.bergwatch.source.storage.Storage;
 import io.bergwatch.source.storage.Stores;
+import io.bergwatch.support.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -76,6 +77,7 @@ public final class UnityCatalog implements Catalog {
                 ApiRequest.get(base + "/schemas", "list the schemas of " + catalog, "USE CATALOG"),
                 token),
         "schemas",
+        Set.of(),
         schema -> schemas.add(schema.path("name").asText()));
     schemas.remove("information_schema");
     ListingBuilder listing = new ListingBuilder(settings);
@@ -85,6 +87,7 @@ public final class UnityCatalog implements Catalog {
             api.forEachElement(
                 token -> page(tablesOf(schema), token),
                 "tables",
+                Set.of(),
                 table -> {
                   if (UnityTable.isUniform(table)) {
                     listing.add(List.of(schema), table.path("name").asText());
@@ -153,8 +156,7 @@ public final class UnityCatalog implements Catalog {
   private Optional<JsonNode> fromTableApi(TableName table) {
     String fullName = String.join(".", catalog, String.join(".", table.namespace()), table.name());
     return api.send(
-        ApiRequest.get(
-            base + "/tables/" + ApiRequest.encode(fullName), "load " + table, READ_TABLE),
+        ApiRequest.get(base + "/tables/" + Text.urlEncode(fullName), "load " + table, READ_TABLE),
         response ->
             response.status() == 404 && NO_SUCH_TABLE.contains(response.errorType())
                 ? Optional.empty()
@@ -166,9 +168,9 @@ public final class UnityCatalog implements Catalog {
         "%s/delta/v1/catalogs/%s/schemas/%s/tables/%s"
             .formatted(
                 base,
-                ApiRequest.encode(catalog),
-                ApiRequest.encode(String.join(".", table.namespace())),
-                ApiRequest.encode(table.name()));
+                Text.urlEncode(catalog),
+                Text.urlEncode(String.join(".", table.namespace())),
+                Text.urlEncode(table.name()));
     Optional<UnityTable> loaded =
         api.send(
             ApiRequest.get(url, "load " + table, READ_TABLE),

@@ -1,4 +1,4 @@
-package io.bergwatch.source.catalog.glue;
+package io.bergwatch.source.catalog.metastore;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -1,4 +1,4 @@
-package io.bergwatch.source.catalog.hive;
+package io.bergwatch.source.catalog.metastore;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

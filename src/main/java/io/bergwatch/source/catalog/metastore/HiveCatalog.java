@@ -1,4 +1,4 @@
-package io.bergwatch.source.catalog.hive;
+package io.bergwatch.source.catalog.metastore;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,8 +7,6 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.ListingBuilder;
 import io.bergwatch.source.catalog.RequestGate;
-import io.bergwatch.source.catalog.metastore.MetastoreCatalog;
-import io.bergwatch.source.catalog.metastore.MetastoreTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.bergwatch.source.catalog.hive;
+package io.bergwatch.source.catalog.metastore;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package io.bergwatch.source.catalog.hive;
+package io.bergwatch.source.catalog.metastore;
 
 import static io.bergwatch.source.catalog.TestCatalogs.assertFails;
 import static io.bergwatch.source.catalog.TestCatalogs.locate;

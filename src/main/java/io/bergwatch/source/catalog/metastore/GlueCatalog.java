@@ -1,4 +1,4 @@
-package io.bergwatch.source.catalog.glue;
+package io.bergwatch.source.catalog.metastore;
 
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
@@ -6,8 +6,6 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.ListingBuilder;
 import io.bergwatch.source.catalog.RequestGate;
-import io.bergwatch.source.catalog.metastore.MetastoreCatalog;
-import io.bergwatch.source.catalog.metastore.MetastoreTable;
 import io.bergwatch.source.storage.AwsClientConfig;
 import io.bergwatch.source.storage.AwsFailures;
 import io.bergwatch.source.storage.Failures;

@@ -1,4 +1,4 @@
-package io.bergwatch.query.view;
+package io.bergwatch.query;
 
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.LastChange;

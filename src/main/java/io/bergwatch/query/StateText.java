@@ -1,4 +1,4 @@
-package io.bergwatch.query.view;
+package io.bergwatch.query;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,8 +6,6 @@ import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.TableStatus;
-import io.bergwatch.query.StatusView;
-import io.bergwatch.query.TableState;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.FreshnessMessages;

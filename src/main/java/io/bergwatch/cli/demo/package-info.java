@@ -1,2 +1,0 @@
-/** A small lake on the local disk that keeps changing, and shows typical failures. */
-package io.bergwatch.cli.demo;

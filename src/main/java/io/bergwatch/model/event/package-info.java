@@ -1,2 +1,0 @@
-/** What goes into the topology: facts from pollers, and commands from operators. */
-package io.bergwatch.model.event;

@@ -1,2 +1,0 @@
-/** Incidents, and the pure rules of their life cycle. */
-package io.bergwatch.model.incident;

@@ -1,2 +1,0 @@
-/** Advice on a table's maintenance. It never opens an incident, and bergwatch runs none of it. */
-package io.bergwatch.query.upkeep;

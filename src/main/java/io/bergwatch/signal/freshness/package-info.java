@@ -1,2 +1,0 @@
-/** Freshness: whether a table changed in time. */
-package io.bergwatch.signal.freshness;

@@ -1,2 +1,0 @@
-/** UniForm lag: how far a Delta table's Iceberg metadata is behind its log. */
-package io.bergwatch.signal.uniform;

@@ -1,2 +1,0 @@
-/** Tables without a catalog: searches folders for tables and their current metadata files. */
-package io.bergwatch.source.catalog.directory;

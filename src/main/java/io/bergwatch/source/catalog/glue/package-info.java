@@ -1,2 +1,0 @@
-/** The AWS Glue Data Catalog. */
-package io.bergwatch.source.catalog.glue;

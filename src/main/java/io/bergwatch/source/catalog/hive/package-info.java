@@ -1,2 +1,0 @@
-/** The Hive Metastore, over Thrift and without Hadoop. */
-package io.bergwatch.source.catalog.hive;

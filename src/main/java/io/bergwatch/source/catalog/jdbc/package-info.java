@@ -1,2 +1,0 @@
-/** The SQL catalog of Iceberg and PyIceberg, on PostgreSQL or SQLite. */
-package io.bergwatch.source.catalog.jdbc;

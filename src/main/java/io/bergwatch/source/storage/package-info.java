@@ -1,2 +1,0 @@
-/** Read-only access to files, by scheme. */
-package io.bergwatch.source.storage;

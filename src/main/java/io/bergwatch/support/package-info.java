@@ -1,0 +1,2 @@
+/** Plumbing that knows nothing of tables: JSON, YAML, text, secrets and back-off. */
+package io.bergwatch.support;
