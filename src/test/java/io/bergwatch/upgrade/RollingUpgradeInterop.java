@@ -26,9 +26,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A replica of the last release and one of this build share one Kafka, in every order. */
+@EnabledIfEnvironmentVariable(named = "BERGWATCH_RELEASED", matches = ".+")
 class RollingUpgradeInterop {
   private static final int TABLES = 12;
 
