@@ -6,8 +6,11 @@ import io.bergwatch.source.catalog.CatalogSettingsBuilder;
 import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.Spelling;
+import io.bergwatch.support.yaml.InputFiles;
 import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
+import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Reads one entry under {@code catalogs}. */
 record CatalogReader(TypeValidators validators, Consumer<String> warnings) {
@@ -29,12 +33,24 @@ record CatalogReader(TypeValidators validators, Consumer<String> warnings) {
           "include",
           "exclude");
 
+  /** A reference in any other property is masked, since a catalog may have secrets of its own. */
+  private static final Pattern PUBLIC_PROPERTY =
+      Pattern.compile(
+          "(.*[._-])?(uri|endpoint|warehouse|prefix|scope|region|name|user(name)?|ugi|arn|type|enabled|size|port|hostname|access|sslmode)|glue\\.id");
+
+  /** Which tables the catalog covers, for a command that does not connect to it. */
+  CatalogSettings readPatterns(String name, YamlValue entry) {
+    YamlSection section = new YamlSection(entry, entry.entries());
+    String type = section.required("type", "rest").oneOf(validators.catalogTypes());
+    return CatalogSettings.of(name, type, Map.of())
+        .withInclude(patterns(section, "include", name))
+        .withExclude(patterns(section, "exclude", name));
+  }
+
   CatalogSettings read(String name, YamlValue entry) {
     YamlSection section = new YamlSection(entry, entry.entries());
-    Map<String, String> properties = properties(entry);
-    String type = section.required("type", "rest").oneOf(validators.catalogTypes());
-    CatalogSettingsBuilder builder = CatalogSettings.of(name, type, properties).with();
-    builder.include(patterns(section, "include", name)).exclude(patterns(section, "exclude", name));
+    CatalogSettings bare = readPatterns(name, entry);
+    CatalogSettingsBuilder builder = bare.with().properties(properties(entry, bare.type()));
     section
         .optional("requests-per-second")
         .map(value -> value.as(CatalogReader::rate))
@@ -51,22 +67,39 @@ record CatalogReader(TypeValidators validators, Consumer<String> warnings) {
     return settings;
   }
 
-  private Map<String, String> properties(YamlValue entry) {
-    Map<String, String> properties = new TreeMap<>();
+  private Map<String, String> properties(YamlValue entry, String type) {
     Map<String, YamlValue> entries = new LinkedHashMap<>(entry.flattened());
     entries.keySet().removeAll(OWN_KEYS);
+    Map<String, String> properties = new TreeMap<>();
     entries.forEach(
         (key, value) -> {
-          properties.put(key, value.text());
-          Spelling.nearest(key, OWN_KEYS)
-              .map(
-                  ownKey ->
-                      "%s: '%s' is passed to the catalog as a property: did you mean '%s'?"
-                          .formatted(value.place(), key, ownKey))
-              .ifPresent(warnings);
+          Spelling.nearest(key, OWN_KEYS).ifPresent(ownKey -> reportTypo(key, ownKey, value));
+          properties.put(
+              key, PUBLIC_PROPERTY.matcher(key).matches() ? value.text() : value.secretText());
         });
+    if (type.equals("directory")) {
+      properties.computeIfPresent("warehouse", (key, path) -> warehouse(path, entry.file()));
+    }
     Secrets.registerAmong(properties);
     return Collections.unmodifiableMap(properties);
+  }
+
+  /** No property takes a list, so only a single value may have been meant as one. */
+  private void reportTypo(String key, String ownKey, YamlValue value) {
+    if (value.isList()) {
+      throw value.error(Spelling.unknownKey(key, List.of(ownKey)));
+    }
+    warnings.accept(
+        "%s: '%s' is passed to the catalog as a property: did you mean '%s'?"
+            .formatted(value.place(), key, ownKey));
+  }
+
+  /** A relative path starts at the file's folder, unless the working directory has that folder. */
+  private static String warehouse(String location, Path file) {
+    if (location.isEmpty() || location.contains(":/") || new File(location).isDirectory()) {
+      return location;
+    }
+    return InputFiles.resolve(file, location).toAbsolutePath().normalize().toString();
   }
 
   /** A pattern without the catalog's name would silently leave every table unwatched. */

@@ -12,6 +12,7 @@ import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +35,7 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
           "rules");
 
   Configuration read(@Nullable YamlValue root) {
-    Map<String, YamlValue> file = root == null ? Map.of() : root.section(KEYS).entries();
+    Map<String, YamlValue> file = root == null ? Map.of() : topLevel(root);
     Function<String, Optional<YamlValue>> top = key -> Optional.ofNullable(file.get(key));
     List<CatalogSettings> catalogs =
         catalogs(top.apply("catalogs").map(YamlValue::entries).orElse(Map.of()));
@@ -50,9 +51,27 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
         catalogs,
         receivers,
         rules,
-        top.apply("api").map(ConfigurationReader::api).orElse(ApiSettings.DEFAULT),
+        top.apply("api")
+            .filter(api -> !canSkip("api", api))
+            .map(ConfigurationReader::api)
+            .orElse(ApiSettings.DEFAULT),
         top.apply("metrics").map(ConfigurationReader::metrics).orElse(MetricsSettings.DEFAULT),
-        top.apply("external-url").map(url -> url.as(ConfigurationReader::baseUrl)).orElse(null));
+        top.apply("external-url")
+            .filter(url -> !canSkip("external-url", url))
+            .map(url -> url.as(ConfigurationReader::baseUrl))
+            .orElse(null));
+  }
+
+  /** A key that begins with {@code x-} is the user's own, for anchors. */
+  private static Map<String, YamlValue> topLevel(YamlValue root) {
+    Map<String, YamlValue> entries = new LinkedHashMap<>(root.entries());
+    entries.keySet().removeIf(key -> key.startsWith("x-"));
+    return new YamlSection(root, entries).allowOnly(KEYS).entries();
+  }
+
+  /** Whether the command does not use that part, and one of its references leads nowhere. */
+  private boolean canSkip(String part, YamlValue value) {
+    return !flags.uses().test(part) && value.hasUnsetReference();
   }
 
   private List<CatalogSettings> catalogs(Map<String, YamlValue> entries) {
@@ -64,7 +83,11 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
                 "a location on the command line is also the catalog '%s': rename this one, or leave the location out"
                     .formatted(name));
           }
-          catalogs.add(new CatalogReader(validators, warnings).read(name, entry));
+          CatalogReader reader = new CatalogReader(validators, warnings);
+          catalogs.add(
+              canSkip("catalogs." + name, entry)
+                  ? reader.readPatterns(name, entry)
+                  : reader.read(name, entry));
         });
     catalogs.addAll(flags.catalogs());
     return List.copyOf(catalogs);
@@ -73,7 +96,12 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
   private List<ReceiverSettings> receivers(Map<String, YamlValue> entries) {
     ReceiverReader receiverReader = new ReceiverReader(validators);
     List<ReceiverSettings> receivers = new ArrayList<>();
-    entries.forEach((name, entry) -> receivers.add(receiverReader.read(name, entry)));
+    entries.forEach(
+        (name, entry) ->
+            receivers.add(
+                canSkip("receivers." + name, entry)
+                    ? receiverReader.readType(name, entry)
+                    : receiverReader.read(name, entry)));
     String webhook = flags.webhook();
     if (webhook != null) {
       YamlValue sameName = entries.get(Flags.WEBHOOK);
@@ -91,7 +119,7 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
     }
     RuleReader reader =
         new RuleReader(receivers.stream().map(ReceiverSettings::name).collect(Collectors.toSet()));
-    List<YamlValue> entries = list.list(entry -> entry);
+    List<YamlValue> entries = list.items();
     List<Rule> rules = new ArrayList<>();
     entries.forEach(entry -> rules.add(reader.read(entry, rules.size() + 1)));
     // Otherwise a forgotten schedule would leave its tables under an earlier rule, or under none.

@@ -68,9 +68,15 @@ public final class ConfigurationSource {
       problem = null;
       log().infof("Reloaded %s", file);
       return true;
-    } catch (ConfigurationException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       if (filesAreStable()) {
-        problem = e.getMessage();
+        problem =
+            e instanceof ConfigurationException
+                ? e.getMessage()
+                : file
+                    + " could not be read ("
+                    + e.getClass().getSimpleName()
+                    + "): please report this as a bug";
         log().errorf("The last good configuration stays in force: %s", problem);
       }
       return false;

@@ -1,5 +1,6 @@
 package io.bergwatch.config;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.model.table.Column;
@@ -14,40 +15,49 @@ import io.bergwatch.support.yaml.YamlValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** A file that pins a table's schema. It has no field ids: columns are matched by name. */
+/** Reads and writes a {@link Contract} as YAML. */
 public final class ContractFile {
   private static final List<String> KEYS =
-      List.of("name", "type", "required", "identifier", "columns");
+      List.of("name", "type", "required", "identifier", "recreated-as", "columns");
   private static final String REMEDY = ": write it with 'bergwatch contract --write'";
   private static final List<String> NESTED = List.of("struct", "list", "map");
 
-  /** Throws {@link ConfigurationException} when the file is missing or malformed. */
-  public static TableSchema read(Path file) {
-    if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-      throw new ConfigurationException("the contract " + file + " is not a readable file" + REMEDY);
+  /** Empty if there is no such file. Throws {@link ConfigurationException} if it is malformed. */
+  public static Optional<Contract> read(Path file) {
+    if (Files.notExists(file)) {
+      return Optional.empty();
     }
     YamlValue root =
         YamlFile.read(file, new InputFiles(Map.of()))
             .orElseThrow(
                 () -> new ConfigurationException(file + ":1: the contract is empty" + REMEDY));
     List<Column> columns = new ArrayList<>();
-    readColumns(root.section(List.of("columns")), null, columns);
-    return new TableSchema(columns);
+    Map<Integer, Integer> recreated = new HashMap<>();
+    readColumns(root.section(List.of("columns")), null, columns, recreated);
+    TableSchema schema = new TableSchema(columns);
+    Map<Integer, String> paths = schema.paths();
+    Map<String, Integer> accepted = new HashMap<>();
+    recreated.forEach((id, fieldId) -> accepted.put(requireNonNull(paths.get(id)), fieldId));
+    return Optional.of(new Contract(schema, accepted));
   }
 
   private static void readColumns(
-      YamlSection parent, @Nullable Integer parentId, List<Column> into) {
+      YamlSection parent,
+      @Nullable Integer parentId,
+      List<Column> into,
+      Map<Integer, Integer> recreated) {
     Set<String> names = new HashSet<>();
-    for (YamlValue entry :
-        parent.required("columns", "[{name: id, type: long}]").list(item -> item)) {
+    for (YamlValue entry : parent.required("columns", "[{name: id, type: long}]").items()) {
       YamlSection column = entry.section(KEYS);
       String name = column.required("name", "id").exactText();
       if (!names.add(name)) {
@@ -58,8 +68,9 @@ public final class ContractFile {
       boolean required = flag(column, "required");
       boolean identifier = flag(column, "identifier");
       into.add(new Column(id, parentId, name, type, required, identifier, null, null, null));
+      column.optional("recreated-as").ifPresent(value -> recreated.put(id, value.count(0)));
       if (NESTED.contains(type)) {
-        readColumns(column, id, into);
+        readColumns(column, id, into, recreated);
       } else if (column.optional("columns").isPresent()) {
         throw entry.error("a " + type + " has no columns: make it a struct, a list or a map");
       }
@@ -72,7 +83,10 @@ public final class ContractFile {
 
   private static String type(String text) {
     try {
-      return NESTED.contains(text) ? text : Types.fromTypeName(text).toString();
+      String lower = text.toLowerCase(Locale.ROOT);
+      return NESTED.contains(lower)
+          ? lower
+          : Types.fromTypeName(text.replace(" (", "(")).toString();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "'%s' is no Iceberg type: write one such as long, string, timestamptz, \"decimal(9, 2)\" or struct"
@@ -80,18 +94,19 @@ public final class ContractFile {
     }
   }
 
-  /** The text of the contract that this schema meets exactly. */
-  public static String write(TableSchema schema) {
+  public static String write(Contract contract) {
+    TableSchema schema = contract.schema();
     Map<Optional<Integer>, List<Column>> children =
         schema.columns().stream()
             .collect(groupingBy(column -> Optional.ofNullable(column.parentId())));
     StringBuilder text = new StringBuilder();
-    writeColumns(children, Optional.empty(), "", text);
+    writeColumns(children, Set.copyOf(contract.acceptedIds().values()), Optional.empty(), "", text);
     return text.toString();
   }
 
   private static void writeColumns(
       Map<Optional<Integer>, List<Column>> children,
+      Set<Integer> recreated,
       Optional<Integer> parent,
       String indent,
       StringBuilder text) {
@@ -109,10 +124,13 @@ public final class ContractFile {
       if (column.identifier()) {
         keys.add("identifier: true");
       }
+      if (recreated.contains(column.id())) {
+        keys.add("recreated-as: " + column.id());
+      }
       text.append(indent).append("  - ");
       if (NESTED.contains(column.type())) {
         text.append(String.join("\n" + indent + "    ", keys)).append('\n');
-        writeColumns(children, Optional.of(column.id()), indent + "    ", text);
+        writeColumns(children, recreated, Optional.of(column.id()), indent + "    ", text);
       } else {
         text.append('{').append(String.join(", ", keys)).append("}\n");
       }

@@ -3,6 +3,7 @@ package io.bergwatch.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.yaml.InputFiles;
 import io.bergwatch.support.yaml.YamlValue;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -27,7 +28,7 @@ public record ContractPath(Path configuration, String pattern) {
   Path of(TableName table) {
     Matcher unsafe = UNSAFE_IN_FILE_NAME.matcher(table.toString());
     String name = unsafe.replaceAll(match -> PERCENT.formatHex(match.group().getBytes(UTF_8)));
-    return configuration.resolveSibling(pattern.replace("{table}", name));
+    return InputFiles.resolve(configuration, pattern.replace("{table}", name));
   }
 
   @Override

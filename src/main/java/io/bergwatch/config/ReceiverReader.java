@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Reads one entry under {@code receivers}. */
@@ -15,18 +16,26 @@ record ReceiverReader(TypeValidators validators) {
   private static final Pattern SECRET_KEY =
       Pattern.compile("(?i)url|secret|.*-key|headers\\..*(auth|token|key|secret|cookie).*");
 
+  private static final Pattern SEVERAL_URLS =
+      Pattern.compile("(?i)[^,]+(,\\s*(https?://|\\$\\{)[^,]+)+");
+
   /** The name goes into a Kafka group id, a metric label and a command line. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
-  ReceiverSettings read(String name, YamlValue entry) {
+  /** The receiver without its settings, for a command that sends nothing to it. */
+  ReceiverSettings readType(String name, YamlValue entry) {
     if (!NAME.matcher(name).matches()) {
       throw entry.error("a receiver's name has only A to Z, digits, '.', '_' and '-': rename it");
     }
+    YamlValue type = new YamlSection(entry, entry.entries()).required("type", "slack");
+    return new ReceiverSettings(name, type.oneOf(validators.receiverTypes()), Map.of());
+  }
+
+  ReceiverSettings read(String name, YamlValue entry) {
+    String type = readType(name, entry).type();
     Map<String, YamlValue> written = entry.flattened();
-    String type =
-        new YamlSection(entry, written).required("type", "slack").oneOf(validators.receiverTypes());
     Map<String, List<String>> values = new LinkedHashMap<>();
-    written.forEach((key, value) -> values.put(key, value.list(YamlValue::text)));
+    written.forEach((key, value) -> values.put(key, texts(key, value)));
     try {
       return validated(name, type, values);
     } catch (ReceiverSettings.InvalidKeyException e) {
@@ -34,6 +43,17 @@ record ReceiverReader(TypeValidators validators) {
     } catch (IllegalArgumentException e) {
       throw entry.error("receiver " + name + ": " + e.getMessage());
     }
+  }
+
+  private static List<String> texts(String key, YamlValue value) {
+    boolean secret = SECRET_KEY.matcher(key).matches() || key.startsWith("headers.");
+    Function<YamlValue, String> text = secret ? YamlValue::secretText : YamlValue::text;
+    // Any other value can hold a comma of its own.
+    boolean isList =
+        key.equals("group-by")
+            || key.equals("secret")
+            || (key.equals("url") && value.matches(SEVERAL_URLS));
+    return isList ? value.list(text) : value.items().stream().map(text).toList();
   }
 
   ReceiverSettings fromFlag(String url) {

@@ -3,6 +3,7 @@ package io.bergwatch.query;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.signal.freshness.Freshness;
+import io.bergwatch.signal.freshness.FreshnessClock;
 import io.bergwatch.signal.freshness.Verdict;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verdict null when no rule applies
  * @param bound how far {@code lastDataChange} can be trusted
+ * @param lastLoad the last commit that added rows, or an upper bound for it
  * @param lagSeconds the age of the data; null while the table is not being read
  */
 @SchemaName("FreshnessReport")
@@ -20,6 +22,7 @@ public record FreshnessReport(
     @Nullable Verdict verdict,
     LastChange.Bound bound,
     @Nullable Instant lastDataChange,
+    @Nullable Instant lastLoad,
     @Nullable Instant lastCommit,
     @Nullable Double lagSeconds,
     @Nullable Instant deadline) {
@@ -35,6 +38,7 @@ public record FreshnessReport(
         !valid && freshness.verdict() == Verdict.FRESH ? Verdict.UNKNOWN : freshness.verdict(),
         freshness.data().claimed().bound(),
         freshness.data().claimed().time(),
+        freshness.reading(FreshnessClock.LOAD).claimed().time(),
         freshness.commit().claimed().time(),
         current ? freshness.data().age(now).toMillis() / 1e3 : null,
         freshness.deadline());

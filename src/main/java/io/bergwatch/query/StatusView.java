@@ -137,9 +137,9 @@ public final class StatusView {
   public static List<Warning> warnings(TableStatus table) {
     List<Warning> all =
         new ArrayList<>(table.facts() == null ? List.of() : table.facts().warnings());
-    Optional.ofNullable(table.measurement(Freshness.KEY))
-        .flatMap(Freshness::skew)
-        .ifPresent(all::add);
+    Stream.ofNullable(table.measurement(Freshness.KEY))
+        .flatMap(Freshness::warnings)
+        .forEach(all::add);
     return all;
   }
 }

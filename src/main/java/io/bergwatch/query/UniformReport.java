@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a Delta table's Iceberg metadata is behind. The field names are public API.
  *
+ * @param lastConversion when Iceberg readers got the converted version
  * @param lastDataChange as Delta readers see it
  * @param pendingSchemaChanges null where they were not looked up, as in a list of tables
  * @param error why the Delta log cannot be read
@@ -25,6 +26,7 @@ public record UniformReport(
     @Nullable Long deltaVersion,
     @Nullable Long convertedDeltaVersion,
     @Nullable Instant convertedDeltaTimestamp,
+    @Nullable Instant lastConversion,
     @Nullable Long lagVersions,
     @Nullable Double lagSeconds,
     @Nullable Instant oldestUnconvertedCommit,
@@ -47,6 +49,7 @@ public record UniformReport(
         lag.deltaVersion(),
         lag.convertedVersion(),
         delta.convertedAt(),
+        delta.lastConversion(),
         current ? lag.versions() : null,
         lag.age(now).filter(age -> current).map(age -> age.toMillis() / 1e3).orElse(null),
         oldest != null && oldest.bound() == LastChange.Bound.EXACT ? oldest.at() : null,

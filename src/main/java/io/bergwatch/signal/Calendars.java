@@ -3,7 +3,7 @@ package io.bergwatch.signal;
 import io.bergwatch.model.policy.MaintenanceWindow;
 import io.bergwatch.model.policy.Schedule;
 import io.bergwatch.support.text.Durations;
-import io.bergwatch.support.text.Spelling;
+import io.bergwatch.support.text.Zones;
 import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
 import java.time.DateTimeException;
@@ -15,7 +15,6 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -24,18 +23,7 @@ public final class Calendars {
   public static final ZoneId UTC = ZoneId.of("UTC");
 
   public static ZoneId zone(YamlValue value) {
-    String typed = value.text();
-    Set<String> names = ZoneId.getAvailableZoneIds();
-    String name = names.stream().filter(typed::equalsIgnoreCase).findFirst().orElse(typed);
-    try {
-      return ZoneId.of(name);
-    } catch (DateTimeException e) {
-      String advice =
-          Spelling.nearest(typed, names)
-              .map(near -> "did you mean '" + near + "'?")
-              .orElse("name a region, such as America/New_York, or UTC");
-      throw value.error("zone: '" + typed + "' is not a time zone: " + advice);
-    }
+    return value.as(Zones::parse);
   }
 
   public static String cron(YamlValue value) {

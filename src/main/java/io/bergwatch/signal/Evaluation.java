@@ -6,6 +6,7 @@ import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.VisibleActivity;
@@ -60,5 +61,10 @@ public record Evaluation(
   /** One commit from a clock that is years ahead would otherwise hide all that follow it. */
   public Instant timeOf(HistoryEntry entry) {
     return entry.at().isAfter(seenAt) ? seenAt : entry.at();
+  }
+
+  /** The Delta log, if the table's rows come from there; see {@link VisibleActivity}. */
+  public DeltaFacts.@Nullable Log sourceLog() {
+    return VisibleActivity.followsDelta(facts, Signals.scopeOf(policy)) ? facts.deltaLog() : null;
   }
 }

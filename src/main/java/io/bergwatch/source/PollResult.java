@@ -26,14 +26,20 @@ public record PollResult(
   public enum Outcome {
     READ,
     MISSING,
+    /** It is not an Iceberg table, and never was while it was watched. */
+    OTHER_FORMAT,
     FAILED,
     THROTTLED
+  }
+
+  public boolean isAbsent() {
+    return outcome == Outcome.MISSING || outcome == Outcome.OTHER_FORMAT;
   }
 
   public Event.Polled toEvent(Poll poll) {
     return switch (outcome) {
       case READ -> new Event.Read(poll, observation, widespread);
-      case MISSING -> new Event.NotFound(poll);
+      case MISSING, OTHER_FORMAT -> new Event.NotFound(poll);
       case FAILED, THROTTLED -> new Event.ReadFailed(poll, requireNonNull(problem), widespread);
     };
   }

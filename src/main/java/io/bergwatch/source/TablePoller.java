@@ -1,5 +1,6 @@
 package io.bergwatch.source;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toMap;
 
 import io.bergwatch.model.event.Outage;
@@ -25,6 +26,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +56,10 @@ public final class TablePoller implements AutoCloseable {
     }
   }
 
+  /** A table of another format can become an Iceberg table, as when UniForm is turned on. */
+  public static final Duration OTHER_FORMAT_RECHECK = Duration.ofHours(1);
+
+  private final Map<TableName, Instant> otherFormats = new ConcurrentHashMap<>();
   private final RateLimiter limiter;
   private final Catalog catalog;
   private final OutageDetector outages;
@@ -76,7 +82,7 @@ public final class TablePoller implements AutoCloseable {
     return outages;
   }
 
-  /** Lists the catalog. Any failure is a {@link ReadException}. */
+  /** The tables, less those known to be of other formats. Fails with a {@link ReadException}. */
   public Catalog.Listing list() {
     Instant startedAt = clock.instant();
     try {
@@ -85,7 +91,10 @@ public final class TablePoller implements AutoCloseable {
       if (listing.incomplete() != null && listing.incomplete().code() == Reason.THROTTLED) {
         limiter.throttled(Duration.ZERO);
       }
-      return listing;
+      otherFormats.values().removeIf(startedAt.minus(OTHER_FORMAT_RECHECK)::isAfter);
+      return new Catalog.Listing(
+          listing.tables().stream().filter(not(otherFormats::containsKey)).toList(),
+          listing.incomplete());
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       ReadException failure = asReadException(e);
       outages.listingFailed(failure.problem(), startedAt);
@@ -119,6 +128,9 @@ public final class TablePoller implements AutoCloseable {
     if (lookup instanceof Lookup.Failed failed) {
       return failed(request, Outcome.FAILED, null, failed.cause());
     }
+    if (lookup instanceof Lookup.OtherFormat) {
+      return otherFormat(request);
+    }
     Observation observation = null;
     try {
       if (request.needsFiles(lookup)) {
@@ -141,6 +153,18 @@ public final class TablePoller implements AutoCloseable {
     throttling.succeeded(request.table());
     outages.loaded(request.table());
     return new PollResult(missing ? Outcome.MISSING : Outcome.READ, observation, null, false, 0);
+  }
+
+  private PollResult otherFormat(Request request) {
+    if (request.cursor() != null) {
+      String message =
+          request.table()
+              + " is no longer an Iceberg table. Exclude it, or create it again as one.";
+      return failed(request, Outcome.FAILED, null, new ReadException(Reason.UNSUPPORTED, message));
+    }
+    otherFormats.put(request.table(), request.startedAt());
+    outages.loaded(request.table());
+    return new PollResult(Outcome.OTHER_FORMAT, null, null, false, 0);
   }
 
   private PollResult failed(

@@ -131,4 +131,16 @@ class BacktestCommandTest {
   private static Instant day(int day) {
     return START.plus(Duration.ofDays(day));
   }
+
+  @Test
+  void suggestsTheLoadClockWhereARetentionJobDeletes() {
+    LocalTable table = LocalTable.create(folder.resolve("retained"), LocalTable.ORDERS, START);
+    for (int day = 0; day < 20; day++) {
+      table.at(day(day)).append(100);
+      table.at(day(day).plusSeconds(43_200)).truncate();
+    }
+
+    assertThat(Run.of("suggest", folder.resolve("retained")).out())
+        .contains("{max-age: 1d6h, clock: load}");
+  }
 }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.Golden;
 import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.source.catalog.TestCatalogs;
+import io.bergwatch.source.catalog.TestRestServer;
 import io.bergwatch.source.history.RealTable;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.support.text.Text;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.DynamicTest;
@@ -25,6 +28,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckCommandTest {
   @TempDir Path lake;
@@ -46,7 +50,7 @@ class CheckCommandTest {
     Map<String, JsonNode> reports = new HashMap<>();
     tables(check("--json", "--history", RealTable.ROOT))
         .forEach(table -> reports.put(table.get("table").asText(), table));
-    assertThat(reports).hasSize(52);
+    assertThat(reports).hasSize(60);
     return RealTable.all().stream()
         .map(
             table ->
@@ -195,5 +199,69 @@ class CheckCommandTest {
     assertThat(check(lake).out())
         .contains("`\\u001b[2J\\u000afresh` (long) was added")
         .doesNotContain("\033");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"check", "backtest", "suggest"})
+  void aTableThatWasNamedAndNotFoundIsNoSuccess(String command) {
+    LocalTable.create(lake.resolve("a")).append(1);
+
+    Run run = Run.of(command, lake, "--table", "*.a", "--table", "no_such_table");
+
+    assertThat(run.exitStatus()).isEqualTo(3);
+    assertThat(run.err()).contains("No table matches --table no_such_table.").hasLineCount(1);
+    assertThat(run.out()).contains(".a");
+  }
+
+  @Test
+  void needsNoSecretThatItDoesNotUse() throws IOException {
+    LocalTable.create(lake.resolve("tables/a")).append(1);
+    String yaml =
+        """
+        api: {token: "${env:UNSET_1}", protect-reads: on}
+        catalogs: {lake: {type: directory, warehouse: tables%s}}
+        receivers: {chat: {type: slack, url: "${env:UNSET_2}"}, pager: {type: pagerduty, routing-key: "${file:absent}"}}
+        rules: [{match: "lake.*", notify: [chat, pager]}]
+        """;
+    Path file = Files.writeString(lake.resolve("bergwatch.yaml"), yaml.formatted(""));
+    assertThat(check("--config", file).exitStatus()).isZero();
+    assertThat(Run.of("doctor", "--config", file).err()).contains("UNSET_2");
+    assertThat(Run.of("test-receiver", "chat", "--config", file).err()).contains("UNSET_2");
+
+    Files.writeString(file, yaml.formatted(", s3.secret-access-key: '${env:UNSET_3}'"));
+    assertThat(check("--config", file).err()).contains("UNSET_3");
+    assertThat(Run.of("explain", "lake.a", "--config", file).out()).contains("chat, pager");
+  }
+
+  @Test
+  void aSqliteCatalogIsNotCalledADamagedFile() throws Exception {
+    TestCatalogs.sqlite(lake, "lake").close();
+
+    assertThat(check(lake.resolve("catalog.db")).out())
+        .contains("type: jdbc")
+        .doesNotContain("remove");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "400, BadRequestException, Table is not an Iceberg compatible table",
+    "404, NoSuchIcebergTableException, Input table is not an iceberg table"
+  })
+  void passesOverListedTablesOfOtherFormats(int status, String type, String message)
+      throws Exception {
+    try (TestRestServer server = new TestRestServer(lake)) {
+      server.create("sales", "orders");
+      IntStream.range(0, 12).forEach(number -> server.create("sales", "plain" + number));
+      server.misbehave(TestRestServer.Fault.error(status, type, message).on("/plain"));
+      Path file =
+          Files.writeString(
+              lake.resolve("bergwatch.yaml"),
+              "catalogs: {lake: {type: rest, uri: '" + server.uri() + "'}}");
+
+      Run run = check("--json", "--config", file);
+
+      assertThat(run.exitStatus()).isZero();
+      assertThat(tables(run).findValuesAsText("table")).containsExactly("lake.sales.orders");
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.bergwatch.cli;
 
+import static java.util.Comparator.comparing;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,19 +87,68 @@ class ContractCommandTest {
 
   @Test
   void holdsForACopyWithOtherFieldIds() throws IOException {
-    pin("lake.sales.returns", "one.yaml");
+    Schema renumbered =
+        TypeUtil.assignIncreasingFreshIds(
+            new Schema(
+                LocalTable.ORDERS.columns().stream()
+                    .sorted(comparing(Types.NestedField::name))
+                    .toList()));
+    LocalTable.create(lake.resolve("copy/returns"), renumbered, Instant.now());
+    pin("lake.*.returns", "one.yaml");
+    run("contract", "--write", "--table", "lake.sales.*");
+
+    assertThat(run("check", "--history").exitStatus()).isZero();
+  }
+
+  @Test
+  void aColumnThatIsDroppedAndAddedAgainBreaksItUntilItIsWrittenAnew() throws IOException {
     run("contract", "--write");
-    LocalTable.open(lake.resolve("sales/returns"))
-        .updateSchema(schema -> schema.deleteColumn("created_at"))
-        .updateSchema(schema -> schema.addColumn("created_at", Types.TimestampType.withZone()));
+    orders
+        .updateSchema(
+            schema ->
+                schema.addColumn("ship", "city", Types.StringType.get()).deleteColumn("ship.zip"))
+        .updateSchema(schema -> schema.addColumn("ship", "zip", Types.IntegerType.get()));
+
+    assertThat(run("check", "--history").exitStatus()).isEqualTo(ExitStatus.RULE_BROKEN);
+    assertThat(run("check").out())
+        .contains("contract broken", "`ship.zip` was dropped and added again");
+
+    run("contract", "--write");
+    assertThat(folder.resolve("contracts/lake.sales.orders.yaml"))
+        .content()
+        .contains("{name: zip, type: int, recreated-as: 12}");
+    assertThat(run("check", "--history").exitStatus()).isZero();
+
+    orders
+        .updateSchema(schema -> schema.deleteColumn("ship.zip"))
+        .updateSchema(schema -> schema.addColumn("ship", "zip", Types.IntegerType.get()));
+    assertThat(run("check", "--history").exitStatus()).isEqualTo(ExitStatus.RULE_BROKEN);
+  }
+
+  @Test
+  void readsTypesAsTheyAreTyped() throws IOException {
+    run("contract", "--write");
+    Path file = folder.resolve("contracts/lake.sales.orders.yaml");
+    Files.writeString(
+        file,
+        Files.readString(file)
+            .replace("\"decimal(9, 2)\"", "DECIMAL(9, 2)")
+            .replace("struct", "Struct"));
 
     assertThat(run("check").exitStatus()).isZero();
+    assertThat(run("check").out()).doesNotContain("contracts");
   }
 
   @Test
   void doesNotPassWhenTheContractOrTheTableIsMissing() throws IOException {
-    assertThat(run("check").exitStatus()).isEqualTo(ExitStatus.BAD_USAGE);
-    assertThat(run("check").err()).contains("bergwatch contract --write");
+    run("contract", "--write", "--table", "**.orders");
+
+    assertThat(run("check").exitStatus()).isEqualTo(ExitStatus.UNREADABLE);
+    assertThat(run("check").out())
+        .contains(
+            "1 unknown, 1 with no rule",
+            "lake.sales.returns.yaml does not exist",
+            "bergwatch contract --write");
 
     pin("lake.sales.gone", "one.yaml");
     assertThat(run("check").exitStatus()).isEqualTo(ExitStatus.UNREADABLE);

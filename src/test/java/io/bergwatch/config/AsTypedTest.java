@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.schema.DriftRule;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -42,6 +43,10 @@ class AsTypedTest {
         Named.of("a tab after each colon", SAMPLE.replace(": ", ":\t").getBytes(UTF_8)),
         Named.of(
             "no-break spaces from a web page", SAMPLE.replace(": ", ":\u00A0").getBytes(UTF_8)),
+        Named.of(
+            "indents of no-break spaces",
+            SAMPLE.replaceAll("(?m)(?<=^ {0,20}) ", "\u00A0").getBytes(UTF_8)),
+        Named.of("a key for anchors", ("x-defaults: &all {team: a}\n" + SAMPLE).getBytes(UTF_8)),
         Named.of("document markers", ("---\n" + SAMPLE + "---\n").getBytes(UTF_8)),
         Named.of("indented as a whole", SAMPLE.indent(4).getBytes(UTF_8)));
   }
@@ -106,5 +111,51 @@ class AsTypedTest {
   @ValueSource(strings = {"007", "1.10", "no", "1e3", "12:30"})
   void textThatLooksLikeSomethingElseStaysAsItWasTyped(String branch) {
     assertThat(TestConfiguration.policy("branch: " + branch).branch()).isEqualTo(branch);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          drift:;  ignore: old_a, old_b          | drift: {ignore: [old_a, old_b]}
+          drift: {ignore: "old_a,old_b,"}        | drift: {ignore: [old_a, old_b]}
+          drift:;  harmless: dropped, renamed    | drift: {harmless: [dropped, renamed]}
+          notify: ops, chat                      | notify: [ops, chat]
+          freshness:;  max-age: auto;  skip: 2026-12-25, 2026-12-28 | freshness: {max-age: auto, skip: [2026-12-25, 2026-12-28]}
+          freshness: {max-age: auto, zone: "UTC+5:30"} | freshness: {max-age: auto, zone: "UTC+05:30"}
+          freshness: {max-age: auto, zone: gmt -8}     | freshness: {max-age: auto, zone: "GMT-08:00"}
+          volume: {load-factor: 3.0}             | volume: on
+          """)
+  void aRuleMeansTheSameAsItsCleanForm(String typed, String clean) {
+    assertThat(TestConfiguration.policy(typed.replace(';', '\n')))
+        .isEqualTo(TestConfiguration.policy(clean));
+  }
+
+  @Test
+  void aCommaInBracketsOrBackQuotesSeparatesNothing() {
+    Configuration read =
+        TestConfiguration.of("rules:\n- match: a.`b,c`, d.*\n  drift: {ignore: ['x, y']}");
+
+    for (String table : List.of("a.b,c", "d.e")) {
+      assertThat(DriftRule.of(read.policyFor(TableName.parse(table))).ignore())
+          .containsExactly("x, y");
+    }
+  }
+
+  @Test
+  void aReceiversListsNeedNoBracketsAndItsOtherValuesKeepTheirCommas() {
+    String entry =
+        "\n    type: alertmanager\n    url: http://a/x, http://b\n    headers: {Accept: 'a, b'}";
+
+    assertThat(TestConfiguration.receiver(entry).values())
+        .containsEntry("url", List.of("http://a/x", "http://b"))
+        .containsEntry("headers.Accept", List.of("a, b"));
+    assertThat(
+            TestConfiguration.receiver("{type: slack, url: 'http://a/x,y', group-by: 'team, kind'}")
+                .values())
+        .containsEntry("url", List.of("http://a/x,y"))
+        .containsEntry("group-by", List.of("team", "kind"));
   }
 }

@@ -1,11 +1,13 @@
 package io.bergwatch.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.support.secret.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -66,5 +68,69 @@ class ConfigurationSourceTest {
     assertThat(source.current().api().token()).isEqualTo("second-rotated-token");
     assertThat(Secrets.redact("first-rotated-token second-rotated-token"))
         .doesNotContain("rotated");
+  }
+
+  @Test
+  void goesOnReloadingAfterAnAliasThatNeverEnds() throws IOException {
+    ConfigurationSource source = open("poll-interval: 10s");
+
+    write("bergwatch.yaml", "a: &a {<<: *a}");
+    assertThat(source.reload()).isFalse();
+    assertThat(source.problem()).contains("bergwatch.yaml:1", "alias");
+
+    write("bergwatch.yaml", "poll-interval: 20s");
+    assertThat(source.reload()).isTrue();
+  }
+
+  @Test
+  void aWarehouseStartsAtHomeAtTheFilesFolderOrWhereItExists() throws IOException {
+    ConfigurationSource source =
+        open(
+            """
+            catalogs:
+              home: {type: directory, warehouse: ~/lake}
+              beside: {type: directory, warehouse: ./lake}
+              existing: {type: directory, warehouse: src/test}
+              named: {type: rest, warehouse: analytics}
+            """);
+
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+    assertThat(source.current().catalogs())
+        .map(catalog -> catalog.properties().get("warehouse"))
+        .containsExactly(
+            Path.of(home, "lake").toString(), folder + "/lake", "src/test", "analytics");
+  }
+
+  @Test
+  void masksOnlyTheReferencesThatMayBeSecrets() {
+    String yaml =
+        """
+        catalogs:
+          lake:
+            type: rest
+            uri: https://${env:HOST}/${env:PATH_TOKEN}
+            warehouse: ${env:WAREHOUSE}
+            client.region: ${env:REGION}
+            header.X-Own: id ${env:OWN}
+        """;
+    Map<String, String> environment =
+        Map.of(
+            "HOST",
+            "plain.example.com",
+            "WAREHOUSE",
+            "plain_warehouse",
+            "REGION",
+            "xx-plain-1",
+            "PATH_TOKEN",
+            "hidden-in-path",
+            "OWN",
+            "hidden-in-header");
+    TestConfiguration.of(yaml.getBytes(UTF_8), Flags.NONE, environment);
+
+    assertThat(environment.values())
+        .allSatisfy(
+            value ->
+                assertThat(Secrets.redact(value))
+                    .isEqualTo(value.startsWith("hidden") ? "[redacted]" : value));
   }
 }

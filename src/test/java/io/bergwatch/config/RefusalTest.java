@@ -60,7 +60,7 @@ class RefusalTest {
           rules:;  - match: **.orders                | 2 | put quotes around
           rules:;  - match: “lake.**”                | 2 | curly quotes
           rules:;  - match: lake..orders             | 2 | remove the extra dot
-          rules:;  - match: 'lake.a.*, lake.b.*'     | 2 | as a list
+          rules:;  - match: ['lake.a.*, lake.b.*']   | 2 | as a list
           rules:;  - match: "lake.**;    team: a     | 2 | close the quote
           rules:;\t- match: a.b                      | 2 | not tabs
           rules: [];---;rules: []                    | 3 | a second YAML document
@@ -71,7 +71,17 @@ class RefusalTest {
           api: {protect-reads: on}                   | 1 | token is missing
           catalogs:;  lake: {type: glu}              | 2 | did you mean 'glue'?
           catalogs:;  lake: {type: rest, include: sales.*} | 2 | as in lake.sales.*
-          catalogs: &loop {lake: *loop}              | 1 | should hold keys and values
+          catalogs: &loop {lake: *loop}              | 1 | inside the value that it names
+          a: &a {<<: *a}                             | 1 | inside the value that it names
+          RULE notify: chat, pager                   | 3 | no receiver is named 'chat'
+          RULE drift: {ignore: old_a, old_b}         | 3 | a comma ends the value of 'ignore': put [ ] around a list
+          RULE freshness: {due: 0 7,19 * * *}        | 3 | a comma ends the value of 'due'
+          RULE freshness: {due: '@daily', zone: }    | 3 | zone has no value
+          RULE freshness: {due: '@daily', zone: EST} | 3 | name a region, such as America/New_York
+          RULE freshness: {due: '@daily', zone: ist} | 3 | such as Asia/Kolkata
+          RULE freshness: {due: '@daily', zone: Sao Paulo} | 3 | did you mean 'America/Sao_Paulo'?
+          RULE volume: {load-factor: 1}              | 3 | a number above 1
+          catalogs:;  lake:;    type: rest;    exlude: [lake.a.*] | 4 | did you mean 'exclude'?
           receivers:;  my hook: HOOK}                | 2 | rename it
           receivers:;  a: {type: slack}              | 2 | url is missing
           receivers:;  a: {type: slack, url: hooks.example.com/x} | 2 | write it as https://host/path
@@ -127,5 +137,17 @@ class RefusalTest {
       }
     }
     assertThat(refused).isGreaterThan(50);
+  }
+
+  @Test
+  void refusesAliasesThatMultiply() {
+    StringBuilder yaml = new StringBuilder("x-0: &a0 {a: 1, b: 2}\n");
+    for (int level = 1; level < 30; level++) {
+      yaml.append("x-%1$d: &a%1$d {a: *a%2$d, b: *a%2$d, c: *a%2$d}\n".formatted(level, level - 1));
+    }
+    yaml.append("catalogs: {lake: {type: rest, nested: *a29}}");
+
+    assertThatThrownBy(() -> TestConfiguration.of(yaml.toString()))
+        .hasMessageMatching("bergwatch.yaml:\\d+: .* over a million values.*");
   }
 }

@@ -106,7 +106,8 @@ class RuleBookTest {
             Duration.ofSeconds(1),
             "5m",
             Duration.ofMinutes(2),
-            "http://127.0.0.1:9/never");
+            "http://127.0.0.1:9/never",
+            Flags.EVERYTHING);
 
     Policy policy =
         TestConfiguration.of(Sample.text().getBytes(UTF_8), flags, Sample.ENVIRONMENT)

@@ -6,18 +6,25 @@ import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.signal.freshness.Verdict;
+import io.bergwatch.source.history.CatalogShape;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(CatalogShape.class)
 class AutoFreshnessTest {
   private static final String AUTO = "freshness: {max-age: auto}";
 
+  @Parameter CatalogShape shape;
   @TempDir Path directory;
 
   @Test
   void keepsWhatItLearnedThoughEverySnapshotExpires() {
-    WatchedTable watched = new WatchedTable(directory, AUTO);
+    WatchedTable watched = new WatchedTable(shape, directory, AUTO);
     for (int day = 0; day < 16; day++) {
       watched.days(1).commit(table -> table.append(10)).commit(table -> table.expire(1));
     }
@@ -65,7 +72,8 @@ class AutoFreshnessTest {
 
   @Test
   void learnsFromEmptyCommitsOnlyOnTheCommitClock() {
-    WatchedTable watched = new WatchedTable(directory, AUTO).commit(table -> table.append(1));
+    WatchedTable watched =
+        new WatchedTable(shape, directory, AUTO).commit(table -> table.append(1));
     for (int day = 0; day < 10; day++) {
       watched.days(1).commit(LocalTable::commitNothing);
     }
@@ -80,7 +88,7 @@ class AutoFreshnessTest {
   }
 
   private WatchedTable daily(String rule, int days) {
-    WatchedTable watched = new WatchedTable(directory, rule);
+    WatchedTable watched = new WatchedTable(shape, directory, rule);
     for (int day = 0; day < days; day++) {
       watched.days(1).commit(table -> table.append(10));
     }

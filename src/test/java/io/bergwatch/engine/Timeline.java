@@ -189,6 +189,7 @@ public final class Timeline {
     Activity activity =
         new Activity(
             new LastChange(LastChange.Bound.EXACT, lastData),
+            new LastChange(LastChange.Bound.EXACT, lastData),
             new LastChange(LastChange.Bound.EXACT, lastCommit),
             0,
             0,
@@ -201,6 +202,7 @@ public final class Timeline {
             "s3://lake",
             2,
             "1",
+            null,
             "",
             "",
             "",

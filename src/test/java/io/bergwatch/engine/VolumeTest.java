@@ -7,6 +7,7 @@ import io.bergwatch.Golden;
 import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.table.Change.Effect;
+import io.bergwatch.source.history.CatalogShape;
 import io.bergwatch.support.json.Json;
 import java.nio.file.Path;
 import java.util.TreeMap;
@@ -17,10 +18,16 @@ import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.PartitionSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(CatalogShape.class)
 class VolumeTest {
   private static final String ON = "volume: on";
 
+  @Parameter CatalogShape shape;
   @TempDir Path directory;
 
   @Test
@@ -70,7 +77,7 @@ class VolumeTest {
   void addsUpTheLossesOfADayButNotOfAMonth() {
     WatchedTable quick = full(ON);
     WatchedTable slow =
-        new WatchedTable(directory.resolve("slow"), "volume: {load-factor: none}")
+        new WatchedTable(shape, directory.resolve("slow"), "volume: {load-factor: none}")
             .commit(table -> table.append(1_000));
     for (long rows : new long[] {800, 600, 450}) {
       quick.commit(table -> table.overwrite(rows)).minutes(60);
@@ -113,6 +120,55 @@ class VolumeTest {
   }
 
   @Test
+  void anAppendLosesNoRowsWhateverItsTotalSays() {
+    WatchedTable watched =
+        full(ON)
+            .commit("append", Effect.DATA, 50L, 50L)
+            .minutes(60)
+            .commit("append", Effect.DATA, 5L, 55L);
+    watched
+        .minutes(60)
+        .commit("replace", Effect.MAINTENANCE, 55L, 55L)
+        .minutes(60)
+        .commit("append", Effect.DATA, 5L, 5L);
+
+    assertThat(watched.minutes(60).story()).isEmpty();
+  }
+
+  @Test
+  void seesALossAmongCommitsThatWereMadeBetweenTwoPolls() {
+    WatchedTable watched =
+        full(ON)
+            .unseen(table -> table.overwrite(10))
+            .unseen(LocalTable::compact)
+            .commit(LocalTable::commitNothing);
+
+    assertThat(watched.minutes(60).summary()).contains("from 1,000 to 10.");
+  }
+
+  @Test
+  void takesAnOverwriteTogetherThoughOnlyItsAppendWasSeen() {
+    assertThat(
+            full(ON)
+                .unseen(LocalTable::truncate)
+                .commit(table -> table.append(990))
+                .days(1)
+                .story())
+        .isEmpty();
+  }
+
+  @Test
+  void aLoadFactorCanBeAFraction() {
+    WatchedTable watched =
+        loadedDaily("volume: {load-factor: 2.5}", day -> 1_000)
+            .commit(table -> table.append(2_400));
+    assertThat(watched.story()).isEmpty();
+
+    assertThat(watched.commit(table -> table.append(200)).story())
+        .containsExactly("05-25T06:00 opened volume");
+  }
+
+  @Test
   void takesAnAcceptedLossAsTheNewSize() {
     WatchedTable watched = full(ON).commit(table -> table.overwrite(100)).minutes(60).accept();
 
@@ -132,7 +188,8 @@ class VolumeTest {
 
   @Test
   void leavesAloneALossFromLongBeforeFirstSight() {
-    WatchedTable watched = new WatchedTable(directory, ON).unseen(table -> table.append(1_000));
+    WatchedTable watched =
+        new WatchedTable(shape, directory, ON).unseen(table -> table.append(1_000));
 
     assertThat(watched.minutes(1).unseen(table -> table.overwrite(1)).days(2).read().story())
         .isEmpty();
@@ -203,12 +260,14 @@ class VolumeTest {
   }
 
   private WatchedTable full(String rule) {
-    return new WatchedTable(directory, rule).commit(table -> table.append(1_000)).minutes(10);
+    return new WatchedTable(shape, directory, rule)
+        .commit(table -> table.append(1_000))
+        .minutes(10);
   }
 
   /** Three weeks of loads at 06:00; the clock then stands at the time of the next. */
   private WatchedTable loadedDaily(String rule, IntUnaryOperator rowsOnDay) {
-    WatchedTable watched = new WatchedTable(directory, rule).minutes(360);
+    WatchedTable watched = new WatchedTable(shape, directory, rule).minutes(360);
     IntStream.range(0, 21)
         .forEach(day -> watched.commit(table -> table.append(rowsOnDay.applyAsInt(day))).days(1));
     return watched;

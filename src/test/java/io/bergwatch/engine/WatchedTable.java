@@ -17,7 +17,7 @@ import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.Signals;
-import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.history.CatalogShape;
 import io.bergwatch.source.history.TableReader;
 import io.bergwatch.source.storage.LocalStorage;
 import io.bergwatch.support.text.Text;
@@ -33,13 +33,15 @@ final class WatchedTable {
   static final Instant START = Instant.parse("2026-05-04T00:00:00Z");
 
   final LocalTable table;
+  private final CatalogShape shape;
   private final List<Transition> transitions = new ArrayList<>();
   private final List<HistoryEntry> madeUp = new ArrayList<>();
   private Policy policy;
   private StoredState state;
   private Instant now = START;
 
-  WatchedTable(Path directory, String rule) {
+  WatchedTable(CatalogShape shape, Path directory, String rule) {
+    this.shape = shape;
     table = LocalTable.create(directory, LocalTable.ORDERS, START);
     policy = TestConfiguration.policy(rule);
   }
@@ -89,7 +91,7 @@ final class WatchedTable {
     TableFacts cursor = state == null ? null : status().facts();
     Observation observation =
         TableReader.read(
-                Pointer.to(table.metadataLocation()),
+                shape.pointer(table.metadataLocation()),
                 cursor,
                 new LocalStorage(),
                 Signals.scopeOf(policy))

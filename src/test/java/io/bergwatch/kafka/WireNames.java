@@ -96,6 +96,7 @@ final class WireNames {
   private static String scalar(Class<?> type) {
     return switch (type.getSimpleName()) {
       case "int", "Integer", "long", "Long" -> "integer";
+      case "BigDecimal" -> "number";
       case "boolean" -> "boolean";
       case "Instant" -> "time";
       case "Duration" -> "duration";

@@ -83,7 +83,13 @@ class StatusViewTest {
 
   private void poll(int minute) {
     Flags flags =
-        new Flags(List.of(CatalogSettings.of("lake", "any", Map.of())), null, "1h", null, null);
+        new Flags(
+            List.of(CatalogSettings.of("lake", "any", Map.of())),
+            null,
+            "1h",
+            null,
+            null,
+            Flags.EVERYTHING);
     TypeValidators none = new TypeValidators(Set.of(), any -> {}, Set.of(), any -> {});
     pipeline.poll(
         catalog,

@@ -34,6 +34,7 @@ public final class ScriptedCatalog implements Catalog {
   public volatile Reason listingFailure;
   public volatile Reason storeFailure;
   public volatile Predicate<TableName> listed = table -> true;
+  public volatile Predicate<TableName> otherFormat = table -> false;
   public volatile Consumer<TableName> beforeStorage = table -> {};
 
   public ScriptedCatalog(Path folder) {
@@ -95,6 +96,9 @@ public final class ScriptedCatalog implements Catalog {
     if (reason != null) {
       return new Lookup.Failed(
           new ReadException(reason, "Request " + lookupsOf(table) + " failed."));
+    }
+    if (otherFormat.test(table)) {
+      return Lookup.OTHER_FORMAT;
     }
     String pointer = pointers.get(table);
     if (pointer == null) {

@@ -28,6 +28,6 @@ public final class BacktestCommand implements Callable<Integer> {
     } else {
       BacktestText.print(results.tables(), scan.out());
     }
-    return ScanOptions.exitStatus(results, table -> table.error() == null);
+    return scan.exitStatus(results, table -> table.error() == null);
   }
 }

@@ -10,7 +10,10 @@ import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.LastChange.Bound;
+import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.model.table.RecentActivity;
 import io.bergwatch.model.table.TableFacts;
+import io.bergwatch.model.table.VisibleActivity;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -26,9 +29,9 @@ final class PastFacts {
   private final Map<String, Activity> bySnapshot = new HashMap<>();
   private @Nullable Activity activity;
 
-  PastFacts(TableFacts present) {
+  PastFacts(TableFacts present, ReadScope scope) {
     this.present = present;
-    this.fromDelta = present.deltaLog() != null;
+    this.fromDelta = present.deltaLog() != null && VisibleActivity.followsDelta(present, scope);
   }
 
   /** Whether a commit has been taken, so that there are facts. */
@@ -39,11 +42,17 @@ final class PastFacts {
   void take(HistoryEntry entry) {
     if (fromDelta) {
       if (entry instanceof Change.DeltaCommit commit) {
-        activity = after(commit.effect(), commit.at(), commit.engine(), commit.version() > 0);
+        activity =
+            after(
+                commit.effect(),
+                commit.isLoad(),
+                commit.at(),
+                commit.engine(),
+                commit.version() > 0);
       }
     } else if (entry instanceof Change.Commit commit) {
       boolean hasPast = commit.parentId() != null || !Objects.equals(commit.totalRecords(), 0L);
-      activity = after(commit.effect(), commit.at(), commit.engine(), hasPast);
+      activity = after(commit.effect(), commit.isLoad(), commit.at(), commit.engine(), hasPast);
       bySnapshot.put(commit.snapshotId(), activity);
     } else if (entry instanceof Change.Rollback rollback) {
       activity =
@@ -54,22 +63,14 @@ final class PastFacts {
   }
 
   private Activity after(
-      Change.Effect effect, Instant at, @Nullable String engine, boolean hasPast) {
-    Activity before = requireNonNullElse(activity, unknownBefore(at, hasPast));
-    LastChange now = new LastChange(Bound.EXACT, at);
-    int maintenance = before.maintenanceSince();
-    int empty = before.emptySince();
-    return switch (effect) {
-      case DATA -> new Activity(now, now, 0, 0, engine);
-      case EMPTY -> new Activity(before.lastData(), now, maintenance, empty + 1, engine);
-      case MAINTENANCE ->
-          new Activity(before.lastData(), before.lastCommit(), maintenance + 1, empty, engine);
-    };
+      Change.Effect effect, boolean load, Instant at, @Nullable String engine, boolean hasPast) {
+    RecentActivity commit = new RecentActivity();
+    commit.add(new LastChange(Bound.EXACT, at), effect, load);
+    return commit.after(requireNonNullElse(activity, unknownBefore(at, hasPast)), engine);
   }
 
   private static Activity unknownBefore(Instant at, boolean hasPast) {
-    LastChange last = new LastChange(hasPast ? Bound.AT_MOST : Bound.NONE, at);
-    return new Activity(last, last, 0, 0, null);
+    return Activity.of(new LastChange(hasPast ? Bound.AT_MOST : Bound.NONE, at));
   }
 
   /** Nothing records a stall of conversion that is over, so only the present one is replayed. */
@@ -96,6 +97,7 @@ final class PastFacts {
     return new DeltaFacts(
         delta.logLocation(),
         log.head(),
+        null,
         null,
         new DeltaFacts.Log(
             log.tableId(),

@@ -10,6 +10,7 @@ import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.Observation;
+import io.bergwatch.signal.Signals;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ final class Replay {
   }
 
   private void run(Observation observation) {
-    PastFacts past = new PastFacts(observation.facts());
+    PastFacts past = new PastFacts(observation.facts(), Signals.scopeOf(present.policy()));
     List<HistoryEntry> history = observation.history();
     int unread = 0;
     for (int next = 1; next <= history.size(); next++) {

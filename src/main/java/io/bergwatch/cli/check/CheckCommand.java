@@ -51,7 +51,7 @@ public final class CheckCommand implements Callable<Integer> {
     // The check must not pass because the table under contract is gone.
     List<String> unchecked = scan.narrowed() ? List.of() : configuration.unmatchedContracts(tables);
     unchecked.forEach(scan::printError);
-    if (report.inconclusive() || !unchecked.isEmpty()) {
+    if (report.inconclusive() || !scan.foundAll() || !unchecked.isEmpty()) {
       return ExitStatus.UNREADABLE;
     }
     return report.ruleBroken() ? ExitStatus.RULE_BROKEN : ExitStatus.OK;

@@ -1,13 +1,14 @@
 package io.bergwatch.cli.check;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bergwatch.cli.scan.TableResult;
+import io.bergwatch.config.Contract;
 import io.bergwatch.config.ContractFile;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.SchemaChange.Kind;
-import io.bergwatch.model.table.TableSchema;
 import io.bergwatch.signal.schema.DriftMessages;
 import io.bergwatch.signal.schema.DriftRule;
-import io.bergwatch.signal.schema.Renumbering;
 import io.bergwatch.signal.schema.Schemas;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,27 +18,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a table's schema differs from the one that a rule pins.
  *
- * @param differences from the contract to the table; null when the table has no Iceberg schema, or
- *     could not be read
+ * @param differences from the contract to the table; null when the two cannot be compared
+ * @param error why they cannot
  */
-public record ContractReport(String file, @Nullable List<SchemaChange> differences) {
+public record ContractReport(
+    String file, @Nullable List<SchemaChange> differences, @Nullable String error) {
   /** A contract says nothing of these. */
   private static final Set<Kind> UNPINNED = Set.of(Kind.DOC_CHANGED, Kind.DEFAULT_CHANGED);
 
-  /** Compares by name, so that a contract also fits copies of a table with other field ids. */
   static ContractReport of(Path file, TableResult result) {
-    TableSchema pinned = Renumbering.retire(ContractFile.read(file));
+    Contract contract = ContractFile.read(file).orElse(null);
     Schemas schemas = result.details().state(Schemas.KEY);
-    if (schemas == null) {
-      return new ContractReport(file.toString(), null);
+    if (contract == null || schemas == null) {
+      String error =
+          contract == null
+              ? "the contract %s does not exist: write it with 'bergwatch contract --write'"
+              : "there is no Iceberg schema to compare with the contract %s";
+      return new ContractReport(file.toString(), null, error.formatted(file));
     }
-    return new ContractReport(
-        file.toString(),
-        Schemas.accepting(pinned)
+    List<SchemaChange> differences =
+        Schemas.accepting(contract.expectedOf(schemas.current(), result.history()))
             .stepTo(schemas.current(), DriftRule.of(result.poll().policy()))
             .stream()
             .filter(change -> !UNPINNED.contains(change.kind()))
-            .toList());
+            .toList();
+    return new ContractReport(file.toString(), differences, null);
   }
 
   boolean broken() {
@@ -46,7 +51,7 @@ public record ContractReport(String file, @Nullable List<SchemaChange> differenc
 
   List<String> notes() {
     if (differences == null) {
-      return List.of("there is no Iceberg schema to hold against the contract " + file);
+      return List.of(requireNonNull(error));
     }
     return differences.stream()
         .map(

@@ -7,6 +7,7 @@ import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.cli.scan.LakeScan;
 import io.bergwatch.cli.scan.ScanOptions;
 import io.bergwatch.cli.scan.TableResult;
+import io.bergwatch.config.Contract;
 import io.bergwatch.config.ContractFile;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.table.TableName;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Option;
     description = "Print a table's schema as a contract, for check to enforce.")
 public final class ContractCommand implements Callable<Integer> {
   /** {@code error} says why, if there is no text. */
-  private record Contract(TableName table, @Nullable String text, String error) {}
+  private record Draft(TableName table, @Nullable String text, String error) {}
 
   @Mixin private ScanOptions scan = new ScanOptions();
 
@@ -40,8 +41,10 @@ public final class ContractCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    LakeScan.Result<Contract> results = scan.run(scope -> scope, ContractCommand::contractOf);
-    List<Contract> wanted =
+    LakeScan.Result<Draft> results =
+        scan.run(
+            scope -> scope.withRecentCommits(0).withFullHistory(true), ContractCommand::contractOf);
+    List<Draft> wanted =
         results.tables().stream()
             .filter(contract -> !write || fileOf(contract).isPresent())
             .toList();
@@ -57,36 +60,38 @@ public final class ContractCommand implements Callable<Integer> {
     wanted.stream()
         .filter(contract -> contract.text() == null)
         .forEach(contract -> scan.printError(contract.table() + ": " + contract.error()));
-    List<Contract> made = wanted.stream().filter(contract -> contract.text() != null).toList();
+    List<Draft> made = wanted.stream().filter(contract -> contract.text() != null).toList();
     if (write) {
       byFile(made).forEach(this::write);
     } else {
       made.forEach(contract -> scan.out().append(contract.text()).flush());
     }
-    return ScanOptions.exitStatus(
+    return scan.exitStatus(
         new LakeScan.Result<>(wanted, results.unlisted()), contract -> contract.text() != null);
   }
 
-  private static Contract contractOf(TableResult result) {
+  private static Draft contractOf(TableResult result) {
     Schemas schemas = result.details().state(Schemas.KEY);
     Failure failure = result.status().failure();
-    return new Contract(
+    return new Draft(
         result.table(),
-        schemas == null ? null : ContractFile.write(schemas.current()),
+        schemas == null
+            ? null
+            : ContractFile.write(Contract.of(schemas.current(), result.history())),
         failure == null
             ? "it has no Iceberg metadata, so no schema to pin"
             : failure.problem().message());
   }
 
-  private Optional<Path> fileOf(Contract contract) {
+  private Optional<Path> fileOf(Draft contract) {
     return scan.configuration().contractOf(contract.table());
   }
 
-  private Map<Path, Contract> byFile(List<Contract> contracts) {
-    Map<Path, Contract> files = new TreeMap<>();
-    for (Contract contract : contracts) {
+  private Map<Path, Draft> byFile(List<Draft> contracts) {
+    Map<Path, Draft> files = new TreeMap<>();
+    for (Draft contract : contracts) {
       Path file = fileOf(contract).orElseThrow();
-      Contract other = files.putIfAbsent(file, contract);
+      Draft other = files.putIfAbsent(file, contract);
       if (other != null && !Objects.equals(other.text(), contract.text())) {
         throw usageError(
             "%s and %s have different schemas but one contract, %s. Choose one with --table, or put {table} in the path."
@@ -96,7 +101,7 @@ public final class ContractCommand implements Callable<Integer> {
     return files;
   }
 
-  private void write(Path file, Contract contract) {
+  private void write(Path file, Draft contract) {
     try {
       Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
       Files.writeString(file, contract.text());

@@ -6,6 +6,7 @@ import io.bergwatch.cli.options.CommandFailure;
 import io.bergwatch.cli.options.ConfigurationOptions;
 import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.cli.options.KafkaOptions;
+import io.bergwatch.config.Flags;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.support.json.Json;
 import java.io.PrintWriter;
@@ -38,7 +39,7 @@ public final class DoctorCommand implements Callable<Integer> {
     if (sample < 1) {
       throw new CommandFailure(ExitStatus.BAD_USAGE, "--sample takes a number above 0.");
     }
-    Doctor doctor = new Doctor(configuration.load().current(), sample);
+    Doctor doctor = new Doctor(configuration.load(Flags.EVERYTHING).current(), sample);
     DoctorReport report =
         new DoctorReport(doctor.examine(kafka.external("doctor").map(Cluster::new).orElse(null)));
     PrintWriter out = requireNonNull(command).commandLine().getOut();

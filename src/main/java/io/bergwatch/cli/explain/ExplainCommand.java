@@ -46,7 +46,7 @@ public final class ExplainCommand implements Callable<Integer> {
   public Integer call() {
     CommandLine commandLine = requireNonNull(command).commandLine();
     TableName table = table();
-    Configuration configuration = file.load();
+    Configuration configuration = file.load(part -> false);
     Explanation explanation = configuration.explain(table);
     if (json) {
       commandLine.getOut().println(Json.write(explanation));

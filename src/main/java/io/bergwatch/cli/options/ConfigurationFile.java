@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.config.Flags;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -16,9 +17,9 @@ public final class ConfigurationFile {
       description = "The catalogs, rules and receivers (bergwatch.yaml).")
   private @Nullable Path file;
 
-  public Configuration load() {
+  public Configuration load(Predicate<String> uses) {
     return ConfigurationOptions.open(
-            requireNonNullElse(file, ConfigurationOptions.DEFAULT_FILE), Flags.NONE)
+            requireNonNullElse(file, ConfigurationOptions.DEFAULT_FILE), Flags.using(uses))
         .current();
   }
 }

@@ -6,11 +6,13 @@ import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.config.Flags;
 import io.bergwatch.config.TypeValidators;
 import io.bergwatch.pipeline.notify.Receivers;
+import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.Catalogs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -42,15 +44,15 @@ public final class ConfigurationOptions {
       description = "How long Iceberg readers may trail Delta (15m).")
   private @Nullable Duration maxUniformLag;
 
-  public ConfigurationSource load() {
-    return load(null, null);
+  public ConfigurationSource load(Predicate<String> uses) {
+    return load(null, null, uses);
   }
 
-  public ConfigurationSource load(@Nullable Duration pollInterval, @Nullable String webhook) {
+  public ConfigurationSource load(
+      @Nullable Duration pollInterval, @Nullable String webhook, Predicate<String> uses) {
     Path chosen = locations.isEmpty() ? orDefault(file) : file;
-    return open(
-        chosen,
-        new Flags(LocationCatalogs.of(locations), pollInterval, maxAge, maxUniformLag, webhook));
+    List<CatalogSettings> catalogs = LocationCatalogs.of(locations);
+    return open(chosen, new Flags(catalogs, pollInterval, maxAge, maxUniformLag, webhook, uses));
   }
 
   /** The file that was named, or else the one in the working directory. */

@@ -96,7 +96,8 @@ final class LocationCatalogs {
   }
 
   private static String tableFolder(String location) {
-    String folder = location.matches(".*\\.json(\\.gz)?") ? Locations.parent(location) : location;
+    String folder =
+        location.matches(".*\\.json(\\.gz|\\.zstd)?") ? Locations.parent(location) : location;
     return Locations.name(folder).equals("metadata") ? Locations.parent(folder) : location;
   }
 

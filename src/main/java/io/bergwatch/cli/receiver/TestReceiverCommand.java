@@ -13,6 +13,7 @@ import io.bergwatch.support.text.Spelling;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -37,7 +38,7 @@ public final class TestReceiverCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     CommandLine commandLine = requireNonNull(command).commandLine();
-    Configuration configuration = file.load();
+    Configuration configuration = file.load(Set.of("receivers." + name, "external-url")::contains);
     ReceiverSettings receiver = find(configuration.receivers());
     Optional<String> failure =
         TestNotification.send(

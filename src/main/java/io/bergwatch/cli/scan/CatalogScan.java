@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -102,36 +103,36 @@ public final class CatalogScan implements AutoCloseable {
     }
   }
 
-  /** Reads the tables on that many threads. A table that cannot be read has a result too. */
+  /** Reads the tables on that many threads. Each has a result, unless it is of another format. */
   public void read(List<TableName> tables, int threads, Consumer<TableResult> results) {
     poller.outages().watch(Set.copyOf(tables), true, Policy.DEFAULT_POLL_INTERVAL);
     Map<String, Batch> batches = new HashMap<>();
     Function<TableName, Batch> batchOf =
         table -> batches.computeIfAbsent(poller.catalog().batchOf(table), key -> new Batch());
     tables.forEach(table -> batchOf.apply(table).tables.add(table));
-    Parallel.each(tables, threads, table -> results.accept(read(table, batchOf.apply(table))));
+    Parallel.each(tables, threads, table -> read(table, batchOf.apply(table)).ifPresent(results));
   }
 
-  private TableResult read(TableName table, Batch batch) {
+  private Optional<TableResult> read(TableName table, Batch batch) {
     // Thousands of tables must not each wait for a timeout.
     Outage outage = poller.outages().outage(now(), now());
     if (outage != null && outage.total()) {
       Problem cause = outage.problem();
       Problem skipped =
           new Problem(cause.code(), "Not tried, since the catalog is down: " + cause.message());
-      return evaluate(
-          table, now(), null, new PollResult(PollResult.Outcome.FAILED, null, skipped, true, 0));
+      PollResult failed = new PollResult(PollResult.Outcome.FAILED, null, skipped, true, 0);
+      return Optional.of(evaluate(table, now(), null, failed));
     }
     for (int attempts = 1; ; attempts++) {
       Lookup lookup = batch.take(table);
       PollResult result = poller.read(request(table), lookup);
+      if (result.outcome() == PollResult.Outcome.OTHER_FORMAT) {
+        return Optional.empty();
+      }
       // The rate limiter makes the pause after throttling.
       if (result.problem() == null || attempts >= maxAttempts(result.problem())) {
-        return evaluate(
-            table,
-            requireNonNull(batch.askedAt),
-            lookup instanceof Lookup.Found found ? found.pointer() : null,
-            result);
+        Pointer pointer = lookup instanceof Lookup.Found found ? found.pointer() : null;
+        return Optional.of(evaluate(table, requireNonNull(batch.askedAt), pointer, result));
       }
     }
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.cli.options.ConfigurationOptions;
 import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.config.Configuration;
+import io.bergwatch.config.Flags;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
@@ -12,6 +13,8 @@ import io.bergwatch.support.text.TextTable;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -36,11 +39,12 @@ public final class ScanOptions {
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
+  private final Set<TablePattern> unmatched = new CopyOnWriteArraySet<>();
   private @Nullable Configuration configuration;
 
   public Configuration configuration() {
     if (configuration == null) {
-      configuration = options.load().current();
+      configuration = options.load(Flags.CATALOGS_ONLY).current();
     }
     return configuration;
   }
@@ -62,27 +66,41 @@ public final class ScanOptions {
   public <T> LakeScan.Result<T> run(
       UnaryOperator<ReadScope> scope, Function<TableResult, T> extract) {
     Configuration watched = configuration();
+    unmatched.addAll(patterns);
+    Function<TableResult, T> note =
+        table -> {
+          unmatched.removeIf(pattern -> pattern.matches(table.table()));
+          return extract.apply(table);
+        };
     LakeScan.Result<T> result;
     try (ProgressLine progress = new ProgressLine(err(), CommandLine.Help.Ansi.AUTO.enabled())) {
-      result =
-          new LakeScan(watched, this::selects, scope, progress, Clock.systemUTC()).run(extract);
+      result = new LakeScan(watched, this::selects, scope, progress, Clock.systemUTC()).run(note);
     }
     for (LakeScan.Unlisted catalog : result.unlisted()) {
       printError(
           "catalog " + catalog.catalog() + " was not listed in full: " + catalog.error().message());
     }
-    if (result.tables().isEmpty() && result.unlisted().isEmpty()) {
+    unmatched.forEach(
+        pattern ->
+            printError(
+                "No table matches --table "
+                    + pattern
+                    + ". A name is catalog.namespace.table, as 'bergwatch check' lists them."));
+    if (result.tables().isEmpty() && result.unlisted().isEmpty() && !narrowed()) {
       printError(
-          narrowed()
-              ? "No table matches --table. A name is catalog.namespace.table, as 'bergwatch check' lists them."
-              : "No table was found. A table's directory holds metadata/*.metadata.json or _delta_log; check the location, and any include or exclude.");
+          "No table was found. A table's directory holds metadata/*.metadata.json or _delta_log; check the location, and any include or exclude.");
     }
     return result;
   }
 
+  /** Whether the scan found a table for each {@code --table}. */
+  public boolean foundAll() {
+    return unmatched.isEmpty();
+  }
+
   /** For a command that gives no verdict: it succeeds if every table could be read. */
-  public static <T> int exitStatus(LakeScan.Result<T> result, Predicate<T> readable) {
-    boolean whole = !result.tables().isEmpty() && result.unlisted().isEmpty();
+  public <T> int exitStatus(LakeScan.Result<T> result, Predicate<T> readable) {
+    boolean whole = !result.tables().isEmpty() && result.unlisted().isEmpty() && foundAll();
     return whole && result.tables().stream().allMatch(readable)
         ? ExitStatus.OK
         : ExitStatus.UNREADABLE;

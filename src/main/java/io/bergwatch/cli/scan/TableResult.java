@@ -7,6 +7,7 @@ import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.freshness.FreshnessRule;
@@ -38,6 +39,11 @@ public record TableResult(
 
   public TableDetails details() {
     return requireNonNull(state.details());
+  }
+
+  /** As the reader found it, with whole schemas. */
+  public List<HistoryEntry> history() {
+    return observation == null ? List.of() : observation.history();
   }
 
   /** What {@code max-age: auto} has learned; null under any other rule. */

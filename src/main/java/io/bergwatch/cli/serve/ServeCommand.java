@@ -3,6 +3,7 @@ package io.bergwatch.cli.serve;
 import io.bergwatch.app.ServiceSettings;
 import io.bergwatch.cli.options.ConfigurationOptions;
 import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.config.Flags;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -31,7 +32,7 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ConfigurationSource source = configuration.load(pollInterval, webhook);
+    ConfigurationSource source = configuration.load(pollInterval, webhook, Flags.EVERYTHING);
     return service.serve(Path.of("bergwatch-data"), () -> source, ServiceSettings.Observer.NONE);
   }
 }

@@ -17,6 +17,6 @@ public final class SuggestCommand implements Callable<Integer> {
     if (!results.tables().isEmpty()) {
       Suggestion.print(results.tables(), scan.out());
     }
-    return ScanOptions.exitStatus(results, Suggestion::readable);
+    return scan.exitStatus(results, Suggestion::readable);
   }
 }

@@ -1,19 +1,34 @@
 package io.bergwatch.cli.suggest;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bergwatch.cli.scan.TableResult;
+import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.Failure;
+import io.bergwatch.model.table.HistoryEntry;
+import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.model.table.VisibleActivity;
+import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.freshness.Expectation;
+import io.bergwatch.signal.freshness.FreshnessClock;
+import io.bergwatch.signal.freshness.FreshnessRule;
 import io.bergwatch.signal.freshness.FreshnessSignal;
+import io.bergwatch.signal.freshness.rhythm.Arrivals;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.TextTable;
 import io.bergwatch.support.yaml.YamlText;
 import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Suggestion(
     TableName table, @Nullable String freshness, String reason, boolean readable) {
+  private static final int MIN_DELETES = 2;
+  private static final Duration MAX_OVERWRITE_LENGTH = Duration.ofMinutes(10);
+
   private record Group(@Nullable String freshness, String reason) {}
 
   public static Suggestion of(TableResult result) {
@@ -32,12 +50,42 @@ public record Suggestion(
       return new Suggestion(
           result.table(), null, "unreadable: " + failure.problem().message(), false);
     }
-    Rhythm rhythm = FreshnessSignal.rhythmOf(result.details());
+    TableFacts facts = requireNonNull(result.status().facts());
+    Policy policy = result.poll().policy();
+    boolean fromDelta =
+        facts.deltaLog() != null && VisibleActivity.followsDelta(facts, Signals.scopeOf(policy));
+    List<Instant> loads = times(FreshnessClock.LOAD, result, fromDelta);
+    boolean byLoads =
+        FreshnessRule.clockOf(policy) == FreshnessClock.LOAD
+            || hasRegularDeletes(times(FreshnessClock.DATA, result, fromDelta), loads);
+    Rhythm rhythm =
+        byLoads
+            ? Rhythm.learn(
+                Arrivals.NONE.with(loads),
+                FreshnessRule.auto(policy).orElse(Expectation.Auto.DEFAULT))
+            : FreshnessSignal.rhythmOf(result.details());
+    String reason =
+        rhythm.describe()
+            + (byLoads ? "; deletes would keep it fresh, so it needs clock: load" : "");
     if (rhythm instanceof Rhythm.Unknown) {
-      return new Suggestion(result.table(), null, rhythm.describe(), true);
+      return new Suggestion(result.table(), null, reason, true);
     }
     String limit = rhythm.fixedLimit().map(Durations::print).orElse("auto");
-    return new Suggestion(result.table(), "{max-age: " + limit + "}", rhythm.describe(), true);
+    String rule = "{max-age: " + limit + (byLoads ? ", clock: load}" : "}");
+    return new Suggestion(result.table(), rule, reason, true);
+  }
+
+  private static List<Instant> times(FreshnessClock clock, TableResult result, boolean fromDelta) {
+    return clock.commitsIn(result.changes(), fromDelta).map(HistoryEntry::at).toList();
+  }
+
+  /** A delete that a load follows at once is half of an overwrite, and does not count. */
+  private static boolean hasRegularDeletes(List<Instant> dataChanges, List<Instant> loads) {
+    NavigableSet<Instant> sorted = new TreeSet<>(loads);
+    return dataChanges.stream()
+            .filter(at -> sorted.subSet(at, at.plus(MAX_OVERWRITE_LENGTH)).isEmpty())
+            .count()
+        >= MIN_DELETES;
   }
 
   /** Prints the {@code rules} of a configuration file, one for all tables that are alike. */

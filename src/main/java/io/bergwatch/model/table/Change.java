@@ -1,5 +1,7 @@
 package io.bergwatch.model.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.secret.Secrets;
@@ -41,7 +43,25 @@ public sealed interface Change extends HistoryEntry {
       @Nullable Long positionDeletes,
       @Nullable Long totalRecords,
       @Nullable String engine)
-      implements Change {}
+      implements Change {
+
+    /**
+     * Whether it added rows. A delete that rewrites files adds fewer records than it removes, and
+     * is no load. An overwrite of the whole table is one, whatever its size.
+     */
+    public boolean isLoad() {
+      if (effect != Effect.DATA || "delete".equals(operation)) {
+        return false;
+      }
+      long removed =
+          requireNonNullElse(deletedRecords, 0L) + requireNonNullElse(positionDeletes, 0L);
+      if (addedRecords == null || addedRecords == 0) {
+        return removed == 0;
+      }
+      return addedRecords >= requireNonNullElse(deletedRecords, 0L)
+          || addedRecords.equals(totalRecords);
+    }
+  }
 
   /** A commit to the Delta log. */
   @JsonTypeName("delta_commit")
@@ -53,7 +73,16 @@ public sealed interface Change extends HistoryEntry {
       Effect effect,
       boolean changesSchema,
       @Nullable String engine)
-      implements Change {}
+      implements Change {
+
+    public boolean isLoad() {
+      return isLoad(effect, operation);
+    }
+
+    public static boolean isLoad(Effect effect, @Nullable String operation) {
+      return effect == Effect.DATA && !"DELETE".equals(operation) && !"TRUNCATE".equals(operation);
+    }
+  }
 
   /** One field changed between two schemas. The rules derive these; readers send none. */
   @JsonTypeName("field_change")

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param convertedVersion the newest version that Iceberg readers see; null when none was converted
  * @param convertedAt the converter's own timestamp, which is reported and never computed with
+ * @param lastConversion when Iceberg readers got that version. Later Iceberg commits are no
+ *     conversions.
  * @param log null exactly when {@code problem} says why the log could not be read
  * @param lastRead while there is a problem, the last facts that had a log, to resume from
  */
@@ -15,6 +17,7 @@ public record DeltaFacts(
     String logLocation,
     @Nullable Long convertedVersion,
     @Nullable Instant convertedAt,
+    @Nullable Instant lastConversion,
     @Nullable Log log,
     @Nullable Problem problem,
     @Nullable DeltaFacts lastRead) {

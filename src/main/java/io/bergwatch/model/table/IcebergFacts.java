@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param updatedAt the file's {@code last-updated-ms}
  * @param location the table's root, as the metadata gives it
  * @param currentSnapshotId the head of the watched branch
+ * @param sequenceNumber of that snapshot; null in format version 1
  * @param schemaDigest tells whether a later schema differs from the last one reported
  */
 @RecordBuilder
@@ -21,6 +22,7 @@ public record IcebergFacts(
     @Nullable String location,
     int formatVersion,
     @Nullable String currentSnapshotId,
+    @Nullable Long sequenceNumber,
     String schemaDigest,
     String partitionSpec,
     String sortOrder,

@@ -27,4 +27,8 @@ public record LastChange(Bound bound, Instant at) {
   public @Nullable Instant time() {
     return bound == Bound.NONE ? null : at;
   }
+
+  public LastChange asUpperBound() {
+    return bound == Bound.EXACT ? new LastChange(Bound.AT_MOST, at) : this;
+  }
 }

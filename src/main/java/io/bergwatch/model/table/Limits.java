@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Size limits. A table that exceeds one is unreadable, and other tables are not affected. */
 public final class Limits {
-  /** Of one metadata or log file, after gzip is undone. */
+  /** Of one metadata or log file, uncompressed. */
   public static final long FILE_BYTES = 1L << 30;
 
   public static final int SNAPSHOTS = 250_000;

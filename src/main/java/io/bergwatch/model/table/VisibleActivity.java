@@ -1,8 +1,8 @@
 package io.bergwatch.model.table;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -10,38 +10,40 @@ import java.util.Optional;
 public final class VisibleActivity {
   /** Empty when neither side of the table could be read. */
   public static Optional<Activity> of(TableFacts facts, ReadScope scope) {
-    DeltaFacts.Log log = facts.deltaLog();
+    DeltaFacts delta = facts.delta();
     if (facts.iceberg() == null) {
-      return Optional.ofNullable(log).map(DeltaFacts.Log::activity);
-    }
-    if (log != null && log.convertedActivity() != null) {
-      return Optional.of(log.convertedActivity());
+      return Optional.ofNullable(facts.deltaLog()).map(DeltaFacts.Log::activity);
     }
     Activity iceberg = facts.iceberg().activity();
-    DeltaFacts unread = log == null ? facts.delta() : null;
-    DeltaFacts lastRead = unread == null ? null : unread.lastRead();
-    if (lastRead != null
-        && Objects.equals(lastRead.convertedVersion(), requireNonNull(unread).convertedVersion())) {
-      return Optional.of(
-          requireNonNullElse(requireNonNull(lastRead.log()).convertedActivity(), iceberg));
+    return Optional.of(
+        delta != null && followsDelta(facts, scope) ? converted(delta, iceberg) : iceberg);
+  }
+
+  /** Whether the table's rows come from Delta, so that its Iceberg commits only repeat Delta's. */
+  public static boolean followsDelta(TableFacts facts, ReadScope scope) {
+    return facts.delta() != null
+        && (facts.iceberg() == null || (scope.watchesDelta() && !hasLeftDelta(facts)));
+  }
+
+  /** Whether rows were written as Iceberg after the last conversion. */
+  public static boolean hasLeftDelta(TableFacts facts) {
+    Instant lastConversion = facts.delta() == null ? null : facts.delta().lastConversion();
+    Instant lastData =
+        facts.iceberg() == null ? null : facts.iceberg().activity().lastData().time();
+    return lastConversion != null && lastData != null && lastData.isAfter(lastConversion);
+  }
+
+  private static Activity converted(DeltaFacts delta, Activity iceberg) {
+    if (delta.log() != null) {
+      return requireNonNullElse(delta.log().convertedActivity(), iceberg);
+    }
+    DeltaFacts lastRead = delta.lastRead();
+    if (lastRead != null && Objects.equals(lastRead.convertedVersion(), delta.convertedVersion())) {
+      return converted(lastRead, iceberg);
     }
     // Without the log, a conversion can look like new data. That is so for converters that rewrite
     // the whole table each time, which keep no timestamp. And an outage of a log that was read
     // before must never make a table fresher.
-    boolean unverified =
-        unread != null
-            && scope.watchesDelta()
-            && (lastRead != null || unread.convertedAt() == null);
-    Activity bounded =
-        iceberg
-            .withLastData(atMost(iceberg.lastData()))
-            .withLastCommit(atMost(iceberg.lastCommit()));
-    return Optional.of(unverified ? bounded : iceberg);
-  }
-
-  private static LastChange atMost(LastChange change) {
-    return change.bound() == LastChange.Bound.EXACT
-        ? new LastChange(LastChange.Bound.AT_MOST, change.at())
-        : change;
+    return lastRead != null || delta.convertedAt() == null ? iceberg.asUpperBounds() : iceberg;
   }
 }

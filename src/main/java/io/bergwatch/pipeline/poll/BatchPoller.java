@@ -138,7 +138,9 @@ final class BatchPoller {
     }
     boolean serverFailed = result.problem() != null && result.problem().code().shared();
     long nextDue =
-        state.schedule().retryAfter(now.toEpochMilli(), serverFailed ? result.failures() : 0);
+        result.outcome() == PollResult.Outcome.OTHER_FORMAT
+            ? now.plus(TablePoller.OTHER_FORMAT_RECHECK).toEpochMilli()
+            : state.schedule().retryAfter(now.toEpochMilli(), serverFailed ? result.failures() : 0);
     Instant runningSince = context.uptime().runningSince(now);
     Event.Polled event =
         attempt.event(result, context.model().snoozes(), now, runningSince).orElse(null);

@@ -42,9 +42,15 @@ record PollAttempt(
             || (policyChanged()
                 && (!cursor.branch().equals(scope.branch())
                     || cursor.delta() != null
+                    || lacksLastLoad(cursor)
                     || scope.deltaLog() != null));
     return new TablePoller.Request(
         table, scope, cursor, reread ? null : requireNonNull(cursor).tag(), startedAt);
+  }
+
+  /** An earlier release did not record it, and the new rule may go by it. */
+  private static boolean lacksLastLoad(TableFacts cursor) {
+    return cursor.iceberg() != null && cursor.iceberg().activity().lastLoad() == null;
   }
 
   /** Empty if the status is still correct, so an unchanged table causes no write to Kafka. */
@@ -61,7 +67,7 @@ record PollAttempt(
   }
 
   private boolean needsEvent(PollResult result, Snoozes snoozes, Instant now) {
-    boolean missing = result.outcome() == PollResult.Outcome.MISSING;
+    boolean missing = result.isAbsent();
     if (status == null) {
       return !missing;
     }

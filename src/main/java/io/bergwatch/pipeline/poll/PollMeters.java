@@ -53,8 +53,9 @@ final class PollMeters implements AutoCloseable {
   }
 
   void count(PollResult result) {
-    boolean isChange = result.outcome() == Outcome.READ && result.observation() != null;
-    (isChange ? changed : requireNonNull(outcomes.get(result.outcome()))).increment();
+    Outcome outcome = result.isAbsent() ? Outcome.MISSING : result.outcome();
+    boolean isChange = outcome == Outcome.READ && result.observation() != null;
+    (isChange ? changed : requireNonNull(outcomes.get(outcome))).increment();
   }
 
   void overdue(Duration by) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last change by one of the two freshness clocks.
+ * The last change by one of the freshness clocks.
  *
  * @param claimed what the metadata says
  * @param countsFrom the same time, unless that lay in the future when it was first seen; then that

@@ -1,23 +1,37 @@
 package io.bergwatch.signal.freshness;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bergwatch.model.Key;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table's freshness as of one read.
  *
+ * @param load null when it is the same as {@code data}
  * @param verdict null when no rule applies
  * @param deadline a read that begins after this, and finds no change, proves the table stale
+ * @param onlyDeletes whether the table is fresh, and would be stale by its loads alone
  */
+@RecordBuilder
 public record Freshness(
-    ClockReading data, ClockReading commit, @Nullable Verdict verdict, @Nullable Instant deadline) {
+    ClockReading data,
+    @Nullable ClockReading load,
+    ClockReading commit,
+    @Nullable Verdict verdict,
+    @Nullable Instant deadline,
+    boolean onlyDeletes)
+    implements FreshnessBuilder.With {
 
   public static final Key<Freshness> KEY = new Key<>("freshness", Freshness.class);
 
@@ -35,12 +49,22 @@ public record Freshness(
       Rhythm rhythm,
       Instant startedAt,
       Instant finishedAt) {
-    ClockReading data =
-        ClockReading.of(activity.lastData(), previous == null ? null : previous.data, finishedAt);
-    ClockReading commit =
-        ClockReading.of(
-            activity.lastCommit(), previous == null ? null : previous.commit, finishedAt);
-    Freshness measured = new Freshness(data, commit, null, null);
+    Function<FreshnessClock, ClockReading> read =
+        clock ->
+            ClockReading.of(
+                clock.lastChangeIn(activity),
+                previous == null ? null : previous.reading(clock),
+                finishedAt);
+    ClockReading load =
+        activity.lastData().equals(activity.lastLoad()) ? null : read.apply(FreshnessClock.LOAD);
+    Freshness measured =
+        new Freshness(
+            read.apply(FreshnessClock.DATA),
+            load,
+            read.apply(FreshnessClock.COMMIT),
+            null,
+            null,
+            false);
     if (rule == null) {
       return measured;
     }
@@ -55,13 +79,14 @@ public record Freshness(
       verdict =
           reading.claimed().bound() == LastChange.Bound.AT_MOST ? Verdict.UNKNOWN : Verdict.FRESH;
     }
-    return new Freshness(data, commit, verdict, deadline);
+    return measured.withVerdict(verdict).withDeadline(deadline);
   }
 
   public ClockReading reading(FreshnessClock clock) {
     return switch (clock) {
       case DATA -> data;
       case COMMIT -> commit;
+      case LOAD -> requireNonNullElse(load, data);
     };
   }
 
@@ -76,8 +101,15 @@ public record Freshness(
     return verdict == Verdict.UNKNOWN && deadline == null;
   }
 
-  public Optional<Warning> skew() {
-    return data.skew().or(commit::skew);
+  public Stream<Warning> warnings() {
+    Optional<Warning> deletes =
+        Optional.ofNullable(onlyDeletes ? load : null).map(FreshnessMessages::onlyDeletes);
+    return Stream.of(data.skew().or(commit::skew), deletes).flatMap(Optional::stream);
+  }
+
+  /** The last load, if rows were only deleted after it. */
+  Optional<ClockReading> loadBeforeDeletes() {
+    return Optional.ofNullable(load).filter(last -> last.countsFrom().isBefore(data.countsFrom()));
   }
 
   static Optional<Instant> deadline(Expectation expectation, Rhythm rhythm, Instant lastChange) {

@@ -2,6 +2,7 @@ package io.bergwatch.signal.freshness;
 
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.Warning;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
 import io.bergwatch.support.text.Text;
 import java.time.Instant;
@@ -11,16 +12,18 @@ import org.jspecify.annotations.Nullable;
 public final class FreshnessMessages {
   /** {@code last data 2026-03-02 06:10 UTC; the 14 commits since were compaction}. */
   public static String lastChange(Activity activity, FreshnessClock clock) {
-    boolean data = clock == FreshnessClock.DATA;
-    LastChange last = data ? activity.lastData() : activity.lastCommit();
-    String what = data ? "data" : "commit";
+    LastChange last = clock.lastChangeIn(activity);
+    String what = Text.code(clock);
     String when =
         switch (last.bound()) {
           case EXACT -> "last " + what + " " + Text.time(last.at());
           case AT_MOST -> "last " + what + " " + Text.time(last.at()) + " or earlier";
           case NONE -> "no " + what + " since the table began, " + Text.time(last.at());
         };
-    return data ? when + commitsSince(activity) : when;
+    if (clock == FreshnessClock.LOAD && last.at().isBefore(activity.lastData().at())) {
+      return when + "; rows were only deleted since";
+    }
+    return clock == FreshnessClock.COMMIT ? when : when + commitsSince(activity);
   }
 
   /** {@code expected every 1 h}. */
@@ -45,7 +48,7 @@ public final class FreshnessMessages {
     ClockReading last = freshness.reading(missed.clock());
     return "no %s for %s%s, %s past its deadline"
         .formatted(
-            missed.clock() == FreshnessClock.DATA ? "new data" : "commit",
+            missed.clock() == FreshnessClock.COMMIT ? "commit" : "new data",
             last.claimed().bound() == LastChange.Bound.AT_MOST ? "at least " : "",
             Text.since(last.countsFrom(), now),
             Text.since(missed.deadline(), now));
@@ -53,13 +56,13 @@ public final class FreshnessMessages {
 
   /** The freshness of a table with no finding. The reason is why a signal cannot tell, if so. */
   public static String describe(Freshness freshness, @Nullable String reason, Instant now) {
-    String age = Text.since(freshness.data().countsFrom(), now);
+    String deleted =
+        "; rows were deleted " + Text.since(freshness.data().countsFrom(), now) + " ago";
     String lastData =
-        switch (freshness.data().claimed().bound()) {
-          case EXACT -> "new data arrived " + age + " ago";
-          case AT_MOST -> "new data arrived " + age + " ago or earlier";
-          case NONE -> "it has had no data in its " + age;
-        };
+        freshness
+            .loadBeforeDeletes()
+            .map(load -> lastArrival(load, now) + deleted)
+            .orElseGet(() -> lastArrival(freshness.data(), now));
     Instant deadline = freshness.deadline();
     if (reason != null) {
       return lastData + "; " + reason;
@@ -78,6 +81,21 @@ public final class FreshnessMessages {
     }
     return lastData
         + (deadline.isAfter(now) ? "; next due in " + Text.since(now, deadline) : "; next due now");
+  }
+
+  private static String lastArrival(ClockReading last, Instant now) {
+    String age = Text.since(last.countsFrom(), now);
+    return switch (last.claimed().bound()) {
+      case EXACT -> "new data arrived " + age + " ago";
+      case AT_MOST -> "new data arrived " + age + " ago or earlier";
+      case NONE -> "it has had no data in its " + age;
+    };
+  }
+
+  static Warning onlyDeletes(ClockReading load) {
+    String message =
+        "No rows were added since %s: only deletes keep the table fresh. If it should get new rows, set clock: load under freshness in its rule.";
+    return new Warning("only_deletes", message.formatted(Text.time(load.countsFrom())));
   }
 
   private static String commitsSince(Activity activity) {

@@ -10,7 +10,7 @@ import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
-import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.Observation;
@@ -23,7 +23,6 @@ import io.bergwatch.signal.freshness.rhythm.Arrivals;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -84,38 +83,31 @@ public final class FreshnessSignal implements Signal<Arrivals, Freshness> {
     return sameClock ? arrivals : Arrivals.NONE.with(loadTimes(at.commits(), at));
   }
 
-  /** A converter's Iceberg commits only repeat those of Delta, so they are left out. */
   private static List<Instant> loadTimes(List<? extends HistoryEntry> history, Evaluation at) {
-    boolean emptyCounts = FreshnessRule.clockOf(at.policy()) == FreshnessClock.COMMIT;
-    List<Instant> times = new ArrayList<>();
-    for (HistoryEntry entry : history) {
-      Change.Effect effect = null;
-      if (entry instanceof Change.DeltaCommit commit) {
-        effect = commit.effect();
-      } else if (entry instanceof Change.Commit commit && at.facts().deltaLog() == null) {
-        effect = commit.effect();
-      }
-      if (effect == Change.Effect.DATA || (effect == Change.Effect.EMPTY && emptyCounts)) {
-        times.add(at.timeOf(entry));
-      }
-    }
-    return times;
+    FreshnessClock clock = FreshnessRule.clockOf(at.policy());
+    return clock.commitsIn(history, at.sourceLog() != null).map(at::timeOf).toList();
   }
 
   @Override
   public @Nullable Freshness measure(
       @Nullable Arrivals arrivals, @Nullable Freshness previous, Evaluation at) {
-    return at.activity()
-        .map(
-            activity ->
-                Freshness.judge(
-                    activity,
-                    previous,
-                    at.policy().rule(FreshnessRule.KEY),
-                    rhythm(arrivals, at),
-                    at.deadlines().now(),
-                    at.seenAt()))
-        .orElse(null);
+    Activity activity = at.activity().orElse(null);
+    if (activity == null) {
+      return null;
+    }
+    FreshnessRule rule = at.policy().rule(FreshnessRule.KEY);
+    Rhythm rhythm = rhythm(arrivals, at);
+    Freshness freshness =
+        Freshness.judge(activity, previous, rule, rhythm, at.deadlines().now(), at.seenAt());
+    boolean onlyDeletes =
+        rule != null
+            && rule.clock() == FreshnessClock.DATA
+            && freshness.verdict() == Verdict.FRESH
+            && freshness.load() != null
+            && Freshness.deadline(rule.expectation(), rhythm, freshness.load().countsFrom())
+                .filter(at::passed)
+                .isPresent();
+    return freshness.withOnlyDeletes(onlyDeletes);
   }
 
   private static Rhythm rhythm(@Nullable Arrivals arrivals, Evaluation at) {

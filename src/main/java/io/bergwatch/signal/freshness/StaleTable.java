@@ -7,6 +7,7 @@ import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.VisibleActivity;
 import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Evaluation;
 import io.bergwatch.signal.freshness.rhythm.Rhythm;
@@ -19,7 +20,7 @@ record StaleTable(FreshnessRule rule, Rhythm rhythm, Evaluation at) {
     Instant deadline = requireNonNull(freshness.deadline());
     LastChange last = freshness.reading(rule.clock()).claimed();
     // The writer of a UniForm table commits to Delta, whether or not that gets converted.
-    DeltaFacts.Log delta = at.facts().deltaLog();
+    DeltaFacts.Log delta = VisibleActivity.hasLeftDelta(at.facts()) ? null : at.facts().deltaLog();
     Freshness written =
         delta == null || delta.activity().equals(activity)
             ? freshness
@@ -52,6 +53,9 @@ record StaleTable(FreshnessRule rule, Rhythm rhythm, Evaluation at) {
   }
 
   private String writerRemedy(Freshness written) {
+    if (rule.clock() == FreshnessClock.LOAD && inTime(written.data())) {
+      return "Rows are still being deleted, but none are added: look at the job that loads it.";
+    }
     return inTime(written.commit())
         ? "Its writer still commits, but no rows: look at what feeds the job."
         : "Its writer has stopped committing: look at the job that loads it.";

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.model.table.Column;
 import io.bergwatch.model.table.TableSchema;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Makes the schema of a table that was re-created comparable with its successor's. Field ids start
@@ -15,8 +17,18 @@ import java.util.Map;
 public final class Renumbering {
   /** The same schema with ids that no table uses. */
   public static TableSchema retire(TableSchema schema) {
+    return retireExcept(schema, Map.of());
+  }
+
+  /** The same, except that the columns with these paths get these ids. */
+  public static TableSchema retireExcept(TableSchema schema, Map<String, Integer> idsByPath) {
+    Map<Integer, String> paths = schema.paths();
     Map<Integer, Integer> ids = new HashMap<>();
-    schema.columns().forEach(column -> ids.put(column.id(), -1 - ids.size()));
+    Set<Integer> taken = new HashSet<>();
+    for (Column column : schema.columns()) {
+      Integer given = idsByPath.get(paths.get(column.id()));
+      ids.put(column.id(), given != null && taken.add(given) ? given : -1 - ids.size());
+    }
     return renumber(schema, ids);
   }
 

@@ -80,17 +80,17 @@ record Loads(
 
   /** The usual range omits less than a seventh at each end, so one quiet day a week stays in. */
   private Optional<UnusualLoad> judge(VolumeRule rule) {
-    Integer factor = rule.loadFactor();
-    if (factor == null || rows == null || earlier.size() < needed(rule)) {
+    if (rule.loadFactor() == null || rows == null || earlier.size() < needed(rule)) {
       return Optional.empty();
     }
+    double factor = rule.loadFactor().doubleValue();
     List<Long> sorted = earlier.stream().sorted().toList();
     int rare = sorted.size() / DAYS_A_WEEK - 1;
     long low = sorted.get(rare);
     long high = sorted.get(sorted.size() - 1 - rare);
     boolean usual =
         (double) rows * factor >= low
-            && rows <= (double) high * (factor + Math.min(idleBefore, factor));
+            && rows <= (double) high * (factor + Math.min((double) idleBefore, factor));
     return usual
         ? Optional.empty()
         : Optional.of(new UnusualLoad(start, end(rule), rows, low, high));

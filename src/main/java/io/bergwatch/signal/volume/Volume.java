@@ -1,5 +1,7 @@
 package io.bergwatch.signal.volume;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.signal.volume.VolumeSignal.UnusualLoad;
@@ -24,11 +26,29 @@ record Volume(@Nullable RowCount count, @Nullable Loads loads) {
     if (change instanceof Change.Recreation) {
       return resetTo(0, at, rule);
     }
-    if (change instanceof Change.Gap) {
-      // What was missed may have been a compaction, or most of a period's load.
-      return new Volume(countIfLost(), loads).interrupted(at, rule);
+    return change instanceof Change.Gap ? interrupted(at, rule) : this;
+  }
+
+  /**
+   * Before commits that were missed. The next total shows a loss only if the last one was the
+   * number of live rows: otherwise a compaction may have lowered it.
+   */
+  Volume beforeGap(boolean hadDeleteFiles) {
+    boolean exact = count != null && count.hidden() == 0 && !hadDeleteFiles;
+    return exact ? this : new Volume(countIfLost(), loads);
+  }
+
+  /** After missed history, with the total that the table must have had before that commit. */
+  Volume resumedBefore(Change.Commit commit, Instant at, VolumeRule rule) {
+    Long total = commit.totalRecords();
+    if (total == null || isUncounted(commit)) {
+      return this;
     }
-    return this;
+    long before =
+        total
+            - requireNonNullElse(commit.addedRecords(), 0L)
+            + requireNonNullElse(commit.deletedRecords(), 0L);
+    return resetTo(Math.max(0, before), at, rule);
   }
 
   /** After the table went to a state with that many rows by other means than a commit. */

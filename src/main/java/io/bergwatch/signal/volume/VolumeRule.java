@@ -1,6 +1,7 @@
 package io.bergwatch.signal.volume;
 
 import io.bergwatch.model.Key;
+import java.math.BigDecimal;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record VolumeRule(
     @Nullable Integer maxDropPercent,
-    @Nullable Integer loadFactor,
+    @Nullable BigDecimal loadFactor,
     Duration period,
     Duration settle) {
   static final Key<VolumeRule> KEY = new Key<>("volume", VolumeRule.class);

@@ -5,6 +5,7 @@ import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.yaml.YamlValue;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,8 @@ final class VolumeSettings extends RuleSettings<VolumeRule> {
   private static final Setting<Boolean> ENABLED = Setting.enabled("volume", false);
   private static final Setting<Optional<Percent>> MAX_DROP =
       new Setting<>("volume.max-drop", VolumeSettings::percent, new Percent(50)).orNone();
-  private static final Setting<Optional<Integer>> LOAD_FACTOR =
-      new Setting<>("volume.load-factor", value -> value.count(2), 3).orNone();
+  private static final Setting<Optional<BigDecimal>> LOAD_FACTOR =
+      new Setting<>("volume.load-factor", VolumeSettings::factor, BigDecimal.valueOf(3)).orNone();
   private static final Setting<Duration> PERIOD =
       new Setting<>("volume.period", VolumeSettings::period, Duration.ofDays(1));
   private static final Setting<Duration> SETTLE =
@@ -58,6 +59,17 @@ final class VolumeSettings extends RuleSettings<VolumeRule> {
           "max-drop: '" + text + "' is invalid: write a whole percentage from 0% to 99%, or none");
     }
     return new Percent(Integer.parseInt(text.replace("%", "").strip()));
+  }
+
+  private static BigDecimal factor(YamlValue value) {
+    String text = value.text();
+    if (!text.matches("\\d{1,9}(\\.\\d{1,3})?") || Double.parseDouble(text) <= 1) {
+      throw value.error(
+          "load-factor: '"
+              + text
+              + "' is invalid: write a number above 1, such as 3 or 2.5, or none");
+    }
+    return new BigDecimal(new BigDecimal(text).stripTrailingZeros().toPlainString());
   }
 
   /** Loads repeat by the day, so other periods would not compare with each other. */

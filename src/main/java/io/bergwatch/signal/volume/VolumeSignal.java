@@ -10,6 +10,7 @@ import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.HistoryEntry;
+import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.signal.Assessment;
@@ -110,19 +111,40 @@ public final class VolumeSignal implements Signal<Volume, Void> {
       VolumeRule rule,
       Evaluation at) {
     Volume volume = before;
+    boolean totalUnknown = false;
     for (HistoryEntry entry : history) {
-      if (entry instanceof Change change) {
-        Instant time = at.timeOf(change);
-        volume = (backfill ? volume.withoutOldLoss(time) : volume).after(change, time, rule);
-        Long restored = change instanceof Change.Rollback back ? rowsAfter(back, at) : null;
+      Instant time = at.timeOf(entry);
+      volume = backfill ? volume.withoutOldLoss(time) : volume;
+      if (entry instanceof Change.Gap) {
+        volume = volume.beforeGap(mayHaveHadDeleteFiles(at));
+        totalUnknown = true;
+      } else if (entry instanceof Change.Rollback rollback) {
+        Long restored = rowsAfter(rollback, at);
         volume = restored == null ? volume : volume.resetTo(restored, time, rule);
+        totalUnknown = restored == null;
+      } else if (entry instanceof Change.Commit commit && totalUnknown) {
+        volume = volume.resumedBefore(commit, time, rule);
+        totalUnknown = false;
       }
+      volume = entry instanceof Change change ? volume.after(change, time, rule) : volume;
+    }
+    IcebergFacts now = at.facts().iceberg();
+    if (totalUnknown && now != null && now.footprint().records() != null) {
+      volume = volume.resetTo(now.footprint().records(), at.seenAt(), rule);
     }
     return backfill ? volume.withoutOldLoss(at.seenAt()) : volume;
   }
 
-  /** Null when the commit that it went back to is not kept; the next commit then tells. */
+  private static boolean mayHaveHadDeleteFiles(Evaluation at) {
+    IcebergFacts previous = at.previous().iceberg();
+    return previous == null || requireNonNullElse(previous.footprint().deleteFiles(), 0L) > 0;
+  }
+
+  /** Null when the commit that it went back to is not kept. */
   private static @Nullable Long rowsAfter(Change.Rollback rollback, Evaluation at) {
+    if (rollback.toSnapshotId() == null) {
+      return 0L;
+    }
     for (Change change : at.commits()) {
       if (change instanceof Change.Commit commit
           && commit.snapshotId().equals(rollback.toSnapshotId())) {

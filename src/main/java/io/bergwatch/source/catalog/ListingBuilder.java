@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  * namespaces that they exclude, and continues after a part fails.
  */
 public final class ListingBuilder {
+  private static final Set<Reason> STALLS =
+      Set.of(Reason.THROTTLED, Reason.TIMEOUT, Reason.UNREACHABLE);
+  private static final int MAX_STALLS = 3;
+
   private final CatalogSettings settings;
   private final Set<TableName> tables = new LinkedHashSet<>();
   private @Nullable ReadException failure;
+  private int stallsInARow;
 
   public ListingBuilder(CatalogSettings settings) {
     this.settings = settings;
@@ -55,16 +60,24 @@ public final class ListingBuilder {
     return settings.mayCoverBelow(parts, parts.size() + remainingParts);
   }
 
-  /** Lists one part, unless a catalog-wide failure, such as throttling, has ended the listing. */
+  /**
+   * Lists one part. Its failure hides no other part, unless several in a row show that the catalog
+   * itself is throttling or does not answer.
+   */
   public void tryList(Runnable list) {
-    if (failure != null && isCatalogWide(failure)) {
+    if (stallsInARow >= MAX_STALLS) {
       return;
     }
+    int before = stallsInARow;
     try {
       list.run();
+      // A part that has parts of its own returns normally even if those stalled.
+      stallsInARow = stallsInARow == before ? 0 : stallsInARow;
     } catch (ReadException e) {
+      Reason reason = e.problem().code();
+      stallsInARow = STALLS.contains(reason) ? stallsInARow + 1 : 0;
       // A namespace may be dropped while the listing runs.
-      if (e.problem().code() != Reason.NOT_FOUND && (failure == null || isCatalogWide(e))) {
+      if (reason != Reason.NOT_FOUND && (failure == null || STALLS.contains(reason))) {
         failure = e;
       }
     }
@@ -80,12 +93,6 @@ public final class ListingBuilder {
   /** {@link #each}, for a catalog whose namespaces do not nest. */
   public void eachNamespace(Collection<String> namespaces, Consumer<String> list) {
     each(namespaces.stream().filter(name -> mayHaveTablesIn(List.of(name))).toList(), list);
-  }
-
-  /** Server errors are excluded: one broken table or namespace can cause them every time. */
-  static boolean isCatalogWide(ReadException failure) {
-    Reason reason = failure.problem().code();
-    return reason.shared() && reason != Reason.SERVER_ERROR;
   }
 
   /** Throws the failure if no table was found. */

@@ -1,6 +1,7 @@
 package io.bergwatch.source.catalog;
 
 import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.history.Pointer;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Lookup {
   Lookup UNCHANGED = new Unchanged();
   Lookup MISSING = new Missing();
+  Lookup OTHER_FORMAT = new OtherFormat();
 
   /** {@link #UNCHANGED} if the pointer has the known tag, and {@link Found} otherwise. */
   public static Lookup of(Pointer pointer, @Nullable String knownTag) {
@@ -30,7 +32,8 @@ public sealed interface Lookup {
       try {
         answers.put(table, lookup.apply(table));
       } catch (ReadException e) {
-        if (ListingBuilder.isCatalogWide(e)) {
+        // One broken table can cause a server error every time.
+        if (e.problem().code().shared() && e.problem().code() != Reason.SERVER_ERROR) {
           throw e;
         }
         answers.put(table, new Failed(e));
@@ -45,6 +48,11 @@ public sealed interface Lookup {
 
   /** Loading the table showed that it does not exist. Absence from a listing is not enough. */
   record Missing() implements Lookup {}
+
+  /**
+   * The name belongs to a view, or to a table that is not Iceberg. Some catalogs list those too.
+   */
+  record OtherFormat() implements Lookup {}
 
   record Failed(ReadException cause) implements Lookup {}
 }

@@ -8,6 +8,7 @@ import io.bergwatch.model.table.Change.Effect;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
+import io.bergwatch.source.storage.Timestamps;
 import io.bergwatch.support.text.Digest;
 import io.bergwatch.support.text.Text;
 import java.io.IOException;
@@ -49,10 +50,10 @@ final class ActionParser {
 
   LogCommit commit(long version, Supplier<Instant> modifiedAt) {
     DeltaMetadata metadata = metadata(version).orElse(null);
-    long millis = inCommitTimestamp >= 0 ? inCommitTimestamp : timestamp;
+    Instant at = Timestamps.of(inCommitTimestamp >= 0 ? inCommitTimestamp : timestamp);
     return new LogCommit(
         version,
-        millis >= 0 ? JsonFiles.time(millis) : modifiedAt.get(),
+        Timestamps.isPlausible(at) ? at : modifiedAt.get(),
         operation,
         effect(),
         engine,

@@ -8,6 +8,7 @@ import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.ReadException;
+import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableSchema;
 import io.bergwatch.model.table.Warning;
@@ -18,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -66,13 +68,15 @@ public final class DeltaHistory {
   private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
   private final List<HistoryEntry> history = new ArrayList<>();
 
-  public DeltaHistory(Storage storage, String location, int recentCommits, boolean unbounded) {
+  /** The staged commits are the files that a catalog names for its unpublished versions. */
+  public DeltaHistory(
+      Storage storage, String location, ReadScope scope, Map<Long, String> stagedCommits) {
     this.location = location;
-    this.folder = new LogFolder(storage, location);
+    this.folder = new LogFolder(storage, location, stagedCommits);
     this.search = new LogSearch(folder);
+    this.unbounded = scope.fullHistory();
     this.recentCommits =
-        Math.min(recentCommits, unbounded ? LogSearch.MAX_COMMITS_SEARCHED : MAX_COMMITS);
-    this.unbounded = unbounded;
+        Math.min(scope.recentCommits(), unbounded ? LogSearch.MAX_COMMITS_SEARCHED : MAX_COMMITS);
   }
 
   /** The cursor is the last facts that had a readable log. */
@@ -122,7 +126,7 @@ public final class DeltaHistory {
           Reason.NOT_FOUND,
           "There is no Delta log at "
               + location
-              + ". If it is elsewhere, set uniform.delta-log in a rule.");
+              + ". If it is elsewhere, set uniform.delta-log in a rule. If the table has left Delta, set uniform: off.");
     }
     // A head that only the catalog reported stays the head until storage catches up.
     return effectiveHead(

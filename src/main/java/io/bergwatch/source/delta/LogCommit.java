@@ -18,7 +18,11 @@ record LogCommit(
     @Nullable DeltaMetadata metadata) {
 
   /** As in Iceberg, {@code ALTER TABLE} does not show that a pipeline is running. */
-  boolean countsAsCommit() {
-    return effect == Change.Effect.DATA || (effect == Change.Effect.EMPTY && metadata == null);
+  boolean onlyAltersTable() {
+    return effect == Change.Effect.EMPTY && metadata != null;
+  }
+
+  boolean isLoad() {
+    return Change.DeltaCommit.isLoad(effect, operation);
   }
 }

@@ -1,7 +1,5 @@
 package io.bergwatch.source.delta;
 
-import static java.util.Comparator.comparing;
-
 import com.fasterxml.jackson.core.JsonParser;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
@@ -10,7 +8,9 @@ import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -18,7 +18,6 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,12 +34,14 @@ final class LogFolder {
   private final String location;
   private final NavigableMap<Long, Instant> commitFileTimes = new TreeMap<>();
   private final NavigableSet<Long> checksums = new TreeSet<>();
-  private final Map<Long, Storage.Entry> staged = new HashMap<>();
+  private final Map<Long, String> staged = new HashMap<>();
+  private final Map<Long, String> namedByCatalog;
   private final Map<Long, Optional<LogCommit>> commits = new HashMap<>();
   private final Map<Long, Optional<DeltaMetadata>> checksumMetadata = new HashMap<>();
   private long listedFrom = Long.MAX_VALUE;
 
-  LogFolder(Storage storage, String location) {
+  LogFolder(Storage storage, String location, Map<Long, String> namedByCatalog) {
+    this.namedByCatalog = namedByCatalog;
     this.storage = storage;
     this.location = location;
   }
@@ -83,19 +84,29 @@ final class LogFolder {
     return Optional.of(Math.max(0, version[0]));
   }
 
-  /** A catalog that manages commits stages them here before they are copied into the log. */
+  /**
+   * A catalog that manages commits stages them here before they are copied into the log. Abandoned
+   * attempts stay too, so of several files for one version only the catalog can name the right one.
+   */
   void listStagedAfter(long version) {
+    Map<Long, List<String>> attempts = new HashMap<>();
     for (Storage.Entry entry :
         storage.listAfter(Locations.child(location, STAGED_FOLDER), baseName(version + 1))) {
       Matcher name = STAGED.matcher(entry.name());
       if (name.matches()) {
-        // A writer that loses a version retries with a later one, so the oldest file won.
-        staged.merge(
-            Long.parseLong(name.group(1)),
-            entry,
-            BinaryOperator.minBy(comparing(Storage.Entry::modifiedAt)));
+        attempts
+            .computeIfAbsent(Long.parseLong(name.group(1)), any -> new ArrayList<>())
+            .add(entry.name());
       }
     }
+    attempts.forEach(
+        (number, files) -> {
+          String accepted =
+              namedByCatalog.getOrDefault(number, files.size() == 1 ? files.get(0) : "");
+          if (files.contains(accepted)) {
+            staged.put(number, accepted);
+          }
+        });
   }
 
   /** The greatest version that was listed, or -1. */
@@ -116,14 +127,12 @@ final class LogFolder {
   }
 
   private Optional<LogCommit> readCommit(long version) {
-    Storage.Entry unpublished = commitFileTimes.containsKey(version) ? null : staged.get(version);
+    String unpublished = commitFileTimes.containsKey(version) ? null : staged.get(version);
     if (unpublished == null && version >= listedFrom && !commitFileTimes.containsKey(version)) {
       return Optional.empty();
     }
     String name =
-        unpublished == null
-            ? baseName(version) + ".json"
-            : STAGED_FOLDER + "/" + unpublished.name();
+        unpublished == null ? baseName(version) + ".json" : STAGED_FOLDER + "/" + unpublished;
     String file = Locations.child(location, name);
     ActionParser parser = new ActionParser(storage, location, name);
     Supplier<Optional<LogCommit>> read =

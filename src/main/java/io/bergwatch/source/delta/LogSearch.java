@@ -1,13 +1,11 @@
 package io.bergwatch.source.delta;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change.Effect;
 import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.LastChange.Bound;
+import io.bergwatch.model.table.RecentActivity;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -60,14 +58,12 @@ final class LogSearch {
    * @param existedBy an upper bound on its commit time, used if it cannot be read
    */
   Activity activityAt(long version, Instant existedBy) {
-    LastChange lastCommit = null;
-    int maintenance = 0;
-    int empty = 0;
+    RecentActivity recent = new RecentActivity();
     String engine = null;
     Instant oldest = existedBy;
     Activity before = null;
     long next = version;
-    for (; next >= 0 && version - next < MAX_COMMITS_SEARCHED; next--) {
+    for (; next >= 0 && version - next < MAX_COMMITS_SEARCHED && !recent.isComplete(); next--) {
       before = knownActivity.get(next);
       LogCommit commit = before == null ? folder.commit(next).orElse(null) : null;
       if (commit == null) {
@@ -75,24 +71,14 @@ final class LogSearch {
       }
       oldest = commit.at();
       engine = next == version ? commit.engine() : engine;
-      LastChange change = new LastChange(Bound.EXACT, commit.at());
-      lastCommit = lastCommit == null && commit.countsAsCommit() ? change : lastCommit;
-      if (commit.effect() == Effect.DATA) {
-        return new Activity(change, requireNonNull(lastCommit), maintenance, empty, engine);
+      if (!commit.onlyAltersTable()) {
+        recent.add(new LastChange(Bound.EXACT, commit.at()), commit.effect(), commit.isLoad());
       }
-      maintenance += commit.effect() == Effect.MAINTENANCE ? 1 : 0;
-      empty += commit.countsAsCommit() ? 1 : 0;
     }
     if (before == null) {
-      LastChange bound = new LastChange(next < 0 ? Bound.NONE : Bound.AT_MOST, oldest);
-      before = new Activity(bound, bound, 0, 0, null);
+      before = Activity.of(new LastChange(next < 0 ? Bound.NONE : Bound.AT_MOST, oldest));
     }
-    return new Activity(
-        before.lastData(),
-        requireNonNullElse(lastCommit, before.lastCommit()),
-        maintenance + before.maintenanceSince(),
-        empty + before.emptySince(),
-        next == version ? before.engine() : engine);
+    return recent.after(before, next == version ? before.engine() : engine);
   }
 
   /** From the newest checksum file or {@code metaData} action. Parquet checkpoints are not read. */

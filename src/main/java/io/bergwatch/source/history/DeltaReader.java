@@ -1,8 +1,10 @@
 package io.bergwatch.source.history;
 
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.DeltaFacts;
 import io.bergwatch.model.table.HistoryEntry;
@@ -20,7 +22,10 @@ import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a table's Delta log, if it has one, and reads how much of it was converted. */
@@ -75,7 +80,10 @@ final class DeltaReader {
       return Result.of(null);
     }
     DeltaFacts lastRead = known == null || known.log() != null ? known : known.lastRead();
-    history = new DeltaHistory(storage, source.log(), scope.recentCommits(), scope.fullHistory());
+    Pointer.DeltaHint hint = pointer == null ? null : pointer.delta();
+    history =
+        new DeltaHistory(
+            storage, source.log(), scope, hint == null ? Map.of() : hint.stagedCommits());
     DeltaHistory.Result delta;
     try {
       delta = history.read(source.reported(), lastRead);
@@ -85,6 +93,7 @@ final class DeltaReader {
               source.log(),
               source.reported().converted(),
               source.convertedAt(),
+              lastConversion(source.reported().converted(), source.convertedAt()),
               null,
               e.problem(),
               lastRead));
@@ -99,12 +108,37 @@ final class DeltaReader {
                 delta.log().tableId())
             : null;
     Instant convertedAt = delta.converted() == null ? null : source.convertedAt();
+    Instant lastConversion =
+        lastConversion(delta.converted(), committedAt(delta.log(), convertedAt));
     return new Result(
-        new DeltaFacts(source.log(), delta.converted(), convertedAt, delta.log(), null, null),
+        new DeltaFacts(
+            source.log(), delta.converted(), convertedAt, lastConversion, delta.log(), null, null),
         recreation,
         delta.history(),
         delta.warnings(),
         delta.complete());
+  }
+
+  /** The time of the converted commit, by the converter or by the log, whichever is later. */
+  private static @Nullable Instant committedAt(DeltaFacts.Log log, @Nullable Instant convertedAt) {
+    Activity converted = log.convertedActivity();
+    return Stream.of(convertedAt, converted == null ? null : converted.lastCommit().at())
+        .filter(Objects::nonNull)
+        .max(naturalOrder())
+        .orElse(null);
+  }
+
+  /** It is remembered for as long as the version stands, because its snapshot may expire. */
+  private @Nullable Instant lastConversion(@Nullable Long version, @Nullable Instant committedAt) {
+    Instant remembered =
+        known != null && Objects.equals(known.convertedVersion(), version)
+            ? known.lastConversion()
+            : null;
+    MetadataFile file = pointer == null ? null : iceberg.file();
+    if (file == null || (remembered != null && iceberg.isKnownTable(file))) {
+      return remembered;
+    }
+    return version == null || committedAt == null ? null : file.endOfConversionAfter(committedAt);
   }
 
   private @Nullable Source source() {
@@ -128,7 +162,8 @@ final class DeltaReader {
         pointer != null
             ? pointer.delta()
             : known != null
-                ? new Pointer.DeltaHint(known.convertedVersion(), known.convertedAt(), null)
+                ? new Pointer.DeltaHint(
+                    known.convertedVersion(), known.convertedAt(), null, Map.of())
                 : null;
     if (conversion == null && hint == null && scope.deltaLog() == null) {
       return null;

@@ -82,6 +82,13 @@ final class IcebergReader {
         result.complete());
   }
 
+  boolean isKnownTable(MetadataFile current) {
+    return known != null
+        && (known.tableUuid() == null
+            || current.tableUuid() == null
+            || known.tableUuid().equals(current.tableUuid()));
+  }
+
   private IcebergHistory.Result historyOf(
       MetadataFile current, boolean deltaTable, List<HistoryEntry> recreation) {
     IcebergHistory history = new IcebergHistory(current, storage, scope);
@@ -91,11 +98,9 @@ final class IcebergReader {
     if (known == null) {
       return history.fromBeginning();
     }
-    if (known.tableUuid() == null
-        || current.tableUuid() == null
-        || known.tableUuid().equals(current.tableUuid())) {
+    if (isKnownTable(current)) {
       return cursor.branch().equals(scope.branch())
-          ? history.since(known, cursor.warnings())
+          ? history.since(withoutDoubtfulTimes(known), cursor.warnings())
           : history.onOtherBranch(known);
     }
     IcebergHistory.Result result = history.fromBeginning();
@@ -106,6 +111,13 @@ final class IcebergReader {
               result.history().get(0).at(), known.tableUuid(), current.tableUuid()));
     }
     return result;
+  }
+
+  /** The bounds from competing files are replaced, since this read may know which file won. */
+  private IcebergFacts withoutDoubtfulTimes(IcebergFacts facts) {
+    boolean doubtful =
+        knownWarnings().stream().anyMatch(warning -> warning.code().equals(Pointer.AMBIGUOUS));
+    return doubtful ? facts.withActivity(facts.activity().withLastLoad(null)) : facts;
   }
 
   private List<Warning> knownWarnings() {
@@ -124,11 +136,9 @@ final class IcebergReader {
   private IcebergFacts withCandidateBounds(IcebergFacts facts, List<MetadataFile> candidates) {
     Activity activity = facts.activity();
     for (MetadataFile candidate : candidates) {
-      Activity other = new IcebergHistory(candidate, storage, scope).activity();
       activity =
-          activity
-              .withLastData(upperBound(activity.lastData(), other.lastData()))
-              .withLastCommit(upperBound(activity.lastCommit(), other.lastCommit()));
+          activity.combine(
+              new IcebergHistory(candidate, storage, scope).activity(), IcebergReader::upperBound);
     }
     return facts.withActivity(activity);
   }

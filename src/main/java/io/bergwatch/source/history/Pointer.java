@@ -5,6 +5,7 @@ import io.bergwatch.source.iceberg.MetadataFile;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +29,21 @@ public record Pointer(
     List<Warning> warnings)
     implements PointerBuilder.With {
 
-  /** Marks a Delta table. Versions from the catalog override those found in storage. */
+  /** The code of the warning that comes with candidates. */
+  public static final String AMBIGUOUS = "ambiguous_metadata";
+
+  /**
+   * Marks a Delta table. Versions from the catalog override those found in storage.
+   *
+   * @param stagedCommits the file of each commit that the catalog has accepted and not yet
+   *     published
+   */
   public record DeltaHint(
-      @Nullable Long convertedVersion, @Nullable Instant convertedAt, @Nullable Long head) {
-    public static final DeltaHint EMPTY = new DeltaHint(null, null, null);
+      @Nullable Long convertedVersion,
+      @Nullable Instant convertedAt,
+      @Nullable Long head,
+      Map<Long, String> stagedCommits) {
+    public static final DeltaHint EMPTY = new DeltaHint(null, null, null, Map.of());
   }
 
   /** A pointer to a metadata file, with the location as the tag. */

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.HistoryMerge;
 import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableSchema;
+import io.bergwatch.model.table.VisibleActivity;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.source.storage.Storage;
 import java.util.ArrayList;
@@ -55,6 +58,7 @@ public final class TableReader {
             fromDelta.facts(),
             List.copyOf(warnings));
 
+    facts = withoutRemovedLog(facts);
     List<HistoryEntry> history = new ArrayList<>();
     Stream.ofNullable(fromDelta.recreation()).forEach(history::add);
     history.addAll(HistoryMerge.merge(fromDelta.history(), fromIceberg.history()));
@@ -64,5 +68,14 @@ public final class TableReader {
     TableSchema deltaSchema =
         complete && facts.iceberg() != null ? delta.pendingSchema(fromDelta).orElse(null) : null;
     return Optional.of(new Observation(facts, history, deltaSchema, complete));
+  }
+
+  /** A table that is now written as Iceberg keeps the converter's properties, but needs no log. */
+  private static TableFacts withoutRemovedLog(TableFacts facts) {
+    Problem problem = facts.delta() == null ? null : facts.delta().problem();
+    boolean removed = problem != null && problem.code() == Reason.NOT_FOUND;
+    return removed && VisibleActivity.hasLeftDelta(facts)
+        ? new TableFacts(facts.tag(), facts.branch(), facts.iceberg(), null, facts.warnings())
+        : facts;
   }
 }

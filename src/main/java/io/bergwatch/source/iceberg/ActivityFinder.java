@@ -1,27 +1,28 @@
 package io.bergwatch.source.iceberg;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.Activity;
-import io.bergwatch.model.table.Change.Effect;
+import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.LastChange.Bound;
+import io.bergwatch.model.table.RecentActivity;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.source.storage.Timestamps;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a branch back from its head to find the last commit and the last data change. */
+/** Walks a branch back from its head to find the last commit, data change and load. */
 final class ActivityFinder {
+  private static final String INVALID_TIME = "invalid_time";
+
   private final MetadataFile file;
   private final String branch;
   private final SnapshotClassifier classifier;
-  private @Nullable LastChange lastData;
-  private @Nullable LastChange lastCommit;
-  private int maintenanceSince;
-  private int emptySince;
+  private final RecentActivity recent = new RecentActivity();
   private @Nullable Warning warning;
 
   ActivityFinder(MetadataFile file, String branch, SnapshotClassifier classifier) {
@@ -30,19 +31,25 @@ final class ActivityFinder {
     this.classifier = classifier;
   }
 
+  /** Whether the warning is one of this class's, which stand until the next data change. */
+  static boolean raises(Warning warning) {
+    return warning.code().equals(SnapshotClassifier.UNVERIFIED)
+        || warning.code().equals(INVALID_TIME);
+  }
+
   /**
    * The activity at that head. Times from an earlier read survive snapshot expiry.
    *
-   * @param known the earlier read, of the same table and branch
+   * @param known the earlier read, of the same table and branch. If it has no last load, the
+   *     snapshots that it covers are walked again.
    */
   Activity at(long head, @Nullable IcebergFacts known) {
     long knownHead = BranchWalk.headOf(known);
-    Activity before = known == null ? null : known.activity();
-    boolean knownIsExact = before != null && before.lastData().bound() != Bound.AT_MOST;
-    Snapshot oldest = null;
+    boolean stopsAtKnownHead = known != null && known.activity().lastLoad() != null;
     boolean reachedKnownHead = head == knownHead;
+    Snapshot oldest = null;
     for (Snapshot snapshot : file.snapshots().ancestry(head)) {
-      if (lastData != null || (reachedKnownHead && knownIsExact)) {
+      if (recent.isComplete() || (reachedKnownHead && stopsAtKnownHead)) {
         break;
       }
       count(snapshot);
@@ -50,54 +57,70 @@ final class ActivityFinder {
       reachedKnownHead |=
           snapshot.parentId() == knownHead && (knownHead != Snapshot.NONE || !snapshot.hadParent());
     }
+    Activity earlier =
+        reachedKnownHead && stopsAtKnownHead
+            ? requireNonNull(known).activity()
+            : before(oldest, known, reachedKnownHead);
     Snapshot newest = file.snapshots().find(head);
-    String engine = newest == null ? null : newest.engine();
-    if (lastData == null && reachedKnownHead && knownIsExact) {
-      return addedTo(requireNonNull(before), engine);
-    }
-    LastChange data =
-        lastData != null ? lastData : withoutDataCommit(oldest, reachedKnownHead ? before : null);
-    return new Activity(
-        data, requireNonNullElse(lastCommit, data), maintenanceSince, emptySince, engine);
+    return recent.after(earlier, newest == null ? null : newest.engine());
   }
 
   private void count(Snapshot snapshot) {
-    Effect effect = classifier.of(snapshot);
-    LastChange change = new LastChange(Bound.EXACT, file.snapshots().visibleAt(snapshot, branch));
+    Change.Commit commit =
+        snapshot.toCommit(file.snapshots().visibleAt(snapshot, branch), classifier.of(snapshot));
     if (warning == null) {
       warning = classifier.warningFor(snapshot).orElse(null);
     }
-    if (lastCommit == null && effect != Effect.MAINTENANCE) {
-      lastCommit = change;
-    }
-    switch (effect) {
-      case DATA -> lastData = change;
-      case MAINTENANCE -> maintenanceSince++;
-      case EMPTY -> emptySince++;
-    }
+    recent.add(checked(Bound.EXACT, commit.at()), commit.effect(), commit.isLoad());
   }
 
-  private Activity addedTo(Activity before, @Nullable String engine) {
-    return new Activity(
-        before.lastData(),
-        requireNonNullElse(lastCommit, before.lastCommit()),
-        maintenanceSince + before.maintenanceSince(),
-        emptySince + before.emptySince(),
-        engine);
-  }
-
-  /** No data commit was found. An upper bound must not move forward as snapshots expire. */
-  private LastChange withoutDataCommit(@Nullable Snapshot oldest, @Nullable Activity before) {
+  /** What is known of the time before the oldest snapshot that was walked. */
+  private Activity before(@Nullable Snapshot oldest, @Nullable IcebergFacts known, boolean noGap) {
     if (oldest == null || !oldest.hadParent()) {
-      return new LastChange(Bound.NONE, file.oldestTime());
+      return Activity.of(
+          recent.isComplete()
+              ? new LastChange(Bound.NONE, file.oldestTime())
+              : checked(Bound.NONE, file.oldestTime()));
     }
-    Instant bound = file.snapshots().visibleAt(oldest, branch);
-    return new LastChange(
-        Bound.AT_MOST,
-        before != null && before.lastData().at().isBefore(bound) ? before.lastData().at() : bound);
+    Activity bounds =
+        Activity.of(checked(Bound.AT_MOST, file.snapshots().visibleAt(oldest, branch)));
+    if (known == null || (!noGap && rowsDiffer(known, oldest))) {
+      return bounds;
+    }
+    // A bound that moved with each gap would keep an idle table from ever being stale.
+    return bounds.combine(
+        known.activity(),
+        (bound, remembered) -> {
+          LastChange kept = noGap ? remembered : new LastChange(Bound.AT_MOST, remembered.at());
+          return kept.at().isBefore(bound.at()) ? kept : bound;
+        });
   }
 
-  /** Present if the walk had to guess whether a snapshot changed rows. */
+  /** Whether the totals show that rows changed in the commits missed before that snapshot. */
+  private static boolean rowsDiffer(IcebergFacts known, Snapshot next) {
+    if (known.currentSnapshotId() == null) {
+      return next.recordsBefore() != 0;
+    }
+    Long records = known.footprint().records();
+    Long deleteFiles = known.footprint().deleteFiles();
+    return (records != null
+            && next.recordsBefore() != Snapshot.NONE
+            && records != next.recordsBefore())
+        || (deleteFiles != null && next.totalDeleteFiles() > deleteFiles);
+  }
+
+  /** Of a change with an absurd time, it is known only that it has happened by now. */
+  private LastChange checked(Bound bound, Instant time) {
+    if (Timestamps.isPlausible(time)) {
+      return new LastChange(bound, time);
+    }
+    String message =
+        "A commit has a timestamp that is impossible in any unit, so it is known only that it was made before it was first seen. Check the writer's clock and version.";
+    warning = new Warning(INVALID_TIME, message);
+    return new LastChange(Bound.AT_MOST, Instant.now().truncatedTo(ChronoUnit.MILLIS));
+  }
+
+  /** Present if the walk had to guess whether, or when, a snapshot changed rows. */
   Optional<Warning> warning() {
     return Optional.ofNullable(warning);
   }

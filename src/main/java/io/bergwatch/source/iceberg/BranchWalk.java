@@ -23,6 +23,7 @@ final class BranchWalk {
   private long head = Snapshot.NONE;
   private Instant reportedUntil;
   private int commits;
+  private long nextSequenceNumber;
 
   /** The ancestors of {@code head}. Computed only when the branch moves to a non-descendant. */
   private @Nullable Set<Long> headAncestors;
@@ -59,6 +60,7 @@ final class BranchWalk {
   boolean since(IcebergFacts cursor, int maxEntries) {
     head = headOf(cursor);
     reportedUntil = cursor.updatedAt();
+    nextSequenceNumber = cursor.sequenceNumber() == null ? 0 : cursor.sequenceNumber() + 1;
     for (Snapshots.LogEntry entry : logEntriesSince(cursor)) {
       if (snapshots.find(entry.snapshotId()) != null
           && !moveTo(entry.snapshotId(), Instant.ofEpochMilli(entry.millis()), maxEntries)) {
@@ -142,7 +144,7 @@ final class BranchWalk {
       added.addFirst(snapshot);
     }
     Snapshot first = added.peekFirst();
-    if (fork == Snapshot.NONE && first != null && (first.hadParent() || headExpired())) {
+    if (fork == Snapshot.NONE && first != null && followsMissedCommits(first)) {
       entries.add(
           new Change.Gap(
               snapshots.visibleAt(first, branch),
@@ -163,6 +165,11 @@ final class BranchWalk {
     }
     head = fork;
     return added;
+  }
+
+  private boolean followsMissedCommits(Snapshot snapshot) {
+    boolean next = nextSequenceNumber > 0 && snapshot.sequenceNumber() == nextSequenceNumber;
+    return snapshot.hadParent() || (headExpired() && !next);
   }
 
   /** If the head has expired, only timestamps show which snapshots were already reported. */
@@ -188,17 +195,7 @@ final class BranchWalk {
   }
 
   private Change.Commit commit(Snapshot snapshot, Instant at) {
-    return new Change.Commit(
-        at,
-        Long.toString(snapshot.id()),
-        snapshot.parentId() == Snapshot.NONE ? null : Long.toString(snapshot.parentId()),
-        snapshot.operation(),
-        classifier.of(snapshot),
-        Snapshot.orNull(snapshot.addedRecords()),
-        Snapshot.orNull(snapshot.deletedRecords()),
-        Snapshot.orNull(snapshot.positionDeletes()),
-        Snapshot.orNull(snapshot.totalRecords()),
-        snapshot.engine());
+    return snapshot.toCommit(at, classifier.of(snapshot));
   }
 
   List<HistoryEntry> entries() {

@@ -5,6 +5,7 @@ import static java.util.Comparator.naturalOrder;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.source.storage.JsonFiles;
+import io.bergwatch.source.storage.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ public record DeltaConversion(@Nullable Long version, @Nullable Instant at, bool
   static Optional<DeltaConversion> of(Map<String, String> properties) {
     Instant at =
         TIME_KEYS.stream()
-            .flatMap(key -> JsonFiles.parseTime(properties.getOrDefault(key, "")).stream())
+            .flatMap(key -> Timestamps.parse(properties.getOrDefault(key, "")).stream())
             .findFirst()
             .orElse(null);
     return VERSION_KEYS.stream()
@@ -55,7 +56,7 @@ public record DeltaConversion(@Nullable Long version, @Nullable Instant at, bool
     if (!sync.path("sourceTableFormat").asText("DELTA").equalsIgnoreCase("DELTA")) {
       return Optional.empty();
     }
-    Instant at = JsonFiles.parseTime(sync.path("lastInstantSynced").asText()).orElse(null);
+    Instant at = Timestamps.parse(sync.path("lastInstantSynced").asText()).orElse(null);
     return number(sync.path("sourceIdentifier").asText())
         .filter(version -> version >= 0)
         .map(version -> new DeltaConversion(version, at, true));

@@ -38,7 +38,7 @@ public final class IcebergHistory {
   private final String branch;
   private final ReadScope scope;
   private final List<HistoryEntry> history = new ArrayList<>();
-  private @Nullable Warning unverifiedWarning;
+  private @Nullable Warning activityWarning;
   private long schemaText;
   private long schemaFields;
 
@@ -60,11 +60,7 @@ public final class IcebergHistory {
   }
 
   public Result since(IcebergFacts cursor, List<Warning> warnings) {
-    unverifiedWarning =
-        warnings.stream()
-            .filter(warning -> warning.code().equals(SnapshotClassifier.UNVERIFIED))
-            .findAny()
-            .orElse(null);
+    activityWarning = warnings.stream().filter(ActivityFinder::raises).findAny().orElse(null);
     MetadataLog log = MetadataLog.to(current, cursor, branch, storage);
     return follow(cursor, log.files(), !log.reachesCursor());
   }
@@ -162,12 +158,15 @@ public final class IcebergHistory {
         && schemaFields + fieldsOf(next) <= Limits.FIELDS;
   }
 
-  private IcebergFacts reportFile(IcebergFacts from, MetadataFile file, boolean filesLost) {
-    SnapshotClassifier classifier = new SnapshotClassifier(file, storage);
+  private IcebergFacts reportFile(IcebergFacts from, MetadataFile written, boolean filesLost) {
+    SnapshotClassifier classifier = new SnapshotClassifier(written, storage);
+    MetadataFile file = MissingParents.inferAfter(from, written, classifier);
     BranchWalk walk = new BranchWalk(file, branch, classifier);
     boolean whole =
         walk.since(from, scope.fullHistory() ? Integer.MAX_VALUE : MAX_ENTRIES - history.size());
+    // A catalog that keeps no metadata log, such as Nessie, has no files to lose.
     if (filesLost
+        && !file.log().isEmpty()
         && file.layout().hasAlternatives()
         && !onlyCommitsBetween(from, file, walk.commits())) {
       history.add(
@@ -217,8 +216,9 @@ public final class IcebergHistory {
     ActivityFinder finder = new ActivityFinder(file, branch, classifier);
     Activity activity = finder.at(head, known);
     boolean sameData = known != null && known.activity().lastData().equals(activity.lastData());
-    unverifiedWarning = finder.warning().orElse(sameData ? unverifiedWarning : null);
+    activityWarning = finder.warning().orElse(sameData ? activityWarning : null);
     TableLayout layout = file.layout();
+    Snapshot newest = file.snapshots().find(head);
     return new IcebergFacts(
         file.location(),
         file.updatedAt(),
@@ -226,6 +226,7 @@ public final class IcebergHistory {
         file.tableLocation(),
         file.formatVersion(),
         head == Snapshot.NONE ? null : Long.toString(head),
+        newest == null || newest.sequenceNumber() < 1 ? null : newest.sequenceNumber(),
         layout.schemaDigest(),
         layout.partitionSpec(),
         layout.sortOrder(),
@@ -236,8 +237,8 @@ public final class IcebergHistory {
 
   private Result finish(IcebergFacts facts, boolean complete) {
     List<Warning> warnings = new ArrayList<>();
-    if (unverifiedWarning != null) {
-      warnings.add(unverifiedWarning);
+    if (activityWarning != null) {
+      warnings.add(activityWarning);
     }
     if (!branch.equals(Snapshots.MAIN) && current.snapshots().head(branch) == Snapshot.NONE) {
       warnings.add(

@@ -1,6 +1,7 @@
 package io.bergwatch.source.iceberg;
 
 import static java.util.Comparator.naturalOrder;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import io.bergwatch.model.table.TableSize;
@@ -9,6 +10,7 @@ import io.bergwatch.source.storage.Locations;
 import io.bergwatch.source.storage.Storage;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,6 +38,8 @@ public record MetadataFile(
     TableLayout layout,
     Snapshots snapshots)
     implements MetadataFileBuilder.With {
+
+  private static final Duration MAX_PAUSE_IN_CONVERSION = Duration.ofSeconds(30);
 
   /** An entry of {@code metadata-log}. */
   public record Predecessor(String writtenPath, Instant updatedAt) {
@@ -117,5 +121,21 @@ public record MetadataFile(
         head == null ? null : Snapshot.orNull(head.totalDataFiles()),
         head == null ? null : Snapshot.orNull(head.totalDeleteFiles()),
         head == null ? null : Snapshot.orNull(head.totalBytes()));
+  }
+
+  /**
+   * When the conversion of a Delta commit ended: with the first Iceberg commit after it, or with
+   * the last of a quick series, which a converter makes when it catches up.
+   */
+  public Instant endOfConversionAfter(Instant deltaCommit) {
+    Instant end = null;
+    for (Instant commit :
+        snapshots.commitTimes().filter(at -> !at.isBefore(deltaCommit)).toList()) {
+      if (end != null && commit.isAfter(end.plus(MAX_PAUSE_IN_CONVERSION))) {
+        break;
+      }
+      end = commit;
+    }
+    return requireNonNullElse(end, updatedAt);
   }
 }

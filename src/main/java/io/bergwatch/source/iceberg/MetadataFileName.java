@@ -12,14 +12,14 @@ import java.util.regex.Pattern;
  * @param number negative when it has none
  */
 public record MetadataFileName(String text, boolean prefixed, long number) {
+  private static final Pattern NAME = Pattern.compile("[^.].*\\.metadata\\.json(\\.gz|\\.zstd)?");
   private static final Pattern NUMBERED = Pattern.compile("(v?)([0-9]{1,19})[-.]");
   private static final Pattern BARE_UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\.");
 
   /** Empty for any other kind of file. */
   public static Optional<MetadataFileName> parse(String text) {
-    if (text.startsWith(".")
-        || !(text.endsWith(".metadata.json") || text.endsWith(".metadata.json.gz"))) {
+    if (!NAME.matcher(text).matches()) {
       return Optional.empty();
     }
     Matcher numbered = NUMBERED.matcher(text);

@@ -10,6 +10,7 @@ import io.bergwatch.model.table.Limits;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.source.storage.JsonFiles;
+import io.bergwatch.source.storage.Timestamps;
 import io.bergwatch.support.text.Text;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -27,6 +28,7 @@ final class MetadataParser {
   private static final int MAX_FORMAT_VERSION = 3;
   private static final int MAX_LOCATION_LENGTH = 2_048;
   private static final int MAX_LOG_ENTRIES = 2_000;
+  private static final String BIGQUERY_TABLE = "bigquery-table-id";
   private static final long ABSENT = Long.MIN_VALUE;
 
   private final JsonParser parser;
@@ -68,7 +70,7 @@ final class MetadataParser {
         (int) formatVersion,
         tableUuid,
         tableLocation,
-        JsonFiles.time(updatedMillis),
+        Timestamps.of(updatedMillis),
         DeltaConversion.of(properties).orElse(null),
         List.copyOf(log),
         TableLayout.of(schemas, specs, sortOrders, location),
@@ -107,7 +109,10 @@ final class MetadataParser {
   }
 
   private void readProperty(String key) throws IOException {
-    String value = DeltaConversion.usesProperty(key) ? JsonFiles.text(parser) : null;
+    String value =
+        DeltaConversion.usesProperty(key) || key.equals(BIGQUERY_TABLE)
+            ? JsonFiles.text(parser)
+            : null;
     if (value != null) {
       properties.put(key, value);
     }
@@ -129,7 +134,7 @@ final class MetadataParser {
           }
         });
     if (entry.file != null && entry.millis != ABSENT) {
-      log.add(new MetadataFile.Predecessor(entry.file, JsonFiles.time(entry.millis)));
+      log.add(new MetadataFile.Predecessor(entry.file, Timestamps.of(entry.millis)));
     }
     if (log.size() > MAX_LOG_ENTRIES) {
       log.removeFirst();
@@ -148,6 +153,12 @@ final class MetadataParser {
           Reason.UNSUPPORTED,
           "%s has format version %s, and this release reads 1 to %s. Upgrade bergwatch, or exclude the table."
               .formatted(location, formatVersion, MAX_FORMAT_VERSION));
+    }
+    if (formatVersion < 1 && properties.containsKey(BIGQUERY_TABLE)) {
+      throw new ReadException(
+          Reason.CORRUPT,
+          location
+              + " is BigQuery's placeholder for a table with no export yet. Run EXPORT TABLE METADATA, and name the table's folder.");
     }
     if (formatVersion < 1) {
       throw JsonFiles.corrupt(location, "is not Iceberg table metadata: it has no format-version");

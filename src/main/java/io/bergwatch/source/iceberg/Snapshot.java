@@ -1,19 +1,28 @@
 package io.bergwatch.source.iceberg;
 
+import io.bergwatch.model.table.Change;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a snapshot that the monitor uses. A missing number is {@link #NONE}.
  *
+ * @param parentInferred whether the parent is known only from the sequence numbers
+ * @param byJavaLibrary whether Iceberg's Java library wrote it, whose counters can be trusted
  * @param counters what the summary alone says about changed rows
  */
+@RecordBuilder
 record Snapshot(
     long id,
     long parentId,
+    boolean parentInferred,
+    long sequenceNumber,
     long millis,
     int schemaId,
     @Nullable String operation,
     @Nullable String engine,
+    boolean byJavaLibrary,
     Counters counters,
     long addedRecords,
     long deletedRecords,
@@ -21,7 +30,8 @@ record Snapshot(
     long totalRecords,
     long totalDataFiles,
     long totalDeleteFiles,
-    long totalBytes) {
+    long totalBytes)
+    implements SnapshotBuilder.With {
 
   static final int NONE = -1;
 
@@ -30,7 +40,7 @@ record Snapshot(
     CHANGE,
     /** The counters state that nothing was added or deleted. */
     NO_CHANGE,
-    /** Only totals, which must be compared with the parent's. */
+    /** Only totals, or totals and counts of zero. */
     TOTALS,
     /** Only totals, all zero, as iceberg-rust before 0.8 wrote them for real appends. */
     ZERO_TOTALS,
@@ -41,8 +51,15 @@ record Snapshot(
     return "replace".equals(operation);
   }
 
+  /** Whether the summary does not settle what the snapshot did to the rows. */
   boolean needsManifestList() {
-    return !isReplace() && (counters == Counters.ABSENT || counters == Counters.ZERO_TOTALS);
+    return isReplace()
+        ? !byJavaLibrary
+        : counters != Counters.CHANGE && counters != Counters.NO_CHANGE;
+  }
+
+  Snapshot following(long parent) {
+    return withParentId(parent).withParentInferred(true);
   }
 
   boolean totalsDifferFrom(Snapshot other) {
@@ -55,15 +72,52 @@ record Snapshot(
     return one != NONE && other != NONE && one != other;
   }
 
-  /** PyIceberg's expiry removes the parent id, but the totals still show the earlier rows. */
+  /** Nessie and PyIceberg's expiry remove the parent id, but the counters still show the past. */
   boolean hadParent() {
-    if (parentId != NONE) {
+    if (parentId != NONE || deletedRecords > 0) {
       return true;
+    }
+    if (!hasUsableTotals()) {
+      return sequenceNumber > 1
+          || totalDataFiles > 0
+          || (isReplace() && counters == Counters.CHANGE);
     }
     if (counters == Counters.CHANGE && !isReplace()) {
       return addedRecords != NONE && totalRecords > addedRecords;
     }
-    return totalRecords > 0 || totalDataFiles > 0 || (isReplace() && counters == Counters.CHANGE);
+    boolean first = counters == Counters.TOTALS && sequenceNumber == 1;
+    return !first && (totalRecords > 0 || totalDataFiles > 0 || counters == Counters.CHANGE);
+  }
+
+  /** Whether its counters say that the table was empty before, as for CREATE OR REPLACE. */
+  boolean startsFromNothing() {
+    return hasUsableTotals() && !hadParent();
+  }
+
+  /** The total of records that its parent must have had; {@link #NONE} if that is not known. */
+  long recordsBefore() {
+    boolean known =
+        hasUsableTotals()
+            && (counters != Counters.CHANGE || addedRecords != NONE || deletedRecords != NONE);
+    return known ? totalRecords - Math.max(0, addedRecords) + Math.max(0, deletedRecords) : NONE;
+  }
+
+  private boolean hasUsableTotals() {
+    return totalRecords != NONE && counters != Counters.ZERO_TOTALS;
+  }
+
+  Change.Commit toCommit(Instant at, Change.Effect effect) {
+    return new Change.Commit(
+        at,
+        Long.toString(id),
+        parentId == NONE ? null : Long.toString(parentId),
+        operation,
+        effect,
+        orNull(addedRecords),
+        orNull(deletedRecords),
+        orNull(positionDeletes),
+        orNull(totalRecords),
+        engine);
   }
 
   static @Nullable Long orNull(long count) {

@@ -15,7 +15,7 @@ final class SnapshotClassifier {
 
   private final MetadataFile file;
   private final Storage storage;
-  private final Map<Long, Effect> fromManifestLists = new HashMap<>();
+  private final Map<Long, Optional<ManifestList>> manifestLists = new HashMap<>();
   private final Map<Long, String> readErrors = new HashMap<>();
 
   SnapshotClassifier(MetadataFile file, Storage storage) {
@@ -24,56 +24,69 @@ final class SnapshotClassifier {
   }
 
   Effect of(Snapshot snapshot) {
+    Optional<ManifestList> list =
+        snapshot.needsManifestList() ? manifestList(snapshot) : Optional.empty();
     if (snapshot.isReplace()) {
-      boolean export =
-          snapshot.parentId() == Snapshot.NONE && snapshot.counters() == Snapshot.Counters.ABSENT;
-      return export ? Effect.DATA : Effect.MAINTENANCE;
+      // Paimon's readers get the rows of a load only when it is compacted.
+      return isExport(snapshot, list.isPresent())
+              || list.map(ManifestList::rowsGained).orElse(0L) > 0
+          ? Effect.DATA
+          : Effect.MAINTENANCE;
     }
+    return list.map(ManifestList::changesFiles).orElseGet(() -> changesRowsBySummary(snapshot))
+        ? Effect.DATA
+        : Effect.EMPTY;
+  }
+
+  /** BigQuery exports a whole table as a {@code replace} with no parent and no counters. */
+  private static boolean isExport(Snapshot snapshot, boolean listIsReadable) {
+    return snapshot.counters() == Snapshot.Counters.ABSENT
+        && (snapshot.parentId() == Snapshot.NONE || (snapshot.parentInferred() && !listIsReadable));
+  }
+
+  private boolean changesRowsBySummary(Snapshot snapshot) {
+    Snapshot parent = file.snapshots().find(snapshot.parentId());
     return switch (snapshot.counters()) {
-      case CHANGE -> Effect.DATA;
-      case NO_CHANGE -> Effect.EMPTY;
-      case TOTALS -> byTotals(snapshot);
-      case ZERO_TOTALS -> byManifestList(snapshot, Effect.EMPTY);
-      case ABSENT -> byManifestList(snapshot, Effect.DATA);
+      case CHANGE, ABSENT -> true;
+      case NO_CHANGE, ZERO_TOTALS -> false;
+      case TOTALS -> parent == null ? !snapshot.hadParent() : snapshot.totalsDifferFrom(parent);
     };
   }
 
-  private Effect byTotals(Snapshot snapshot) {
-    Snapshot parent = file.snapshots().find(snapshot.parentId());
-    return parent != null && snapshot.totalsDifferFrom(parent) ? Effect.DATA : Effect.EMPTY;
+  /** Whether it discarded all earlier rows. Some writers' totals start from zero at each commit. */
+  boolean replacesTable(Snapshot snapshot) {
+    return snapshot.startsFromNothing()
+        && (snapshot.byJavaLibrary()
+            || manifestList(snapshot).filter(list -> !list.keepsFiles()).isPresent());
   }
 
-  private Effect byManifestList(Snapshot snapshot, Effect guess) {
-    return file.snapshots()
-        .manifestList(snapshot)
-        .map(
-            list ->
-                fromManifestLists.computeIfAbsent(
-                    snapshot.id(), id -> readManifestList(file.resolve(list), id, guess)))
-        .orElse(guess);
+  private Optional<ManifestList> manifestList(Snapshot snapshot) {
+    return manifestLists.computeIfAbsent(
+        snapshot.id(),
+        id ->
+            file.snapshots().manifestList(snapshot).flatMap(path -> read(file.resolve(path), id)));
   }
 
-  private Effect readManifestList(String manifestList, long snapshotId, Effect guess) {
+  private Optional<ManifestList> read(String manifestList, long snapshotId) {
     try {
-      return ManifestList.showsChange(storage, manifestList, snapshotId)
-          ? Effect.DATA
-          : Effect.EMPTY;
+      return Optional.of(ManifestList.read(storage, manifestList, snapshotId));
     } catch (ReadException e) {
       // A guess is stored in the cursor for good, so a temporary outage must fail the read.
       if (e.problem().code().isTransient()) {
         throw e;
       }
       readErrors.put(snapshotId, Text.code(e.problem().code()));
-      return guess;
+      return Optional.empty();
     }
   }
 
   /** Present if {@link #of} had to guess. */
   Optional<Warning> warningFor(Snapshot snapshot) {
-    Effect effect = of(snapshot);
-    if (!snapshot.needsManifestList()
-        || (fromManifestLists.containsKey(snapshot.id())
-            && !readErrors.containsKey(snapshot.id()))) {
+    boolean summarySuffices =
+        snapshot.isReplace()
+            || !snapshot.needsManifestList()
+            || snapshot.counters() == Snapshot.Counters.TOTALS;
+    if (summarySuffices || manifestList(snapshot).isPresent()) {
       return Optional.empty();
     }
     String message =
@@ -81,7 +94,7 @@ final class SnapshotClassifier {
             .formatted(
                 snapshot.id(),
                 readErrors.getOrDefault(snapshot.id(), "not_found"),
-                effect == Effect.DATA ? "new data" : "empty");
+                of(snapshot) == Effect.DATA ? "new data" : "empty");
     return Optional.of(new Warning(UNVERIFIED, message));
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.bergwatch.model.table.Limits;
 import io.bergwatch.source.storage.JsonFiles;
+import io.bergwatch.source.storage.Timestamps;
 import io.bergwatch.support.text.Text;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -34,6 +35,7 @@ final class SnapshotParser {
     final SummaryParser summary = new SummaryParser();
     long id = Snapshot.NONE;
     long parentId = Snapshot.NONE;
+    long sequenceNumber = Snapshot.NONE;
     long millis = NO_TIME;
     int schemaId = Snapshot.NONE;
     @Nullable String manifestList;
@@ -75,7 +77,7 @@ final class SnapshotParser {
     listRefs.forEach(ref -> manifestLists.put(ref.snapshotId(), ref.manifestList()));
     Snapshots result =
         new Snapshots(
-            snapshots,
+            MissingParents.infer(snapshots, log, branches),
             List.copyOf(log),
             branches,
             manifestLists,
@@ -101,10 +103,13 @@ final class SnapshotParser {
         new Snapshot(
             entry.id,
             entry.parentId,
+            false,
+            entry.sequenceNumber,
             entry.millis,
             entry.schemaId,
             intern(summary.operation),
             intern(summary.engine()),
+            summary.byJavaLibrary,
             summary.counters(),
             summary.addedRecords,
             summary.deletedRecords,
@@ -114,7 +119,8 @@ final class SnapshotParser {
             summary.totalDeleteFiles,
             summary.totalBytes);
     snapshots.add(snapshot);
-    if (snapshot.needsManifestList() && entry.manifestList != null) {
+    if (entry.manifestList != null
+        && (snapshot.needsManifestList() || snapshot.startsFromNothing())) {
       listRefs.add(
           new ManifestListRef(entry.millis, entry.id, Text.clip(entry.manifestList, 2_048)));
     }
@@ -151,6 +157,8 @@ final class SnapshotParser {
           switch (name) {
             case "snapshot-id" -> entry.id = readId();
             case "parent-snapshot-id" -> entry.parentId = readId();
+            case "sequence-number" ->
+                entry.sequenceNumber = JsonFiles.number(parser, Snapshot.NONE);
             case "timestamp-ms" -> entry.millis = readTime();
             case "schema-id" -> entry.schemaId = (int) JsonFiles.number(parser, Snapshot.NONE);
             case "manifest-list" -> entry.manifestList = JsonFiles.text(parser);
@@ -163,8 +171,8 @@ final class SnapshotParser {
   }
 
   private long readTime() throws IOException {
-    long millis = JsonFiles.number(parser, NO_TIME);
-    return millis == NO_TIME ? NO_TIME : JsonFiles.time(millis).toEpochMilli();
+    long value = JsonFiles.number(parser, NO_TIME);
+    return value == NO_TIME ? NO_TIME : Timestamps.of(value).toEpochMilli();
   }
 
   /** An unreadable id must be an error. Treated as missing, it would make the table look empty. */

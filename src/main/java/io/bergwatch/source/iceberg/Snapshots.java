@@ -54,6 +54,24 @@ public final class Snapshots {
     }
   }
 
+  /** A copy in which the snapshot with that id is the given one. */
+  Snapshots replacing(Snapshot changed) {
+    List<Snapshot> all =
+        Stream.of(byId).map(each -> each.id() == changed.id() ? changed : each).toList();
+    return new Snapshots(all, log, branches, manifestLists, logStartMillis == NEVER);
+  }
+
+  Optional<Snapshot> withSequenceNumber(long number) {
+    return Stream.of(byId).filter(snapshot -> snapshot.sequenceNumber() == number).findAny();
+  }
+
+  /** The times at which {@code main} moved, oldest first. */
+  Stream<Instant> commitTimes() {
+    Stream<Long> millis =
+        log.isEmpty() ? Stream.of(byId).map(Snapshot::millis) : log.stream().map(LogEntry::millis);
+    return millis.sorted().map(Instant::ofEpochMilli);
+  }
+
   private int indexOf(long id) {
     return Arrays.binarySearch(ids, id);
   }

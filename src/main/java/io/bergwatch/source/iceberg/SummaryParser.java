@@ -3,11 +3,13 @@ package io.bergwatch.source.iceberg;
 import com.fasterxml.jackson.core.JsonParser;
 import io.bergwatch.source.storage.JsonFiles;
 import java.io.IOException;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the counters of one snapshot's {@code summary}, key by key. */
 final class SummaryParser {
   @Nullable String operation;
+  boolean byJavaLibrary;
   long addedRecords = Snapshot.NONE;
   long deletedRecords = Snapshot.NONE;
   long totalRecords = Snapshot.NONE;
@@ -51,6 +53,8 @@ final class SummaryParser {
       case "changed-partition-count" -> changedPartitions = number(parser);
       case "engine-name" -> engineName = JsonFiles.text(parser);
       case "engine-version" -> engineVersion = JsonFiles.text(parser);
+      case "iceberg-version" ->
+          byJavaLibrary = Strings.CS.startsWith(JsonFiles.text(parser), "Apache Iceberg");
       case "spark.app.id" -> inferredEngine = "spark";
       case "flink.job-id" -> inferredEngine = "flink";
       case "trino_query_id" -> inferredEngine = "trino";

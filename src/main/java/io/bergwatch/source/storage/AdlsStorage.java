@@ -14,6 +14,7 @@ import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobItemProperties;
 import com.azure.storage.blob.models.BlobProperties;
 import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import com.azure.storage.common.policy.RetryPolicyType;
 import com.azure.storage.file.datalake.DataLakeFileSystemClient;
@@ -126,9 +127,13 @@ final class AdlsStorage implements Storage {
   public List<Entry> listAfter(String folder, String name) {
     Address address = Address.of(folder);
     String prefix = address.path().isEmpty() ? "" : address.path() + "/";
+    ListBlobsOptions options =
+        new ListBlobsOptions()
+            .setPrefix(prefix)
+            .setStartFrom(name.isEmpty() ? null : prefix + name);
     Map<String, Entry> entries = new HashMap<>();
     try {
-      for (BlobItem item : container(address).listBlobsByHierarchy(prefix)) {
+      for (BlobItem item : container(address).listBlobsByHierarchy("/", options, null)) {
         Entry entry = entry(item.getName().substring(prefix.length()), item);
         // Without a hierarchical namespace, Hadoop marks a folder with an empty file of its name.
         entries.merge(entry.name(), entry, (one, other) -> one.folder() ? one : other);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -16,6 +17,10 @@ public final class AwsFailures {
           "(InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken|InvalidToken|TokenRefreshRequired"
               + "|InvalidClientTokenId|UnrecognizedClient|InvalidSignature|IncompleteSignature"
               + "|MissingAuthenticationToken|RequestTimeTooSkewed|AuthFailure)(Exception)?");
+
+  private static final Pattern PROFILE_FAILURE =
+      Pattern.compile(
+          "(?s).*ProfileCredentialsProvider\\(.*?\\): (.*?), ContainerCredentialsProvider");
 
   /** The parameters are those of {@link Failures#errorResponse}. */
   public static ReadException of(SdkException failure, String action, String permission) {
@@ -57,7 +62,10 @@ public final class AwsFailures {
       case "AccessDeniedException", "GlueEncryptionException" -> Reason.DENIED;
       case "EntityNotFoundException" -> Reason.NOT_FOUND;
       case "OperationTimeoutException" -> Reason.TIMEOUT;
-      case "InternalServiceException" -> Reason.SERVER_ERROR;
+      case "InternalServiceException",
+          "FederationSourceException",
+          "FederationSourceRetryableException" ->
+          Reason.SERVER_ERROR;
       case "" ->
           error.statusCode() == 404 ? Reason.BAD_RESPONSE : Failures.reasonOf(error.statusCode());
       default -> Failures.reasonOf(error.statusCode());
@@ -67,9 +75,13 @@ public final class AwsFailures {
   /** A failure to get credentials affects every table, even when STS reports it as denied. */
   static ReadException ofAuthentication(SdkException failure, boolean assumingRole) {
     if (!assumingRole) {
-      return new ReadException(
+      // The SDK's message has a reason for each provider, and a profile's is the one that helps.
+      Matcher profile = PROFILE_FAILURE.matcher(String.valueOf(failure.getMessage()));
+      return Failures.of(
           Reason.UNAUTHENTICATED,
-          "No AWS credentials were found. Set client.access-key-id and client.secret-access-key, or give the process a profile or a role.");
+          "get AWS credentials",
+          profile.find() ? profile.group(1) : String.valueOf(failure.getMessage()),
+          "Set client.access-key-id and client.secret-access-key, or give the process a profile or a role.");
     }
     ReadException error = of(failure, "assume the AWS role", "sts:AssumeRole on it");
     return error.problem().code().shared()

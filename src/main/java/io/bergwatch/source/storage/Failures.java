@@ -46,6 +46,7 @@ public final class Failures {
           case DENIED -> "Grant " + permission + ".";
           case THROTTLED -> "If this continues, lower requests-per-second or poll less often.";
           case NOT_FOUND -> "Check the name and the address.";
+          case UNSUPPORTED -> "Check whether other engines can read it, or exclude it.";
           case BAD_RESPONSE -> "Check the address, and any proxy in between.";
           default -> "Check the server's health and its log.";
         };

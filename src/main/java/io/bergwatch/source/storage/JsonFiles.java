@@ -9,6 +9,8 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.github.luben.zstd.ZstdIOException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.bergwatch.model.table.Limits;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
@@ -19,15 +21,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.PushbackInputStream;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.util.Optional;
+import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the JSON files of tables as streams, gzipped or not, within the {@link Limits}. */
+/** Reads the JSON files of tables as streams, compressed or not, within the {@link Limits}. */
 public final class JsonFiles {
   /** A level of a schema takes up to three levels of JSON. */
   private static final int MAX_JSON_DEPTH = 3 * Limits.NESTING + 20;
@@ -35,8 +36,9 @@ public final class JsonFiles {
   /** A JSON tree can take about fifty times as much memory as its text. */
   private static final int MAX_TREE_TOKENS = 800_000;
 
-  private static final long MIN_MILLIS = 0;
-  private static final long MAX_MILLIS = Instant.parse("9000-01-01T00:00:00Z").toEpochMilli();
+  private static final Pattern CUT_SHORT = Pattern.compile(" is (cut short|empty)");
+  private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
+  private static final byte[] ZSTD_MAGIC = {0x28, (byte) 0xb5, 0x2f, (byte) 0xfd};
 
   private static final StreamReadConstraints CONSTRAINTS =
       StreamReadConstraints.builder()
@@ -71,12 +73,15 @@ public final class JsonFiles {
     }
   }
 
-  /** A parser that enforces the limits. Gzip is detected by content, not by file name. */
+  /** A parser that enforces the limits. Compression is detected by content, not by file name. */
   public static JsonParser parser(InputStream stream) throws IOException {
-    PushbackInputStream peekable = new PushbackInputStream(stream, 2);
-    byte[] magic = peekable.readNBytes(2);
+    PushbackInputStream peekable = new PushbackInputStream(stream, ZSTD_MAGIC.length);
+    byte[] magic = peekable.readNBytes(ZSTD_MAGIC.length);
     peekable.unread(magic);
-    boolean gzip = magic.length == 2 && magic[0] == 0x1f && magic[1] == (byte) 0x8b;
+    if (Arrays.equals(magic, ZSTD_MAGIC)) {
+      return STREAMS.createParser(new ZstdInputStreamNoFinalizer(peekable));
+    }
+    boolean gzip = Arrays.equals(Arrays.copyOf(magic, GZIP_MAGIC.length), GZIP_MAGIC);
     return STREAMS.createParser(gzip ? new GZIPInputStream(peekable, 1 << 16) : peekable);
   }
 
@@ -144,28 +149,18 @@ public final class JsonFiles {
     }
   }
 
-  /** A timestamp from a file, clamped to the years that all our date formats can handle. */
-  public static Instant time(long millis) {
-    return Instant.ofEpochMilli(Math.max(MIN_MILLIS, Math.min(millis, MAX_MILLIS)));
-  }
-
-  /** A time in epoch milliseconds or RFC 3339; empty for any other text, and before 1970. */
-  public static Optional<Instant> parseTime(String text) {
-    try {
-      long millis =
-          text.matches("\\d{1,18}") ? Long.parseLong(text) : Instant.parse(text).toEpochMilli();
-      return millis < 0 ? Optional.empty() : Optional.of(time(millis));
-    } catch (DateTimeException | ArithmeticException e) {
-      return Optional.empty();
-    }
-  }
-
   /** An error that reads "{@code location fault}", followed by the remedy. */
   public static ReadException corrupt(String location, String fault) {
     return new ReadException(
         Reason.CORRUPT,
-        "%s %s. If no writer is still at work on it, restore or remove the file."
+        "%s %s. Check that its writer finished, and whether other engines can read the table."
             .formatted(location, fault));
+  }
+
+  /** Whether the file ends too early, as it does while it is being written. */
+  public static boolean isCutShort(ReadException failure) {
+    return failure.problem().code() == Reason.CORRUPT
+        && CUT_SHORT.matcher(failure.problem().message()).find();
   }
 
   /** Distinguishes a corrupt file from one that could not be fetched. */
@@ -181,6 +176,7 @@ public final class JsonFiles {
       return corrupt(location, "is cut short or is not JSON" + position);
     }
     if (e instanceof ZipException
+        || e instanceof ZstdIOException
         || e instanceof EOFException
         || e instanceof CharConversionException) {
       return corrupt(location, "is cut short or damaged");

@@ -2,6 +2,7 @@ package io.bergwatch.support.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,6 +29,14 @@ public final class InputFiles {
 
   public InputFiles(Map<String, String> environment) {
     this.environment = environment;
+  }
+
+  /** A path as a file gives it: {@code ~} is the home folder, and any other starts beside it. */
+  public static Path resolve(Path file, String path) {
+    String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+    return path.equals("~") || path.startsWith("~/")
+        ? Path.of(home, path.substring(1))
+        : file.resolveSibling(path);
   }
 
   Optional<String> variable(String name) {

@@ -2,6 +2,7 @@ package io.bergwatch.support.yaml;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.support.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -19,7 +21,11 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Turns the file into nodes. Its errors are its own, since the parser's quote the file. */
 public final class YamlFile {
-  private static final int MAX_ALIASES = 10_000;
+
+  /** A file that is copied from a web page has these where YAML needs plain spaces. */
+  private static final Pattern NO_BREAK_SPACES =
+      Pattern.compile("(?m)^[ \\u00A0-]++|(?<=[:,])\\u00A0++");
+
   private static final Pattern BARE_REFERENCE = Pattern.compile("[{,\\[][^\"']*\\$\\{");
   private static final Pattern BARE_SYMBOL = Pattern.compile("(^\\s*-|[:,\\[])\\s*[*`@%]");
 
@@ -27,7 +33,10 @@ public final class YamlFile {
   public static Optional<YamlValue> read(Path file, InputFiles inputs) {
     String text;
     try {
-      text = inputs.text(file).replaceAll("\r\n?", "\n").replace(":\u00A0", ": ");
+      text =
+          NO_BREAK_SPACES
+              .matcher(inputs.text(file).replaceAll("\r\n?", "\n"))
+              .replaceAll(spaces -> spaces.group().replace('\u00A0', ' '));
     } catch (IllegalArgumentException e) {
       throw new ConfigurationException("the configuration file " + e.getMessage());
     }
@@ -50,9 +59,12 @@ public final class YamlFile {
         LoadSettings.builder()
             .setSchema(new CoreSchema())
             .setCodePointLimit(InputFiles.MAX_BYTES)
-            .setMaxAliasesForCollections(MAX_ALIASES)
+            .setMaxAliasesForCollections(Integer.MAX_VALUE)
+            // With a smaller buffer, the time for a long value grows with the square of its length.
+            .setBufferSize(text.length() + 1)
             .build();
     try {
+      AliasLimits.check(new Parse(settings).parseString(text), file);
       List<Node> documents = new ArrayList<>();
       new Compose(settings).composeAllFromString(text).forEach(documents::add);
       documents.removeIf(document -> document.getTag().equals(Tag.NULL));
@@ -77,14 +89,14 @@ public final class YamlFile {
     String context = requireNonNullElse(fault.getContext(), "");
     boolean leftOpen = context.matches(".*(quoted scalar|flow \\w+|simple key)");
     int line = line(leftOpen ? fault.getContextMark() : fault.getProblemMark());
-    String written = text.lines().skip(line - 1L).findFirst().orElse("");
+    String written = Text.clip(text.lines().skip(line - 1L).findFirst().orElse(""), 1_000);
     return new ConfigurationException(
         "%s:%d: not valid YAML: %s".formatted(file, line, remedy(written, context)));
   }
 
   private static String remedy(String line, String context) {
-    if (line.matches(" *[\\t\\u00A0].*")) {
-      return "indent with plain spaces, not tabs or no-break spaces";
+    if (line.matches(" *\\t.*")) {
+      return "indent with plain spaces, not tabs";
     }
 
     if (line.startsWith("```")) {

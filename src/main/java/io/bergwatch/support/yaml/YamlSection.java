@@ -1,5 +1,7 @@
 package io.bergwatch.support.yaml;
 
+import io.bergwatch.support.text.Spelling;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 
@@ -21,5 +23,16 @@ public record YamlSection(YamlValue whole, Map<String, YamlValue> entries) {
     if (second != null && entries.containsKey(one)) {
       throw second.error(one + " and " + other + " exclude each other: keep one of them");
     }
+  }
+
+  /** Refuses every other key. */
+  public YamlSection allowOnly(Collection<String> keys) {
+    entries.forEach(
+        (name, value) -> {
+          if (!keys.contains(name)) {
+            throw value.error(Spelling.unknownKey(name, keys));
+          }
+        });
+    return this;
   }
 }

@@ -1,5 +1,7 @@
 package io.bergwatch.support.yaml;
 
+import static java.util.function.Predicate.not;
+
 import io.bergwatch.support.text.Spelling;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -8,7 +10,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -18,7 +22,10 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** Something in the file, which knows its key and line, so that every error can name them. */
 public final class YamlValue {
-  private static final Pattern EDGES = Pattern.compile("^[\\s\\h]+|[\\s\\h]+$");
+  private static final Pattern EDGES = Pattern.compile("^[\\s\\h]+|(?<![\\s\\h])[\\s\\h]++$");
+
+  /** A comma in back-quotes or in a reference separates nothing. */
+  private static final Pattern ITEM = Pattern.compile("(?:`[^`]*+`|\\$\\{[^}]*+}|[^,])++");
 
   private final Path file;
   private final int line;
@@ -55,6 +62,10 @@ public final class YamlValue {
     return node instanceof MappingNode;
   }
 
+  public boolean isList() {
+    return node instanceof SequenceNode;
+  }
+
   /** Whether nothing follows the key. */
   public boolean isBlank() {
     return node.getTag().equals(Tag.NULL);
@@ -62,12 +73,29 @@ public final class YamlValue {
 
   /** The text with its references filled in. A number stays as it was typed. */
   public String text() {
+    return filledIn(false);
+  }
+
+  /** The same, for a value whose references are secrets. They are masked from now on. */
+  public String secretText() {
+    return filledIn(true);
+  }
+
+  private String filledIn(boolean secret) {
     String written = written();
     try {
-      return references.fillIn(written);
+      return references.fillIn(written, secret);
     } catch (IllegalArgumentException e) {
       throw error(key + ": " + e.getMessage());
     }
+  }
+
+  /** Whether a reference at any depth leads nowhere. */
+  public boolean hasUnsetReference() {
+    if (node instanceof ScalarNode scalar) {
+      return references.anyUnsetIn(scalar.getValue());
+    }
+    return (isMap() ? entries().values() : items()).stream().anyMatch(YamlValue::hasUnsetReference);
   }
 
   /** The text of something that is published, and so must hold no secret. */
@@ -123,6 +151,10 @@ public final class YamlValue {
     return node instanceof ScalarNode scalar && scalar.getValue().strip().equalsIgnoreCase(word);
   }
 
+  public boolean matches(Pattern pattern) {
+    return node instanceof ScalarNode scalar && pattern.matcher(scalar.getValue()).matches();
+  }
+
   public boolean flag() {
     return switch (text().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
@@ -149,12 +181,30 @@ public final class YamlValue {
     return as(typed -> Spelling.constant(typed, type));
   }
 
-  /** The items of a list. A single item needs no brackets. */
+  /** The items of a list. Its brackets may be left out: {@code a, b} is {@code [a, b]}. */
   public <T> List<T> list(Function<YamlValue, T> read) {
-    if (node instanceof SequenceNode sequence) {
-      return sequence.getValue().stream().map(item -> child(item, key, item)).map(read).toList();
-    }
-    return List.of(read.apply(this));
+    List<YamlValue> items =
+        node instanceof ScalarNode scalar && scalar.getValue().contains(",")
+            ? ITEM.matcher(written())
+                .results()
+                .map(MatchResult::group)
+                .filter(not(String::isBlank))
+                .map(this::withText)
+                .toList()
+            : items();
+    return items.stream().map(read).toList();
+  }
+
+  /** The items between brackets, or else this value alone. */
+  public List<YamlValue> items() {
+    return node instanceof SequenceNode sequence
+        ? sequence.getValue().stream().map(item -> child(item, key, item)).toList()
+        : List.of(this);
+  }
+
+  private YamlValue withText(String text) {
+    return new YamlValue(
+        file, line, key, new ScalarNode(Tag.STR, text, ScalarStyle.PLAIN), references);
   }
 
   /** The entries of a map, in the file's order. Nothing at all counts as an empty map. */
@@ -162,11 +212,11 @@ public final class YamlValue {
     if (isBlank()) {
       return Map.of();
     }
-    if (!(node instanceof MappingNode mapping) || node.isRecursive()) {
+    if (!(node instanceof MappingNode mapping)) {
       throw error(key + " should hold keys and values, as in 'name: value' with a space");
     }
     Map<String, YamlValue> entries = new LinkedHashMap<>();
-    for (NodeTuple entry : mapping.getValue()) {
+    for (NodeTuple entry : FlowCommas.repair(mapping, file)) {
       Node keyNode = entry.getKeyNode();
       String name = child(keyNode, "a key", keyNode).written();
       YamlValue value = child(keyNode, Spelling.key(name).replace("'", ""), entry.getValueNode());
@@ -180,14 +230,7 @@ public final class YamlValue {
 
   /** The entries of a map that may have only these keys. */
   public YamlSection section(Collection<String> keys) {
-    Map<String, YamlValue> entries = entries();
-    entries.forEach(
-        (name, value) -> {
-          if (!keys.contains(name)) {
-            throw value.error(Spelling.unknownKey(name, keys));
-          }
-        });
-    return new YamlSection(this, entries);
+    return new YamlSection(this, entries()).allowOnly(keys);
   }
 
   /** The entries of a map and of all maps inside it, with their keys joined by dots. */

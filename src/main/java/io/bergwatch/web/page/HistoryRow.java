@@ -57,12 +57,14 @@ public record HistoryRow(
   static List<HistoryRow> ofCommits(List<Change> commits, @Nullable UniformReport uniform) {
     boolean hasLog = commits.stream().anyMatch(Change.DeltaCommit.class::isInstance);
     long converted = lastConvertedVersion(uniform);
+    Instant lastConversion =
+        requireNonNullElse(uniform == null ? null : uniform.lastConversion(), Instant.MAX);
     return commits.stream()
         .map(
             change ->
                 change instanceof Change.DeltaCommit delta
                     ? of(delta, converted)
-                    : of((Change.Commit) change, hasLog))
+                    : of((Change.Commit) change, hasLog && !change.at().isAfter(lastConversion)))
         .sorted(comparing(HistoryRow::at))
         .toList();
   }

@@ -84,6 +84,25 @@ class PollersTest {
   }
 
   @Test
+  void listedTablesOfOtherFormatsAreAskedForOnceAnHourAndRaiseNothing() {
+    catalog.otherFormat = table -> !table.name().equals("orders");
+    List<TableName> others = create(12);
+    TableName orders = catalog.create("orders");
+    pollsPass(orders, 8);
+
+    assertThat(others).allMatch(table -> catalog.lookupsOf(table) == 1 && eventsOf(table) == 0);
+    assertThat(model.catalog("lake").orElseThrow().outage()).isEmpty();
+
+    catalog.otherFormat = orders::equals;
+    skippedMillis.addAndGet(Duration.ofMinutes(61).toMillis());
+
+    until(() -> assertThat(others).allMatch(table -> condition(table).equals(TableState.MEASURED)));
+    until(() -> assertThat(pipeline.status(orders).failure()).isNotNull());
+    assertThat(pipeline.status(orders).failure().problem().message())
+        .contains("no longer an Iceberg table");
+  }
+
+  @Test
   void anOutageIsOneIncidentWhichNoRestartResolvesAndMakesNoTableStale() throws IOException {
     configure("100ms", "rules: [{match: 'lake.**', freshness: {max-age: 1h}, notify: [hook]}]");
     List<TableName> tables = create(12);

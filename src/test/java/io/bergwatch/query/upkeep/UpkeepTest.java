@@ -45,7 +45,7 @@ class UpkeepTest {
 
   @Test
   void neverAdvisesIcebergMaintenanceOfADeltaTable() {
-    DeltaFacts delta = new DeltaFacts("s3://a/_delta_log", 1L, null, null, null, null);
+    DeltaFacts delta = new DeltaFacts("s3://a/_delta_log", 1L, null, null, null, null, null);
 
     assertThat(Upkeep.advise(ORDERS, facts("s3://a", NEGLECTED, delta), NOW)).isEmpty();
   }
@@ -84,10 +84,11 @@ class UpkeepTest {
             location,
             2,
             null,
+            null,
             "",
             "",
             "",
-            new Activity(last, last, 0, 0, null),
+            Activity.of(last),
             footprint,
             new IcebergFacts.Ids(0, 0, 0));
     return new TableFacts(null, "main", iceberg, delta, List.of());

@@ -27,7 +27,7 @@ class FreshnessTest {
   }
 
   private static Activity changed(LastChange.Bound bound, Instant at) {
-    return new Activity(new LastChange(bound, at), new LastChange(bound, at), 0, 0, null);
+    return Activity.of(new LastChange(bound, at));
   }
 
   private static Freshness judge(
@@ -72,7 +72,13 @@ class FreshnessTest {
   @Test
   void aRulePicksItsClock() {
     Activity idle =
-        new Activity(new LastChange(EXACT, SIX), new LastChange(EXACT, minute(100)), 0, 9, null);
+        new Activity(
+            new LastChange(EXACT, SIX),
+            new LastChange(EXACT, SIX),
+            new LastChange(EXACT, minute(100)),
+            0,
+            9,
+            null);
     assertThat(judge(idle, null, HOURLY, minute(101)).verdict()).isEqualTo(Verdict.STALE);
     assertThat(judge(idle, null, hourly(FreshnessClock.COMMIT), minute(101)).verdict())
         .isEqualTo(Verdict.FRESH);
@@ -83,7 +89,7 @@ class FreshnessTest {
     Activity tomorrow = changed(EXACT, minute(1_440));
     Freshness first = judge(tomorrow, null, HOURLY, SIX);
     assertThat(first.data().age(SIX)).isZero();
-    assertThat(first.skew()).get().extracting(Warning::code).isEqualTo("clock_skew");
+    assertThat(first.warnings()).map(Warning::code).containsExactly("clock_skew");
     assertThat(judge(tomorrow, first, HOURLY, minute(61)).verdict()).isEqualTo(Verdict.STALE);
   }
 
@@ -92,10 +98,11 @@ class FreshnessTest {
     LastChange last = new LastChange(EXACT, minute(10));
     assertThat(
             FreshnessMessages.lastChange(
-                new Activity(last, last, 14, 0, null), FreshnessClock.DATA))
+                new Activity(last, last, last, 14, 0, null), FreshnessClock.DATA))
         .isEqualTo("last data 2026-03-02 06:10 UTC; the 14 commits since were compaction");
     assertThat(
-            FreshnessMessages.lastChange(new Activity(last, last, 1, 1, null), FreshnessClock.DATA))
+            FreshnessMessages.lastChange(
+                new Activity(last, last, last, 1, 1, null), FreshnessClock.DATA))
         .endsWith("the 2 commits since were compaction or empty");
     assertThat(FreshnessMessages.lastChange(changed(AT_MOST, SIX), FreshnessClock.COMMIT))
         .isEqualTo("last commit 2026-03-02 06:00 UTC or earlier");

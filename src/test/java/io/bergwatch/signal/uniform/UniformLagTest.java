@@ -20,12 +20,13 @@ class UniformLagTest {
 
   private static DeltaFacts facts(boolean enabled, Long converted, Instant affecting) {
     LastChange oldest = new LastChange(LastChange.Bound.EXACT, SIX);
-    Activity activity = new Activity(oldest, oldest, 0, 0, null);
+    Activity activity = Activity.of(oldest);
     DeltaFacts.Bookmark bookmark = new DeltaFacts.Bookmark(null, null, null, false, false);
     return new DeltaFacts(
         "log",
         converted,
         Instant.EPOCH,
+        null,
         new DeltaFacts.Log("id", enabled, 9, activity, activity, oldest, affecting, bookmark),
         null,
         null);
@@ -70,7 +71,7 @@ class UniformLagTest {
   void aLogThatCannotBeReadHasNoLagRatherThanZero() {
     UniformLag lag =
         UniformLag.measure(
-            new DeltaFacts("log", 4L, null, null, new Problem(Reason.DENIED, "No."), null),
+            new DeltaFacts("log", 4L, null, null, null, new Problem(Reason.DENIED, "No."), null),
             null,
             SEVEN);
     assertThat(lag.state()).isEqualTo(UniformState.UNKNOWN);

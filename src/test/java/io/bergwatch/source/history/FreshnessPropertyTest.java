@@ -40,6 +40,9 @@ class FreshnessPropertyTest {
   private static final Instant START = Instant.parse("2025-03-02T06:00:00Z");
   private static final String BRANCH = "audit";
 
+  private static final List<Call> ON_MAIN =
+      List.of(Call.APPEND, Call.COMMIT_NOTHING, Call.REWRITE, Call.SET_PROPERTY);
+
   enum Call {
     APPEND,
     COMMIT_NOTHING,
@@ -100,6 +103,41 @@ class FreshnessPropertyTest {
       if (steps.stream().noneMatch(step -> step.call() == Call.EXPIRE)) {
         assertThat(reported).containsExactlyInAnyOrderElementsOf(firstOnMain.keySet());
         assertThat(cursor.iceberg().activity().lastData().time()).isEqualTo(truth().orElse(null));
+      }
+    }
+  }
+
+  /** Nessie has branches of its own and no expiry, so only commits to main are made here. */
+  @Property(seed = "20260302", tries = 40)
+  void onNessieIsExactWhileNoCommitIsMissedAndNeverFresher(@ForAll("steps") List<Step> steps)
+      throws IOException {
+    parents = new HashMap<>();
+    withData = new HashSet<>();
+    firstOnMain = new LinkedHashMap<>();
+    try (TemporaryTable temporary = TemporaryTable.create()) {
+      table = LocalTable.create(temporary.folder(), LocalTable.ORDERS, START);
+      TableFacts everyCommit =
+          temporary.read(CatalogShape.NESSIE, table, null).orElseThrow().facts();
+      TableFacts someCommits = everyCommit;
+      for (int i = 0; i < steps.size(); i++) {
+        Call call = ON_MAIN.get(steps.get(i).choice());
+        apply(new Step(call, 0, true), START.plus(Duration.ofMinutes(i + 1)));
+        everyCommit =
+            temporary
+                .read(CatalogShape.NESSIE, table, everyCommit)
+                .map(Observation::facts)
+                .orElse(everyCommit);
+        LastChange read = everyCommit.iceberg().activity().lastData();
+        assertThat(read.bound()).isNotEqualTo(LastChange.Bound.AT_MOST);
+        assertThat(read.time()).isEqualTo(truth().orElse(null));
+        if (steps.get(i).polled()) {
+          someCommits =
+              temporary
+                  .read(CatalogShape.NESSIE, table, someCommits)
+                  .map(Observation::facts)
+                  .orElse(someCommits);
+          assertNotFresher(someCommits);
+        }
       }
     }
   }

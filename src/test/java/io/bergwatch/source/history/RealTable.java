@@ -62,6 +62,9 @@ public record RealTable(Path folder, JsonNode expected) {
       assertThat(report.path("schemaChanges")).isEmpty();
       return;
     }
+    if (expected.has("noWarnings")) {
+      assertThat(report.path("warnings")).isEmpty();
+    }
     if (expected.has("metadataFile")) {
       assertThat(report.path("metadataLocation").asText())
           .endsWith("/" + expected.get("metadataFile").asText());

@@ -21,8 +21,11 @@ class ReplayTest {
 
   @TempDir Path temporary;
 
+  /** The oddities have only their last metadata files, so there is nothing to replay. */
   static List<RealTable> tables() throws IOException {
-    return RealTable.all();
+    return RealTable.all().stream()
+        .filter(table -> !table.toString().startsWith("oddities"))
+        .toList();
   }
 
   @ParameterizedTest

@@ -6,8 +6,10 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.SchemaVersion;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableSchema;
@@ -34,7 +36,7 @@ import org.apache.iceberg.types.Types;
 
 /**
  * Any sequence of {@code UpdateSchema} calls is reported as exactly those changes, in one late
- * poll.
+ * poll. Nessie keeps no earlier files, so it is polled after each call.
  */
 class SchemaPropertyTest {
   private static final Schema START =
@@ -90,31 +92,36 @@ class SchemaPropertyTest {
         .ofMaxSize(12);
   }
 
-  @Property(seed = "20260302", tries = 60)
-  void reportsExactlyTheCallsThatWereMade(@ForAll("steps") List<Step> steps) throws IOException {
+  @Property(seed = "20260302", tries = 100)
+  void reportsExactlyTheCallsThatWereMade(
+      @ForAll("steps") List<Step> steps, @ForAll CatalogShape shape) throws IOException {
     try (TemporaryTable temporary = TemporaryTable.create()) {
       LocalTable table = LocalTable.create(temporary.folder(), START, Instant.now());
-      TableFacts cursor = temporary.read(null).orElseThrow().facts();
+      TableFacts cursor = temporary.read(shape, table, null).orElseThrow().facts();
       Schemas schemas = Schemas.accepting(TableSchema.of(table.iceberg().schema()));
+
       List<String> made = new ArrayList<>();
+      List<HistoryEntry> history = new ArrayList<>();
       for (int i = 0; i < steps.size(); i++) {
         apply(steps.get(i), "new" + i, table).ifPresent(made::add);
+        if (shape == CatalogShape.NESSIE || i == steps.size() - 1) {
+          Optional<Observation> read = temporary.read(shape, table, cursor);
+          read.map(Observation::history).ifPresent(history::addAll);
+          cursor = read.map(Observation::facts).orElse(cursor);
+        }
       }
 
       List<String> reported = new ArrayList<>();
-      for (HistoryEntry entry :
-          temporary.read(cursor).map(Observation::history).orElse(List.of())) {
+      for (HistoryEntry entry : history) {
         if (entry instanceof SchemaVersion version) {
-          schemas
-              .stepTo(version.schema(), DriftRule.DEFAULT)
-              .forEach(
-                  change ->
-                      reported.add(
-                          Text.code(change.kind()) + " " + change.fieldId() + " " + change.path()));
+          for (SchemaChange change : schemas.stepTo(version.schema(), DriftRule.DEFAULT)) {
+            reported.add(Text.code(change.kind()) + " " + change.fieldId() + " " + change.path());
+          }
           schemas = schemas.advance(version.schema(), DriftRule.DEFAULT);
         }
       }
       assertThat(reported).isEqualTo(made);
+      assertThat(history).noneMatch(Change.Gap.class::isInstance);
     }
   }
 

@@ -1,7 +1,9 @@
 package io.bergwatch.source.history;
 
+import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.Signals;
@@ -23,6 +25,16 @@ import java.util.stream.Stream;
 record TemporaryTable(Path folder) implements AutoCloseable {
   static TemporaryTable create() throws IOException {
     return new TemporaryTable(Files.createTempDirectory("bergwatch"));
+  }
+
+  Optional<Observation> read(CatalogShape shape, LocalTable table, TableFacts cursor) {
+    return shape == CatalogShape.FULL_HISTORY
+        ? read(cursor)
+        : TableReader.read(
+            shape.pointer(table.metadataLocation()),
+            cursor,
+            new LocalStorage(),
+            ReadScope.of("main"));
   }
 
   /** Reads as a poll does, without the cost of a topology for each try. */

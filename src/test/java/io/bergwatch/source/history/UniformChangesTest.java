@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -133,12 +134,13 @@ class UniformChangesTest {
     watch.poll();
     log.append().append().append();
     Files.writeString(
-        log.file(2), "{\"commitInfo\":{\"timestamp\":5000,\"inCommitTimestamp\":7000}}");
+        log.file(2),
+        "{\"commitInfo\":{\"timestamp\":1700000005000,\"inCommitTimestamp\":1700000007000}}");
     Files.setLastModifiedTime(
         Files.writeString(log.file(4), "{\"txn\":{}}"), FileTime.fromMillis(9000));
     assertThat(watch.poll())
         .extracting(Change::at)
-        .containsExactly(Instant.ofEpochMilli(7000), time(3), Instant.ofEpochMilli(9000));
+        .containsExactly(Instant.ofEpochMilli(1700000007000L), time(3), Instant.ofEpochMilli(9000));
   }
 
   @Test
@@ -334,7 +336,13 @@ class UniformChangesTest {
     TableFacts facts =
         read(
             new Pointer(
-                "3", file, null, null, new Pointer.DeltaHint(1L, null, 3L), List.of(), List.of()));
+                "3",
+                file,
+                null,
+                null,
+                new Pointer.DeltaHint(1L, null, 3L, Map.of()),
+                List.of(),
+                List.of()));
 
     assertThat(facts.delta().log().head()).isEqualTo(3);
     assertThat(facts.delta().log().firstAffecting()).isEqualTo(time(2));

@@ -96,6 +96,13 @@ class ManifestListTest {
     assertThat(read(file(schema, "null", 1, longs(SNAPSHOT, 0, 1, 0)))).isEqualTo("changed");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
+  void readsEveryCodecOfAvro(String codec) throws IOException {
+    assertThat(read(compressed(codec, longs(SNAPSHOT, 1, 0, 0), 1))).isEqualTo("changed");
+    assertThat(read(compressed(codec, longs(SNAPSHOT, 0, 0, 0), 1))).isEqualTo("unchanged");
+  }
+
   @Test
   void aMissingCountMeansAChangeAndAMissingSnapshotIdIsCorrupt() throws IOException {
     byte[] manifest = longs(SNAPSHOT, 0, 0, 0);
@@ -117,11 +124,10 @@ class ManifestListTest {
   }
 
   @Test
-  void aListOverTheSizeLimitIsCorruptUnlessItsStartShowsAChange() throws IOException {
+  void aListOverTheSizeLimitIsCorrupt() throws IOException {
     byte[] manifest = concat(longs(SNAPSHOT, 1, 0, 1 << 20), new byte[1 << 20]);
     Path list = Files.write(folder.resolve("long.avro"), compressed("null", manifest, 17));
-    assertThat(read(list, SNAPSHOT)).isEqualTo("changed");
-    assertThat(read(list, SNAPSHOT + 1)).isEqualTo("corrupt");
+    assertThat(read(list, SNAPSHOT)).isEqualTo("corrupt");
   }
 
   /** In a JVM of its own, which has a small heap and exits as the service does if that fills. */
@@ -163,7 +169,8 @@ class ManifestListTest {
     lists.put("record-count", file(SCHEMA, "null", Long.MAX_VALUE, longs(1, 0, 0, 0)));
     lists.put("negative-record-count", file(SCHEMA, "null", -1, longs(1, 0, 0, 0)));
     lists.put("string-length", file(SCHEMA, "null", 1, longs(1, 0, 0, HUGE)));
-    lists.put("codec-not-installed", file(SCHEMA, "xz", 1, longs(1, 0, 0, 0)));
+    lists.put("unknown-codec", file(SCHEMA, "lzo", 1, longs(1, 0, 0, 0)));
+    lists.put("xz-cut-short", file(SCHEMA, "xz", 1, longs(1, 0, 0, 0)));
     for (int length = 0; length < 4; length++) {
       byte[] block = Arrays.copyOf(new byte[] {-1, -1, 127}, length);
       lists.put("snappy-block-of-" + length, file(SCHEMA, "snappy", 1, block));
@@ -173,7 +180,7 @@ class ManifestListTest {
     byte[] large = concat(longs(1, 0, 0, 15 << 20), new byte[15 << 20]);
     lists.put("many-large-blocks", compressed("zstandard", large, 20));
     byte[] bomb = concat(longs(1, 0, 0, 17 << 20), new byte[17 << 20]);
-    for (String codec : List.of("deflate", "snappy", "zstandard")) {
+    for (String codec : List.of("deflate", "snappy", "zstandard", "xz")) {
       lists.put("bomb-" + codec, compressed(codec, bomb, 1));
     }
     byte[] largerThanHeap = new byte[100 << 20];
@@ -290,7 +297,7 @@ class ManifestListTest {
 
   private static String read(Path list, long snapshotId) {
     try {
-      return ManifestList.showsChange(new LocalStorage(), list.toString(), snapshotId)
+      return ManifestList.read(new LocalStorage(), list.toString(), snapshotId).changesFiles()
           ? "changed"
           : "unchanged";
     } catch (ReadException e) {

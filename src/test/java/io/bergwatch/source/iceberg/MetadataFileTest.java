@@ -95,7 +95,12 @@ class MetadataFileTest {
     assertThat(activity())
         .isEqualTo(
             new Activity(
-                new LastChange(EXACT, time(1)), new LastChange(EXACT, time(2)), 1, 1, "flink"));
+                new LastChange(EXACT, time(1)),
+                new LastChange(EXACT, time(1)),
+                new LastChange(EXACT, time(2)),
+                1,
+                1,
+                "flink"));
   }
 
   @Test

@@ -101,4 +101,24 @@ class AdlsStorageTest {
     assertFails(
         () -> stores.open("abfss://" + HOST + "/f"), Reason.UNSUPPORTED, "names no container");
   }
+
+  @Test
+  void aListingStartsAtTheGivenName() {
+    String blob =
+        "<Blob><Name>t/log/%s</Name><Properties><Last-Modified>Mon, 02 Mar 2026 06:00:00 GMT</Last-Modified><Content-Length>1</Content-Length></Properties></Blob>";
+    String page =
+        "<EnumerationResults><Blobs>"
+            + blob.formatted("07")
+            + blob.formatted("08")
+            + "</Blobs></EnumerationResults>";
+    server.answerWith(
+        request ->
+            new Answer(
+                200, Map.of("x-ms-request-id", "1", "Content-Type", "application/xml"), page));
+
+    assertThat(stores.listAfter("abfss://lake@" + HOST + "/t/log", "07"))
+        .map(Storage.Entry::name)
+        .containsExactly("08");
+    assertThat(server.takeRequests().get(0).query("startFrom")).isEqualTo("t/log/07");
+  }
 }

@@ -78,10 +78,11 @@ final class SampleLake {
             "/lake",
             2,
             "1",
+            null,
             String.join(",", columns),
             "",
             "",
-            new Activity(lastData, lastData, 0, 0, null),
+            Activity.of(lastData),
             footprint,
             new IcebergFacts.Ids(0, 0, 0));
     TableFacts facts = new TableFacts("tag", "main", iceberg, delta, List.of());
@@ -94,7 +95,7 @@ final class SampleLake {
 
   /** A UniForm table whose last three versions, the first of them that old, are not converted. */
   void readBehind(String table, int minutes) {
-    Activity activity = new Activity(ago(minutes), ago(minutes), 0, 0, null);
+    Activity activity = Activity.of(ago(minutes));
     DeltaFacts.Log log =
         new DeltaFacts.Log(
             "id",
@@ -109,7 +110,7 @@ final class SampleLake {
         table,
         ago(minutes),
         FOOTPRINT,
-        new DeltaFacts("/lake/_delta_log", 4L, null, log, null, null),
+        new DeltaFacts("/lake/_delta_log", 4L, null, null, log, null, null),
         "id");
   }
 

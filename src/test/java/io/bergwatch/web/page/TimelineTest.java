@@ -28,7 +28,7 @@ class TimelineTest {
 
   private static Timeline timeline(Range range, Instant deadline, Change... commits) {
     FreshnessReport freshness =
-        new FreshnessReport(null, LastChange.Bound.NONE, null, null, null, deadline);
+        new FreshnessReport(null, LastChange.Bound.NONE, null, null, null, null, deadline);
     return Timeline.of(
         HistoryRow.ofCommits(List.of(commits), null), List.of(), freshness, range, NOW);
   }
@@ -79,7 +79,7 @@ class TimelineTest {
   void aConversionIsNoDataAndAnUnconvertedCommitStandsApart() {
     UniformReport uniform =
         new UniformReport(
-            UniformState.BEHIND, 2L, 1L, null, 1L, null, null, null, true, null, null);
+            UniformState.BEHIND, 2L, 1L, null, null, 1L, null, null, null, true, null, null);
     List<Change> commits =
         List.of(
             new Change.DeltaCommit(ago(9), 1, "OPTIMIZE", Change.Effect.MAINTENANCE, false, null),

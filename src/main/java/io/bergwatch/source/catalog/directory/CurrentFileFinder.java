@@ -8,6 +8,7 @@ import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.iceberg.MetadataFile;
+import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,7 +37,9 @@ final class CurrentFileFinder {
   /** Files that are not likely candidates are read only up to this many bytes. */
   private static final long MAX_SPECULATIVE_BYTES = 16 << 20;
 
-  private static final int MAX_WARNINGS = 3;
+  /** A file that is cut short may still be being written for this long after its last change. */
+  private static final Duration MAX_WRITE_PAUSE = Duration.ofMinutes(1);
+
   private static final int MAX_COMPETING_TIPS = 3;
   private static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(1);
 
@@ -44,7 +47,14 @@ final class CurrentFileFinder {
   private static final Duration MAX_RACE_DURATION = Duration.ofMinutes(10);
 
   private record FileSummary(
-      String name, @Nullable String uuid, Instant updatedAt, @Nullable String predecessor) {}
+      MetadataFolder.ListedFile listed,
+      @Nullable String uuid,
+      Instant updatedAt,
+      @Nullable String predecessor) {
+    String name() {
+      return listed.name().text();
+    }
+  }
 
   private final MetadataFolder folder;
   private final Storage storage;
@@ -53,7 +63,7 @@ final class CurrentFileFinder {
   /** Each file name found in a log, with the next entry of that log, if any. */
   private final Map<String, Optional<MetadataFile.Predecessor>> logged = new HashMap<>();
 
-  private final Map<String, ReadException> damaged = new LinkedHashMap<>();
+  private final Map<MetadataFolder.ListedFile, ReadException> damaged = new LinkedHashMap<>();
   private final Set<String> tried = new HashSet<>();
   private @Nullable MetadataFile newest;
   private long bytesRead;
@@ -73,17 +83,14 @@ final class CurrentFileFinder {
         tryRead(file);
       }
     }
-    damaged.keySet().removeIf(logged::containsKey);
+    damaged.keySet().removeIf(file -> logged.containsKey(file.name().text()));
     if (summaries.isEmpty()) {
       throw damaged.values().iterator().next();
     }
-    List<Warning> warnings = new ArrayList<>();
-    damaged.values().stream()
-        .limit(MAX_WARNINGS)
-        .forEach(
-            cause ->
-                warnings.add(new Warning("skipped_metadata", "Skipped: " + cause.getMessage())));
     List<FileSummary> competingTips = competingTips();
+    List<Warning> warnings = skipUnfinishedAfter(competingTips.get(0));
+    // No folder has this tag, so the next poll looks at the unfinished file again.
+    String pollTag = warnings.isEmpty() ? tag : tag + "?";
     MetadataFile current = load(competingTips.get(0).name());
     List<MetadataFile> candidates = List.of();
     if (competingTips.size() > 1) {
@@ -91,7 +98,43 @@ final class CurrentFileFinder {
       current = predecessorOf(competingTips.get(0)).orElse(current);
       warnings.add(ambiguityWarning(competingTips));
     }
-    return new Pointer(tag, current.location(), current, tableLocation, null, candidates, warnings);
+    return new Pointer(
+        pollTag, current.location(), current, tableLocation, null, candidates, warnings);
+  }
+
+  /** A damaged file that may be the current one fails the read, unless it is being written. */
+  private List<Warning> skipUnfinishedAfter(FileSummary tip) {
+    List<Warning> warnings = new ArrayList<>();
+    damaged.forEach(
+        (file, failure) -> {
+          if (failure.problem().code() == Reason.NOT_FOUND || !mayFollow(file, tip.listed())) {
+            return;
+          }
+          Duration idle = Duration.between(file.modifiedAt(), Instant.now()).abs();
+          if (!JsonFiles.isCutShort(failure) || idle.compareTo(MAX_WRITE_PAUSE) > 0) {
+            throw failure;
+          }
+          String message =
+              file.name().text()
+                  + " is incomplete, and is skipped while its writer may be at work on it.";
+          warnings.add(new Warning("skipped_metadata", message));
+        });
+    return warnings;
+  }
+
+  /** File times decide, unless they are equal or copying has changed them; then numbers do. */
+  private boolean mayFollow(MetadataFolder.ListedFile file, MetadataFolder.ListedFile tip) {
+    int byTime = file.modifiedAt().compareTo(tip.modifiedAt());
+    int byNumber = Long.compare(file.name().number(), tip.name().number());
+    boolean comparable = file.name().number() >= 0 && tip.name().number() >= 0;
+    if (!comparable || byNumber == 0) {
+      return byTime >= 0;
+    }
+    boolean timesDecide =
+        minModifiedAt != null
+            && Duration.between(file.modifiedAt(), tip.modifiedAt()).abs().compareTo(MAX_CLOCK_SKEW)
+                > 0;
+    return timesDecide ? byTime > 0 : byNumber > 0;
   }
 
   private void tryRead(MetadataFolder.ListedFile listed) {
@@ -109,7 +152,7 @@ final class CurrentFileFinder {
       if (e.problem().code() != Reason.CORRUPT && e.problem().code() != Reason.NOT_FOUND) {
         throw e;
       }
-      damaged.put(name, e);
+      damaged.put(listed, e);
       folder.previousVersionOf(listed).forEach(this::tryRead);
     }
   }
@@ -119,7 +162,7 @@ final class CurrentFileFinder {
     MetadataFile.Predecessor last = log.isEmpty() ? null : log.get(log.size() - 1);
     summaries.add(
         new FileSummary(
-            file.name(), file.tableUuid(), file.updatedAt(), last == null ? null : last.name()));
+            listed, file.tableUuid(), file.updatedAt(), last == null ? null : last.name()));
     for (int i = 0; i < log.size(); i++) {
       if (i + 1 < log.size()) {
         logged.put(log.get(i).name(), Optional.of(log.get(i + 1)));
@@ -188,7 +231,7 @@ final class CurrentFileFinder {
 
   private static Warning ambiguityWarning(List<FileSummary> tips) {
     return new Warning(
-        "ambiguous_metadata",
+        Pointer.AMBIGUOUS,
         tips.stream().map(FileSummary::name).sorted().collect(joining(" and "))
             + " follow the same file, "
             + tips.get(0).predecessor()

@@ -39,6 +39,7 @@ final class MetadataFolder {
   private final String location;
   private final List<ListedFile> files = new ArrayList<>();
   private final boolean hasHint;
+  private final boolean hasSubfolders;
 
   MetadataFolder(Storage storage, String location) {
     this.storage = storage;
@@ -51,6 +52,7 @@ final class MetadataFolder {
     }
     files.sort(BY_NUMBER.reversed());
     hasHint = entries.stream().anyMatch(entry -> entry.name().equals(HINT));
+    hasSubfolders = entries.stream().anyMatch(Storage.Entry::folder);
   }
 
   String location() {
@@ -59,6 +61,10 @@ final class MetadataFolder {
 
   boolean isEmpty() {
     return files.isEmpty();
+  }
+
+  boolean hasSubfolders() {
+    return hasSubfolders;
   }
 
   /** Changes when a metadata file is added, removed or rewritten. */

@@ -127,6 +127,10 @@ public final class ApiResponse {
     return errorBody.get().type();
   }
 
+  public String errorMessage() {
+    return errorBody.get().message();
+  }
+
   /** Whether the status is one of these, and is not AWS throttling or an expired credential. */
   public boolean isRejectedWith(Set<Integer> statuses) {
     return statuses.contains(status())
@@ -137,7 +141,7 @@ public final class ApiResponse {
     return failure(reason(errorBody.get()));
   }
 
-  ReadException failure(Reason reason) {
+  public ReadException failure(Reason reason) {
     ErrorBody error = errorBody.get();
     String details =
         error.notJson()

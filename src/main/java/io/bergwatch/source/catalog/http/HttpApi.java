@@ -9,23 +9,27 @@ import io.bergwatch.support.secret.Secrets;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.iceberg.rest.auth.OAuth2Util;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog's HTTP API, with authentication. Every failure is a {@link ReadException}. */
 public final class HttpApi implements AutoCloseable {
-  /** Requests storage credentials. That costs the catalog an STS call, so polls do not send it. */
+  /** Requests storage credentials. That costs the catalog an STS call, so polls never ask. */
   public static final String DELEGATION = "X-Iceberg-Access-Delegation";
 
   private static final Set<String> AUTH_TYPES = Set.of("none", "noop", "basic", "oauth2", "sigv4");
+
+  /** The names of the REST specification, S3 Tables and Unity Catalog. */
+  private static final List<String> PAGE_TOKEN_FIELDS =
+      List.of("next-page-token", "nextPageToken", "next_page_token");
 
   /** Handles a response. An {@link IOException} means that the content was malformed. */
   @FunctionalInterface
@@ -160,8 +164,7 @@ public final class HttpApi implements AutoCloseable {
                 boolean listing =
                     json.has(field)
                         || json.isEmpty()
-                        || !next.isEmpty()
-                        || json.has("next_page_token");
+                        || PAGE_TOKEN_FIELDS.stream().anyMatch(json::has);
                 if (!listing || !tokensSeen.add(next)) {
                   throw response.malformed();
                 }
@@ -171,9 +174,8 @@ public final class HttpApi implements AutoCloseable {
     } while (!token.isEmpty());
   }
 
-  /** The field names of the REST specification, S3 Tables and Unity Catalog. */
   private static String nextPageToken(JsonNode page) {
-    return Stream.of("next-page-token", "nextPageToken", "next_page_token")
+    return PAGE_TOKEN_FIELDS.stream()
         .map(name -> page.path(name).asText(""))
         .filter(token -> !token.isEmpty())
         .findFirst()

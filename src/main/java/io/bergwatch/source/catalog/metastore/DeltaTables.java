@@ -39,7 +39,7 @@ public final class DeltaTables {
           knownTag);
     }
     if (root == null) {
-      return otherFormat(table);
+      return Lookup.OTHER_FORMAT;
     }
     String folderTag =
         knownTag != null && knownTag.endsWith(versions)
@@ -65,13 +65,5 @@ public final class DeltaTables {
         Reason.NOT_FOUND,
         "The catalog has %s at %s, but no table is there. Restore its files, or drop it."
             .formatted(table, root));
-  }
-
-  /** The result for a name that now belongs to a view or to a table of another format. */
-  public static Lookup otherFormat(TableName table) {
-    return new Lookup.Failed(
-        new ReadException(
-            Reason.UNSUPPORTED,
-            table + " is no longer an Iceberg table. Exclude it, or create it again as one."));
   }
 }

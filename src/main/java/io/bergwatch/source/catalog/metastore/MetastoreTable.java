@@ -40,7 +40,7 @@ record MetastoreTable(
     }
     return metadata != null && isWatchable()
         ? Lookup.of(Pointer.to(metadata), knownTag)
-        : DeltaTables.otherFormat(table);
+        : Lookup.OTHER_FORMAT;
   }
 
   private boolean isDelta() {

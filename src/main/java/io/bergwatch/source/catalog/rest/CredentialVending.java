@@ -3,6 +3,7 @@ package io.bergwatch.source.catalog.rest;
 import static java.util.Comparator.naturalOrder;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.http.ApiRequest;
 import io.bergwatch.source.catalog.http.ApiResponse;
@@ -29,11 +30,13 @@ final class CredentialVending {
               + "|adls\\.(sas-token.*|token|connection-string\\..+)");
 
   private final HttpApi api;
+  private final TableLoader loader;
   private final Map<String, String> configured;
   private final boolean wantsCredentials;
 
-  CredentialVending(HttpApi api, Map<String, String> properties) {
+  CredentialVending(HttpApi api, TableLoader loader, Map<String, String> properties) {
     this.api = api;
+    this.loader = loader;
     this.configured = properties;
     String delegation = properties.get("header." + HttpApi.DELEGATION);
     this.wantsCredentials =
@@ -50,14 +53,19 @@ final class CredentialVending {
           api.send(
               call.withHeader(HttpApi.DELEGATION, "vended-credentials"),
               response ->
-                  response.isRejectedWith(Set.of(400, 403, 406, 422))
+                  response.isRejectedWith(Set.of(400, 403, 406, 412, 422))
                       ? Optional.empty()
                       : Optional.of(response.json()));
       if (vended.isPresent()) {
         return grant(endpoints, vended.get());
       }
     }
-    return grant(endpoints, api.send(call, ApiResponse::json));
+    // Lakekeeper answers 412 when it fails to get credentials that nobody asked for.
+    JsonNode loaded =
+        api.send(
+            loader.withoutVending(call),
+            response -> response.status() == 412 ? MissingNode.getInstance() : response.json());
+    return grant(endpoints, loaded);
   }
 
   private VendedStorage.Grant grant(RestEndpoints endpoints, JsonNode loaded) {

@@ -27,17 +27,15 @@ final class LoadTableParser {
   private static final int DIGEST_LENGTH = 16;
   private static final int MAX_ETAG_LENGTH = 256;
 
-  /** Any other 404 is no dropped table: it comes from a proxy, a wrong prefix or a lost file. */
-  private static final Pattern NO_SUCH_TABLE =
-      Pattern.compile(
-          "(?i)no_?such_?(iceberg)?(table|namespace)|(table|namespace|entity)_?not_?found"
-              + "|(table|schema)_does_not_exist");
+  private static final Pattern CREDENTIAL =
+      Pattern.compile("s3\\.session-token|adls\\.sas-token.*|gcs\\.oauth2\\.token");
 
   private final ApiResponse response;
   private final String fallbackName;
   private final @Nullable String knownTag;
   private @Nullable String location;
   private @Nullable MetadataFile metadata;
+  private boolean hasCredentials;
 
   LoadTableParser(ApiResponse response, TableName table, @Nullable String knownTag) {
     this.response = response;
@@ -55,8 +53,8 @@ final class LoadTableParser {
     if (response.status() == 304 && etagIn(knownTag).isPresent()) {
       return Lookup.UNCHANGED;
     }
-    if (response.status() == 404 && NO_SUCH_TABLE.matcher(response.errorType()).find()) {
-      return Lookup.MISSING;
+    if (response.status() != 200) {
+      return LoadTableErrors.lookupOf(response);
     }
     try (JsonParser parser = JsonFiles.parser(response.content())) {
       return parser.nextToken() == JsonToken.START_OBJECT && matchesKnownTag(parser)
@@ -65,6 +63,11 @@ final class LoadTableParser {
     } catch (StreamConstraintsException e) {
       throw JsonFiles.failure(fallbackName, e);
     }
+  }
+
+  /** Whether the response that was read holds temporary storage credentials. */
+  boolean hasCredentials() {
+    return hasCredentials;
   }
 
   /** Stops reading as soon as the location shows that nothing has changed. */
@@ -78,6 +81,10 @@ final class LoadTableParser {
         }
       } else if (field.equals("metadata")) {
         metadata = MetadataFile.parse(parser, requireNonNullElse(location, fallbackName));
+      } else if (field.equals("storage-credentials")) {
+        JsonFiles.eachElement(parser, () -> hasCredentials = true);
+      } else if (field.equals("config")) {
+        JsonFiles.eachField(parser, key -> hasCredentials |= CREDENTIAL.matcher(key).matches());
       }
       parser.skipChildren();
     }

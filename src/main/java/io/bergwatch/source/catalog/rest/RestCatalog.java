@@ -8,7 +8,6 @@ import io.bergwatch.source.catalog.ListingBuilder;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.RequestGate;
 import io.bergwatch.source.catalog.UriValidator;
-import io.bergwatch.source.catalog.http.ApiRequest;
 import io.bergwatch.source.catalog.http.HttpApi;
 import io.bergwatch.source.catalog.http.VendedStorage;
 import io.bergwatch.source.storage.Storage;
@@ -31,6 +30,7 @@ public final class RestCatalog implements Catalog {
   private final CatalogSettings settings;
   private final String uri;
   private final HttpApi api;
+  private final TableLoader loader;
   private final VendedStorage storage;
   private volatile @Nullable RestEndpoints endpoints;
 
@@ -41,7 +41,8 @@ public final class RestCatalog implements Catalog {
             "uri", settings.required("uri", "https://catalog.example.com/api/catalog"));
     this.api =
         new HttpApi(settings, gate, new HttpApi.TokenDefaults(uri + "/v1/oauth/tokens", "catalog"));
-    CredentialVending vending = new CredentialVending(api, settings.properties());
+    this.loader = new TableLoader(api, settings.properties());
+    CredentialVending vending = new CredentialVending(api, loader, settings.properties());
     this.storage = new VendedStorage(settings, table -> vending.grant(endpoints(), table));
   }
 
@@ -102,16 +103,8 @@ public final class RestCatalog implements Catalog {
   @Override
   public Map<TableName, Lookup> locate(List<TableName> tables, Map<TableName, String> knownTags) {
     RestEndpoints current = endpoints();
-    return Lookup.each(tables, table -> load(current, table, knownTags.get(table)));
-  }
-
-  private Lookup load(RestEndpoints endpoints, TableName table, @Nullable String knownTag) {
-    ApiRequest call = endpoints.table(table);
-    return api.send(
-        LoadTableParser.etagIn(knownTag)
-            .map(etag -> call.withHeader("If-None-Match", etag))
-            .orElse(call),
-        response -> new LoadTableParser(response, table, knownTag).lookup());
+    return Lookup.each(
+        tables, table -> loader.load(current.table(table), table, knownTags.get(table)));
   }
 
   @Override

@@ -124,7 +124,7 @@ public final class UnityCatalog implements Catalog {
         return Lookup.MISSING;
       }
       if (!UnityTable.isDelta(described)) {
-        return DeltaTables.otherFormat(table);
+        return Lookup.OTHER_FORMAT;
       }
       known = Optional.of(withDeltaApiDetails(table, UnityTable.ofTableApi(described)));
     }

@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.source.catalog.http.ApiResponse;
 import io.bergwatch.source.catalog.metastore.DeltaTables;
 import io.bergwatch.source.history.Pointer;
-import io.bergwatch.source.storage.JsonFiles;
+import io.bergwatch.source.storage.Locations;
+import io.bergwatch.source.storage.Timestamps;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +47,8 @@ record UnityTable(
         new Pointer.DeltaHint(
             number(iceberg.path("converted_delta_version")),
             time(iceberg.path("converted_delta_timestamp")),
-            null),
+            null,
+            Map.of()),
         properties.has("delta.feature.catalogManaged")
             || properties.has("delta.feature.catalogOwned-preview"));
   }
@@ -53,6 +57,11 @@ record UnityTable(
   static UnityTable ofDeltaApi(JsonNode loaded) {
     JsonNode iceberg = loaded.path("uniform").path("iceberg");
     Long head = number(loaded.path("latest-table-version"));
+    Map<Long, String> staged = new HashMap<>();
+    for (JsonNode commit : loaded.path("commits")) {
+      staged.put(
+          commit.path("version").asLong(-1), Locations.name(commit.path("file-name").asText()));
+    }
     return new UnityTable(
         loaded.path("metadata").path("table-uuid").asText(),
         loaded.path("metadata").path("location").textValue(),
@@ -60,7 +69,8 @@ record UnityTable(
         new Pointer.DeltaHint(
             number(iceberg.path("converted-delta-version")),
             time(iceberg.path("converted-delta-timestamp")),
-            head),
+            head,
+            staged),
         head != null);
   }
 
@@ -72,7 +82,11 @@ record UnityTable(
   /** A copy with the newest commit taken from another response. */
   UnityTable withHeadOf(UnityTable other) {
     Pointer.DeltaHint joined =
-        new Pointer.DeltaHint(delta.convertedVersion(), delta.convertedAt(), other.delta().head());
+        new Pointer.DeltaHint(
+            delta.convertedVersion(),
+            delta.convertedAt(),
+            other.delta().head(),
+            other.delta().stagedCommits());
     return new UnityTable(id, location, metadataLocation, joined, catalogManaged);
   }
 
@@ -81,6 +95,6 @@ record UnityTable(
   }
 
   private static @Nullable Instant time(JsonNode value) {
-    return JsonFiles.parseTime(value.asText()).orElse(null);
+    return Timestamps.parse(value.asText()).orElse(null);
   }
 }

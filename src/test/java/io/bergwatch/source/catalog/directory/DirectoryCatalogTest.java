@@ -10,12 +10,14 @@ import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.Lookup;
+import io.bergwatch.source.catalog.TestCatalogs;
 import io.bergwatch.source.history.CountingStorage;
 import io.bergwatch.source.history.DeltaLogJson;
 import io.bergwatch.source.history.MetadataJson;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.storage.Locations;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -168,6 +170,8 @@ class DirectoryCatalogTest {
         "v2.gz.metadata.json",
         "v2.gzip.metadata.json",
         "v2.metadata.json.gz",
+        "v2.zstd.metadata.json",
+        "v2.metadata.json.zstd",
         "v2-9f.metadata.json",
         "00002-9f.metadata.json",
         "9999999999999999999.metadata.json",
@@ -198,6 +202,58 @@ class DirectoryCatalogTest {
         .singleElement()
         .asString()
         .contains("skipped_metadata", "v3.metadata.json");
+  }
+
+  @Test
+  void aFileThatStaysHalfWrittenMakesTheTableUnreadable() throws IOException {
+    json.write("v1.metadata.json");
+    Files.writeString(file("v2.metadata.json"), "{\"format-version\":2,");
+    assertThat(lookUp(Map.of(ORDERS, pointer().tag())))
+        .as("it is looked at again")
+        .isInstanceOf(Lookup.Found.class);
+
+    Files.setLastModifiedTime(
+        file("v2.metadata.json"), FileTime.from(Instant.now().minusSeconds(120)));
+    assertThat(failure()).isEqualTo(Reason.CORRUPT);
+
+    json.append(1).write("v3.metadata.json");
+    assertThat(current()).isEqualTo("v3.metadata.json");
+    assertThat(pointer().warnings()).isEmpty();
+  }
+
+  @Test
+  void aWholeFileThatCannotBeParsedIsNeverPassedOver() throws IOException {
+    json.append(1).write("v1.metadata.json");
+    json.append(2).root.put("current-snapshot-id", BigInteger.TWO.pow(63));
+    json.write("v2.metadata.json");
+
+    assertThat(((Lookup.Failed) lookUp(Map.of())).cause())
+        .hasMessageContaining("v2.metadata.json has a snapshot id")
+        .hasMessageNotContaining("remove");
+  }
+
+  @Test
+  void bigQuerysStubIsNoFaultOnceThereIsAnExport() throws IOException {
+    String stub = "{\"properties\":{\"bigquery-table-id\":\"p.d.t\"},\"current-snapshot-id\":-1}";
+    Files.writeString(Files.createDirectories(file("")).resolve("v0.metadata.json"), stub);
+    assertThat(((Lookup.Failed) lookUp(Map.of())).cause())
+        .hasMessageContaining("EXPORT TABLE METADATA");
+
+    json.append(1).write("v1742213045.metadata.json");
+    Files.writeString(file("v0.metadata.json"), stub);
+    assertThat(current()).isEqualTo("v1742213045.metadata.json");
+    assertThat(pointer().warnings()).isEmpty();
+  }
+
+  @Test
+  void aMetadataFolderOfAnyNameIsATableButAStrayFileMakesNone() throws IOException {
+    json.write("v1.metadata.json");
+    Files.copy(file("v1.metadata.json"), lake.resolve("stray.metadata.json"));
+    Files.move(file(""), lake.resolve("orders/meta"));
+
+    assertThat(TestCatalogs.names(catalog)).containsExactly("lake.orders.meta");
+    assertThat(TestCatalogs.pointer(catalog, "lake.orders.meta").metadataLocation())
+        .endsWith("/meta/v1.metadata.json");
   }
 
   @Test

@@ -104,7 +104,7 @@ class GlueCatalogTest {
     glue.put("sales", "delta", "EXTERNAL_TABLE", Map.of("table_type", "DELTA"));
 
     assertThat(names(catalog)).containsExactly("lake.sales.orders");
-    assertThat(failure(catalog, "lake.sales.csv").problem().code()).isEqualTo(Reason.UNSUPPORTED);
+    assertThat(locate(catalog, "lake.sales.csv", null)).isEqualTo(Lookup.OTHER_FORMAT);
   }
 
   @Test
@@ -181,5 +181,21 @@ class GlueCatalogTest {
         Catalogs.open(TestCatalogs.withTimeout(settings, Duration.ofMillis(300)), () -> {})) {
       assertFails(impatient::list, Reason.TIMEOUT);
     }
+  }
+
+  @Test
+  void aFailingFederatedDatabaseHidesNoOther() {
+    IntStream.range(0, 20)
+        .forEach(i -> glue.putIceberg((i < 5 ? "federated" : "db") + i, "t", "/1.json"));
+    server.answerWith(
+        request ->
+            request.body().contains("federated")
+                ? FakeGlue.error(400, "FederationSourceException")
+                : glue.answer(request));
+
+    Catalog.Listing listing = catalog.list();
+
+    assertThat(listing.tables()).hasSize(15);
+    assertThat(listing.incomplete().message()).contains("federated", "FederationSourceException");
   }
 }

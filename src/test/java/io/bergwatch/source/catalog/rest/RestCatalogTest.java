@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -161,6 +163,13 @@ class RestCatalogTest {
             Reason.NOT_FOUND,
             "NoSuchWarehouse"),
         Arguments.of(Fault.error(404, "NotFoundException", "no file"), Reason.NOT_FOUND, "no file"),
+        Arguments.of(
+            Fault.error(
+                400, "IllegalArgumentException", "Cannot read (due to: NoSuchKeyException)"),
+            Reason.NOT_FOUND,
+            "NoSuchKey"),
+        Arguments.of(
+            Fault.error(400, "BadRequestException", "odd"), Reason.UNSUPPORTED, "exclude it"),
         Arguments.of(Fault.answering(404, "text/plain", ""), Reason.NOT_FOUND, "HTTP 404"),
         Arguments.of(Fault.answering(404, "text/html", page), Reason.BAD_RESPONSE, "proxy"),
         Arguments.of(Fault.answering(403, "text/html", page), Reason.BAD_RESPONSE, "proxy"),
@@ -314,5 +323,55 @@ class RestCatalogTest {
         .containsExactly(
             "GET /v1/config?warehouse=arn%3Aaws%3As3tables%3Aa%2Fb",
             "GET /v1/main%7Cwh%2Fa/namespaces?pageToken=");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Table not found: main.sales.orders, true",
+    "Schema not found: sales, true",
+    "Catalog not found: main, false"
+  })
+  void openSourceUnityNamesADropOnlyInItsMessage(String message, boolean dropped) {
+    server.misbehave(Fault.error(404, "BaseException", message).on("/tables/orders"));
+
+    assertThat(locate(catalog, ORDERS, null).equals(Lookup.MISSING)).isEqualTo(dropped);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "{\"next-page-token\": null}", "{\"identifiers\": null}"})
+  void aPageMayLeaveOutItsList(String page) {
+    server.create("hr", "salaries");
+    server.misbehave(Fault.answering(200, "application/json", page).on("/hr/tables"));
+
+    assertThat(names(catalog)).containsExactly(ORDERS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {400, 401, 403, 429, 500, 503, 504})
+  void oneFailingNamespaceHidesNoOther(int status) {
+    IntStream.range(0, 8).forEach(number -> server.create("db" + number, "t"));
+    server.misbehave(Fault.error(status, "Exception", "broken").on("/db3/tables"));
+
+    for (int attempt = 0; attempt < 5; attempt++) {
+      Catalog.Listing listing = catalog.list();
+      assertThat(listing.tables()).hasSize(8);
+      assertThat(listing.incomplete().message()).contains("db3");
+    }
+  }
+
+  @Test
+  void aCatalogThatThrottlesItsListingIsNotAskedForEveryNamespace() {
+    IntStream.range(0, 8).forEach(number -> server.create("db" + number, "t"));
+    server.misbehave(
+        (request, response) ->
+            request.getQueryString() != null
+                && !request
+                    .getRequestURI()
+                    .concat(request.getQueryString())
+                    .equals("/v1/namespacespageToken=")
+                && Fault.throttling(1).answers(request, response));
+
+    assertFails(catalog::list, Reason.THROTTLED);
+    assertThat(server.takeRequests()).hasSizeLessThan(8);
   }
 }

@@ -8,18 +8,27 @@ import static io.bergwatch.source.catalog.TestCatalogs.pointer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.cli.demo.LocalTable;
+import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.Catalogs;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.TestCatalogs;
+import io.bergwatch.source.history.DeltaLogJson;
 import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.history.TableReader;
 import io.bergwatch.source.storage.FakeS3;
 import io.bergwatch.source.storage.FakeServer;
 import io.bergwatch.source.storage.FakeServer.Answer;
+import io.bergwatch.source.storage.LocalStorage;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,7 +77,7 @@ class UnityCatalogTest {
 
     assertThat(names(catalog)).containsExactly(EVENTS, "lake.sales.visits");
     assertThat(server.takeRequests()).first().hasToString("POST /oidc/v1/token");
-    assertThat(failure(catalog, "lake.sales.csv").problem().code()).isEqualTo(Reason.UNSUPPORTED);
+    assertThat(locate(catalog, "lake.sales.csv", null)).isEqualTo(Lookup.OTHER_FORMAT);
   }
 
   @Test
@@ -79,7 +88,7 @@ class UnityCatalogTest {
 
     assertThat(pointer.metadataLocation()).isEqualTo("s3://lake/events/metadata/4.json");
     assertThat(pointer.tableLocation()).isEqualTo("s3://lake/events");
-    assertThat(pointer.delta()).isEqualTo(new Pointer.DeltaHint(4L, CONVERTED, null));
+    assertThat(pointer.delta()).isEqualTo(new Pointer.DeltaHint(4L, CONVERTED, null, Map.of()));
     server.takeRequests();
     assertThat(locate(catalog, EVENTS, pointer.tag())).isEqualTo(Lookup.UNCHANGED);
     assertThat(server.takeRequests())
@@ -103,7 +112,7 @@ class UnityCatalogTest {
 
     unity.putInDeltaApi("events", loaded.formatted(6));
     assertThat(((Lookup.Found) locate(catalog, EVENTS, tag)).pointer().delta())
-        .isEqualTo(new Pointer.DeltaHint(4L, CONVERTED, 6L));
+        .isEqualTo(new Pointer.DeltaHint(4L, CONVERTED, 6L, Map.of()));
 
     unity.drop("events");
     assertThat(locate(catalog, EVENTS, tag)).isEqualTo(Lookup.MISSING);
@@ -172,5 +181,35 @@ class UnityCatalogTest {
                 : unity.answer(request));
     assertFails(catalog::list, Reason.BAD_RESPONSE);
     assertThat(failure(catalog, EVENTS).problem().code()).isEqualTo(Reason.BAD_RESPONSE);
+  }
+
+  @Test
+  void readsTheStagedCommitThatTheCatalogAcceptedAndNotAnAbandonedOne(@TempDir Path folder)
+      throws IOException {
+    new DeltaLogJson(folder.resolve("_delta_log")).create();
+    Path staged = Files.createDirectory(folder.resolve("_delta_log/_staged_commits"));
+    String version = "00000000000000000001.";
+    Files.writeString(
+        staged.resolve(version + "abandoned.json"), "{\"add\":{\"dataChange\":true}}");
+    Files.writeString(
+        staged.resolve(version + "accepted.json"), "{\"commitInfo\":{\"operation\":\"OPTIMIZE\"}}");
+    unity.putUniform("events", folder.toString(), "");
+    unity.putInDeltaApi(
+        "events",
+        """
+        {"metadata": {"location": "%s"}, "latest-table-version": 1,
+         "commits": [{"version": 1, "file-name": "%saccepted.json"}]}"""
+            .formatted(folder, version));
+
+    Observation read =
+        TableReader.read(pointer(catalog, EVENTS), null, new LocalStorage(), ReadScope.of("main"))
+            .orElseThrow();
+
+    assertThat(read.history())
+        .last()
+        .extracting("version", "operation")
+        .containsExactly(1L, "OPTIMIZE");
+    assertThat(read.facts().deltaLog().activity().lastData().bound())
+        .isEqualTo(LastChange.Bound.NONE);
   }
 }
