@@ -20,7 +20,7 @@ public final class AwsFailures {
 
   private static final Pattern PROFILE_FAILURE =
       Pattern.compile(
-          "(?s).*ProfileCredentialsProvider\\(.*?\\): (.*?), ContainerCredentialsProvider");
+          "(?s).*ProfileCredentialsProvider\\(.*?\\): (.*?)(: ProfileFile\\(|, ContainerCredentialsProvider)");
 
   /** The parameters are those of {@link Failures#errorResponse}. */
   public static ReadException of(SdkException failure, String action, String permission) {

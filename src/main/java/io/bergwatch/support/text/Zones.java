@@ -1,17 +1,21 @@
 package io.bergwatch.support.text;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Time zones as people type them: {@code europe/london}, {@code UTC+5:30}. */
 public final class Zones {
   private static final Pattern OFFSET =
       Pattern.compile("(UTC|GMT)? *([+-]) *(\\d\\d?)(?::(\\d\\d))?");
+
+  private static final Map<String, String> NAMES =
+      ZoneId.getAvailableZoneIds().stream()
+          .collect(toMap(name -> name.toUpperCase(Locale.ROOT), name -> name));
 
   /** For advice only. Several of these have other meanings too. */
   private static final Map<String, String> REGIONS =
@@ -37,18 +41,16 @@ public final class Zones {
 
   /** Throws {@link IllegalArgumentException}, with the remedy, when the text is no zone. */
   public static ZoneId parse(String typed) {
-    Set<String> names = new TreeSet<>(ZoneId.getAvailableZoneIds());
     String upper = typed.toUpperCase(Locale.ROOT);
     String name =
-        names.stream()
-            .filter(typed::equalsIgnoreCase)
-            .findFirst()
-            .orElseGet(() -> OFFSET.matcher(upper).matches() ? withTwoDigitHours(upper) : typed);
+        OFFSET.matcher(upper).matches()
+            ? withTwoDigitHours(upper)
+            : NAMES.getOrDefault(upper, typed);
     try {
       return ZoneId.of(name);
     } catch (DateTimeException e) {
       throw new IllegalArgumentException(
-          "'" + typed + "' is not a time zone: " + advice(typed, upper, names), e);
+          "'" + typed + "' is not a time zone: " + advice(typed, upper), e);
     }
   }
 
@@ -56,7 +58,7 @@ public final class Zones {
     return offset.replace(" ", "").replaceFirst("(?<=[+-])(?=\\d(:|$))", "0");
   }
 
-  private static String advice(String typed, String upper, Set<String> names) {
+  private static String advice(String typed, String upper) {
     if (upper.matches("[A-Z]{1,3}T")) {
       String region =
           REGIONS.entrySet().stream()
@@ -68,10 +70,12 @@ public final class Zones {
           + region;
     }
     String city = "/" + upper.replace(' ', '_');
-    return names.stream()
-        .filter(name -> name.toUpperCase(Locale.ROOT).endsWith(city))
+    return NAMES.keySet().stream()
+        .filter(name -> name.endsWith(city))
+        .sorted()
         .findFirst()
-        .or(() -> Spelling.nearest(typed, names))
+        .map(NAMES::get)
+        .or(() -> Spelling.nearest(typed, NAMES.values()))
         .map(near -> "did you mean '" + near + "'?")
         .orElse("name a region, such as America/New_York, or an offset, such as UTC+05:30");
   }

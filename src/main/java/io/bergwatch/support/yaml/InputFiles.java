@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The files and variables that one load reads. It remembers the files, to notice a change. */
 public final class InputFiles {
-  private static final int MAX_MEBIBYTES = 16;
+  /** Parsing takes about 60 times as much memory, and the service must survive a reload. */
+  private static final int MAX_MEBIBYTES = 4;
+
   static final int MAX_BYTES = MAX_MEBIBYTES << 20;
 
   /** A file's text, or why there is none. */
@@ -74,7 +76,11 @@ public final class InputFiles {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       return bytes.length > MAX_BYTES
-          ? new Content("", "is larger than " + MAX_MEBIBYTES + " MiB: check the path")
+          ? new Content(
+              "",
+              "is larger than "
+                  + MAX_MEBIBYTES
+                  + " MiB: check the path, or use patterns in place of lists of tables")
           : new Content(decode(bytes), null);
     } catch (NoSuchFileException e) {
       return new Content("", "does not exist: check the path");

@@ -24,7 +24,7 @@ public final class YamlFile {
 
   /** A file that is copied from a web page has these where YAML needs plain spaces. */
   private static final Pattern NO_BREAK_SPACES =
-      Pattern.compile("(?m)^[ \\u00A0-]++|(?<=[:,])\\u00A0++");
+      Pattern.compile("(?m)^[ -]*+\\u00A0[ \\u00A0-]*+|[:,]\\u00A0++");
 
   private static final Pattern BARE_REFERENCE = Pattern.compile("[{,\\[][^\"']*\\$\\{");
   private static final Pattern BARE_SYMBOL = Pattern.compile("(^\\s*-|[:,\\[])\\s*[*`@%]");
@@ -64,7 +64,9 @@ public final class YamlFile {
             .setBufferSize(text.length() + 1)
             .build();
     try {
-      AliasLimits.check(new Parse(settings).parseString(text), file);
+      if (text.contains("&")) {
+        AliasLimits.check(new Parse(settings).parseString(text), file);
+      }
       List<Node> documents = new ArrayList<>();
       new Compose(settings).composeAllFromString(text).forEach(documents::add);
       documents.removeIf(document -> document.getTag().equals(Tag.NULL));

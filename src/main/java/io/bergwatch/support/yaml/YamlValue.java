@@ -131,7 +131,7 @@ public final class YamlValue {
     if (text.indexOf('\uFFFD') >= 0) {
       throw error(key + " holds bytes that are not UTF-8: save the file as UTF-8");
     }
-    if (scalar.isPlain() && text.matches("(?s)[“”„‘’].*")) {
+    if (scalar.isPlain() && !text.isEmpty() && "“”„‘’".indexOf(text.charAt(0)) >= 0) {
       throw error(key + " has curly quotes: use straight ones");
     }
     return text;
