@@ -176,7 +176,7 @@ class PagesInterop {
       String grey = colourOf(page.locator("body > footer"));
       assertThat(fresh).not().hasCSS("color", grey);
       Files.move(folder.resolve("lake"), folder.resolve("unmounted"));
-      assertThat(page.locator("#notices")).containsText("bergwatch cannot see everything");
+      assertThat(page.locator("#notices")).containsText("bergwatch cannot monitor every table");
       assertThat(page.locator("#verdict")).containsText("Unreadable");
       photograph("blind", page.url());
       Files.move(folder.resolve("unmounted"), folder.resolve("lake"));
