@@ -35,7 +35,7 @@ class StoresIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"sso, Unable to load SSO token", "absent, no credentials for profile 'absent'"})
+  @CsvSource({"sso, run aws sso login", "absent, no credentials for profile 'absent'"})
   void anAwsProfileThatGivesNoCredentialsIsExplainedInTheSdksWords(
       String profile, String explanation, @TempDir Path folder) throws IOException {
     Path profiles =
