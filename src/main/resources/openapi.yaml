@@ -181,6 +181,77 @@ paths:
         - {name: pattern, in: path, required: true, schema: {type: string}}
       responses: *snoozed
 
+  /api/v1/unaccepted:
+    get:
+      operationId: listUnaccepted
+      summary: List the schema changes, drops, renames and volumes that can be accepted, with or without an incident
+      parameters:
+        - {name: pattern, in: query, schema: {type: string, default: "**"}}
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/IncidentKind"}}
+      responses:
+        "200":
+          description: What accepting that pattern would accept.
+          content: &unaccepted {application/json: {schema: {$ref: "#/components/schemas/UnacceptedList"}}}
+        default: *refusal
+
+  /api/v1/unaccepted/accept:
+    post:
+      operationId: acceptPattern
+      summary: Accept the changes of a table, or of every table that matches a pattern
+      requestBody:
+        required: true
+        description: With the `digest` of a list, the answer is 409 if the changes are no longer those.
+        content: {application/json: {schema: {$ref: "#/components/schemas/Requests.AcceptPattern"}}}
+      responses:
+        "200": {description: The changes that were accepted., content: *unaccepted}
+        "202":
+          description: Not all have taken effect yet. A table that changes again meanwhile stays unaccepted.
+          content: *unaccepted
+        default: *refusal
+
+  /api/v1/expected-changes:
+    get:
+      operationId: listExpectedChanges
+      summary: List the announced changes
+      responses:
+        "200":
+          description: The announcements that are running.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExpectedChangeList"}}}
+        default: *refusal
+    post:
+      operationId: expectChange
+      summary: Announce a schema change, a drop or a rename, so that it opens no incident
+      requestBody:
+        required: true
+        description: Either `duration` or `until`. It replaces an earlier announcement for the same pattern.
+        content: {application/json: {schema: {$ref: "#/components/schemas/Requests.ExpectChange"}}}
+      responses: &expected
+        "200":
+          description: The announcement afterwards.
+          content: &change {application/json: {schema: {$ref: "#/components/schemas/ExpectedChange"}}}
+        "202": {description: It is stored on Kafka and not yet applied., content: *change}
+        default: *refusal
+
+  /api/v1/expected-changes/{pattern}:
+    delete:
+      operationId: withdrawExpectedChange
+      summary: End an announcement now
+      parameters:
+        - {name: pattern, in: path, required: true, schema: {type: string}}
+      responses: *expected
+
+  /api/v1/schemas/{topic}:
+    get:
+      operationId: getTopicSchema
+      summary: Get the JSON Schema of the values on a public topic
+      parameters:
+        - {name: topic, in: path, required: true, schema: {type: string, enum: [changes, incidents]}}
+      responses:
+        "200":
+          description: A JSON Schema of draft 2020-12.
+          content: {application/json: {schema: {type: object}}}
+        default: *refusal
+
   /api/v1/monitor:
     get:
       operationId: getMonitor

@@ -7,6 +7,7 @@ import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.poll.Pollers;
 import io.bergwatch.query.ReadModel;
+import io.bergwatch.support.DiskSpace;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
@@ -53,6 +54,11 @@ final class ScheduledTasks {
           configuration.receivers(),
           requireNonNullElse(configuration.externalUrl(), settings.address()));
     }
+  }
+
+  @Scheduled(every = "10m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+  void warnAboutDiskSpace() {
+    DiskSpace.of(settings.dataDirectory()).nearlyFull().ifPresent(LOG::warn);
   }
 
   /** Once for each configuration, and only when the number of tables has stopped changing. */

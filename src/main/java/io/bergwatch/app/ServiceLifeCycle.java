@@ -3,13 +3,16 @@ package io.bergwatch.app;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.ClusterException;
 import io.bergwatch.kafka.EmbeddedBroker;
+import io.bergwatch.support.DiskSpace;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.kafka.common.utils.Exit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -61,8 +64,22 @@ final class ServiceLifeCycle {
   private synchronized void startBroker() {
     Integer port = settings.brokerPort();
     if (port != null && !stopped) {
+      Exit.setHaltProcedure((status, message) -> haltForBroker(status));
       broker = EmbeddedBroker.start(settings.dataDirectory().resolve("kafka"), port, Map.of());
     }
+  }
+
+  /** The broker halts the process when it cannot write, and says only that its log dirs failed. */
+  private void haltForBroker(int status) {
+    Path folder = settings.dataDirectory();
+    LOG.error(
+        "The embedded broker has stopped. "
+            + DiskSpace.of(folder)
+                .full()
+                .orElse(
+                    "It cannot use its files in %s: the error above names the file. Check the disk and this user's permissions, or restore a backup."
+                        .formatted(folder)));
+    Runtime.getRuntime().halt(status);
   }
 
   private void prepareTopics() throws InterruptedException {

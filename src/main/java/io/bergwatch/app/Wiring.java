@@ -6,6 +6,7 @@ import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.EventSender;
 import io.bergwatch.kafka.ShardLease;
 import io.bergwatch.pipeline.notify.Notifier;
+import io.bergwatch.pipeline.notify.SharedState;
 import io.bergwatch.pipeline.poll.PollerContext;
 import io.bergwatch.pipeline.poll.Pollers;
 import io.bergwatch.pipeline.poll.Uptime;
@@ -14,6 +15,7 @@ import io.bergwatch.query.DetailsReader;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.RecentIncidents;
 import io.bergwatch.source.catalog.Catalogs;
+import io.bergwatch.support.DiskSpace;
 import io.bergwatch.support.json.Json;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
@@ -92,9 +94,13 @@ final class Wiring {
   }
 
   @Singleton
-  Notifier notifier(Cluster cluster, ReadModel model, Clock clock) {
-    return new Notifier(
-        cluster, () -> model.whenCaughtUp().thenApply(done -> model.openIncidents()).join(), clock);
+  Notifier notifier(Cluster cluster, ReadModel model, EventSender sender, Clock clock) {
+    return new Notifier(cluster, SharedState.of(model, sender::send, clock), clock);
+  }
+
+  @Singleton
+  DiskSpace disk(ServiceSettings settings) {
+    return DiskSpace.of(settings.dataDirectory());
   }
 
   @Singleton

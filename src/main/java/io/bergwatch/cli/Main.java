@@ -10,6 +10,11 @@ import io.bergwatch.cli.contract.ContractCommand;
 import io.bergwatch.cli.demo.DemoCommand;
 import io.bergwatch.cli.doctor.DoctorCommand;
 import io.bergwatch.cli.explain.ExplainCommand;
+import io.bergwatch.cli.operate.AcceptCommand;
+import io.bergwatch.cli.operate.AcknowledgeCommand;
+import io.bergwatch.cli.operate.ExpectCommand;
+import io.bergwatch.cli.operate.IncidentsCommand;
+import io.bergwatch.cli.operate.SnoozeCommand;
 import io.bergwatch.cli.options.CommandFailure;
 import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.cli.receiver.TestReceiverCommand;
@@ -45,6 +50,11 @@ import picocli.CommandLine.Command;
       ContractCommand.class,
       ExplainCommand.class,
       TestReceiverCommand.class,
+      IncidentsCommand.class,
+      AcknowledgeCommand.class,
+      SnoozeCommand.class,
+      AcceptCommand.class,
+      ExpectCommand.class,
       CommandLine.HelpCommand.class,
     },
     exitCodeListHeading = "%nExit status:%n",

@@ -3,9 +3,9 @@ package io.bergwatch.config;
 import io.bergwatch.model.Key;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.policy.Severity;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
-import io.bergwatch.signal.Signal;
 import io.bergwatch.signal.Signals;
 import java.time.Duration;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ final class AppliedRules {
   AppliedRules(List<Rule> rules, List<String> alwaysNotified) {
     this.alwaysNotified = alwaysNotified;
     for (Rule rule : rules) {
-      Signals.ALL.forEach(signal -> signal.settings().override(values, rule.values()));
+      Signals.SETTINGS.forEach(settings -> settings.override(values, rule.values()));
       for (Setting<?> setting : GeneralSettings.WITH_SIGNALS) {
         if (rule.values().has(setting)) {
           values.copy(rule.values(), setting);
@@ -44,13 +44,23 @@ final class AppliedRules {
     return values.get(setting).map(value -> origins.get(setting));
   }
 
+  /**
+   * The highest severity that an incident can reach; empty if {@code notify: []} asks for silence.
+   */
+  Optional<Severity> highestSeverityToNotify() {
+    if (values.get(GeneralSettings.NOTIFY).filter(List::isEmpty).isPresent()) {
+      return Optional.empty();
+    }
+    return Signals.SETTINGS.stream().anyMatch(settings -> settings.escalates(values))
+        ? Optional.of(Severity.CRITICAL)
+        : Optional.of(policy().alerting().severity());
+  }
+
   Policy policy() {
     Set<String> receivers = new TreeSet<>(alwaysNotified);
     values.get(GeneralSettings.NOTIFY).ifPresent(receivers::addAll);
     Map<String, @Nullable Object> rules = new HashMap<>();
-    Signals.ALL.stream()
-        .map(Signal::settings)
-        .forEach(settings -> rules.put(settings.key().name(), settings.build(values)));
+    Signals.SETTINGS.forEach(settings -> rules.put(settings.key().name(), settings.build(values)));
     return new Policy(
         values.get(GeneralSettings.POLL_INTERVAL).orElse(Policy.DEFAULT_POLL_INTERVAL),
         values.get(GeneralSettings.UNREADABLE_AFTER).orElse(Duration.ofMinutes(5)),
@@ -61,7 +71,8 @@ final class AppliedRules {
             values.get(GeneralSettings.RUNBOOK).orElse(null),
             List.copyOf(receivers),
             values.get(GeneralSettings.HOLD_DOWN).orElse(Alerting.DEFAULT.holdDown()),
-            values.get(GeneralSettings.MAINTENANCE).orElse(List.of())),
+            values.get(GeneralSettings.MAINTENANCE).orElse(List.of()),
+            values.getOrDefault(GeneralSettings.REPEAT).orElse(null)),
         Key.copyOf(rules));
   }
 }

@@ -30,6 +30,7 @@ record CatalogReader(TypeValidators validators, Consumer<String> warnings) {
           "concurrency",
           "timeout",
           "list-interval",
+          "maintenance",
           "include",
           "exclude");
 
@@ -58,6 +59,10 @@ record CatalogReader(TypeValidators validators, Consumer<String> warnings) {
     section.optional("concurrency").map(value -> value.count(1)).ifPresent(builder::concurrency);
     duration(section, "timeout").ifPresent(builder::timeout);
     duration(section, "list-interval").ifPresent(builder::listInterval);
+    section
+        .optional("maintenance")
+        .map(GeneralSettings.MAINTENANCE.reader())
+        .ifPresent(builder::maintenance);
     CatalogSettings settings = builder.build();
     try {
       validators.catalog().accept(settings);

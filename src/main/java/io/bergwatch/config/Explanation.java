@@ -7,9 +7,9 @@ import io.bergwatch.model.policy.MaintenanceWindow;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.policy.Schedule;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
-import io.bergwatch.signal.Signal;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.text.Durations;
@@ -48,14 +48,15 @@ public record Explanation(List<Match> rules, List<Entry> settings) {
             .put(GeneralSettings.RUNBOOK, requireNonNullElse(alerting.runbook(), "none"))
             .put(GeneralSettings.NOTIFY, alerting.receivers())
             .put(GeneralSettings.HOLD_DOWN, alerting.holdDown())
+            .put(GeneralSettings.REPEAT, Optional.ofNullable(alerting.repeat()))
             .put(GeneralSettings.MAINTENANCE, alerting.maintenance())
             .put(GeneralSettings.POLL_INTERVAL, policy.pollInterval())
             .put(GeneralSettings.UNREADABLE_AFTER, policy.unreadableAfter())
             .put(GeneralSettings.BRANCH, policy.branch())
             .copy(applied.values(), GeneralSettings.CONTRACT);
-    for (Signal<?, ?> signal : Signals.ALL) {
-      SettingValues own = signal.settings().inForce(applied.values());
-      signal.settings().all().forEach(setting -> inForce.copy(own, setting));
+    for (RuleSettings<?> settings : Signals.SETTINGS) {
+      SettingValues own = settings.inForce(applied.values());
+      settings.all().forEach(setting -> inForce.copy(own, setting));
     }
     List<Entry> entries = new ArrayList<>();
     for (Setting<?> setting : GeneralSettings.WITH_SIGNALS) {

@@ -23,6 +23,10 @@ final class GeneralSettings {
       new Setting<>("poll-interval", value -> value.as(Durations::parsePositive));
   static final Setting<Duration> UNREADABLE_AFTER = Setting.duration("unreadable-after");
   static final Setting<Duration> HOLD_DOWN = Setting.duration("hold-down");
+  static final Setting<Optional<Duration>> REPEAT =
+      new Setting<>("repeat", value -> value.as(Durations::parsePositive))
+          .orNone()
+          .withDefault(Optional.empty());
   static final Setting<String> BRANCH = new Setting<>("branch", YamlValue::publicText);
   static final Setting<List<MaintenanceWindow>> MAINTENANCE =
       new Setting<>("maintenance", value -> value.list(Calendars::window));
@@ -38,6 +42,7 @@ final class GeneralSettings {
           POLL_INTERVAL,
           UNREADABLE_AFTER,
           HOLD_DOWN,
+          REPEAT,
           BRANCH,
           MAINTENANCE,
           CONTRACT);
@@ -45,8 +50,7 @@ final class GeneralSettings {
   /** These, and then the settings of every signal. */
   static final List<Setting<?>> WITH_SIGNALS =
       Stream.concat(
-              ALL.stream(),
-              Signals.ALL.stream().flatMap(signal -> signal.settings().all().stream()))
+              ALL.stream(), Signals.SETTINGS.stream().flatMap(settings -> settings.all().stream()))
           .toList();
 
   /** Pages and messages link to it, so it must not be able to run a script. */

@@ -1,5 +1,6 @@
 package io.bergwatch.config;
 
+import io.bergwatch.model.policy.Severity;
 import io.bergwatch.support.text.Spelling;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,8 @@ import java.util.function.Function;
  */
 public record ReceiverSettings(String name, String type, Map<String, List<String>> values) {
 
+  public static final String MIN_SEVERITY = "min-severity";
+
   /** An error in one key. The key lets the message name its line. */
   public static final class InvalidKeyException extends IllegalArgumentException {
     private final String key;
@@ -27,6 +30,11 @@ public record ReceiverSettings(String name, String type, Map<String, List<String
     public String key() {
       return key;
     }
+  }
+
+  public Severity minSeverity() {
+    return optional(MIN_SEVERITY, text -> Spelling.constant(text, Severity.class))
+        .orElse(Severity.INFO);
   }
 
   /** Rejects every other key. */

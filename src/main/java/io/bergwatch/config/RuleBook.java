@@ -1,6 +1,7 @@
 package io.bergwatch.config;
 
 import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
 import java.nio.file.Path;
@@ -37,6 +38,13 @@ public final class RuleBook {
 
   Policy policyFor(TableName table) {
     return policyOf(matching(table));
+  }
+
+  /**
+   * See {@link AppliedRules#highestSeverityToNotify}. It is the same for all tables of a policy.
+   */
+  Optional<Severity> highestSeverityToNotify(TableName table) {
+    return applied(matching(table)).highestSeverityToNotify();
   }
 
   Policy defaults() {

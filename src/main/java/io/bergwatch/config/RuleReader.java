@@ -4,7 +4,6 @@ import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
-import io.bergwatch.signal.Signal;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.support.text.Spelling;
 import io.bergwatch.support.yaml.YamlSection;
@@ -22,12 +21,11 @@ record RuleReader(Set<String> receivers) {
     entry.entries().forEach(RuleReader::rejectMisplaced);
     Set<String> keys = new HashSet<>(List.of("match", "exclude"));
     GeneralSettings.ALL.forEach(setting -> keys.add(setting.key()));
-    Signals.ALL.forEach(signal -> keys.add(signal.settings().key().name()));
+    Signals.SETTINGS.forEach(settings -> keys.add(settings.key().name()));
     YamlSection written = entry.section(keys);
     SettingValues values = new SettingValues();
     GeneralSettings.ALL.forEach(setting -> read(written, setting, values));
-    for (Signal<?, ?> signal : Signals.ALL) {
-      RuleSettings<?> settings = signal.settings();
+    for (RuleSettings<?> settings : Signals.SETTINGS) {
       YamlValue value = written.optional(settings.key().name()).orElse(null);
       if (value != null) {
         YamlSection section = section(value, settings);

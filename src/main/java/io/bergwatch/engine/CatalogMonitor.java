@@ -47,7 +47,10 @@ final class CatalogMonitor {
             shards,
             heartbeat.incompleteListing(),
             overdueSince,
-            incidents);
+            incidents,
+            requireNonNullElse(before == null ? null : before.watchedSince(), now),
+            heartbeat.listing(),
+            heartbeat.blindSpots());
 
     Map<IncidentKind, Assessment> assessments = new HashMap<>();
     if (!down) {
@@ -76,7 +79,8 @@ final class CatalogMonitor {
               incident ->
                   keep(
                       status,
-                      IncidentLifeCycle.act(status.incidents(), incident, command.action())));
+                      IncidentLifeCycle.act(
+                          status.incidents(), incident, command.action(), Alerting.DEFAULT)));
     }
     IncidentSubject subject =
         new IncidentSubject(null, status.catalog(), Alerting.DEFAULT, null, false, null);
@@ -85,7 +89,7 @@ final class CatalogMonitor {
     Deadlines deadlines = new Deadlines(((Event.Unwatched) event).at());
     IncidentLifeCycle.Result result =
         IncidentLifeCycle.apply(status.incidents(), subject, endings, deadlines);
-    return Optional.of(new Outcome(null, List.of(), result.transitions()));
+    return Optional.of(new Outcome(null, List.of(), result.transitions(), List.of()));
   }
 
   /** When a shard moves to another replica, it keeps its progress and the start of its outage. */
@@ -104,7 +108,9 @@ final class CatalogMonitor {
         outage =
             new Outage(outage.problem(), earlier.since(), outage.observedFor(), outage.total());
       }
-      shards.put(progress.shard(), new Shard(progress.shard(), progress.tables(), through, outage));
+      shards.put(
+          progress.shard(),
+          new Shard(progress.shard(), progress.tables(), through, outage, progress.unread()));
     }
     return List.copyOf(shards.values());
   }
@@ -142,6 +148,6 @@ final class CatalogMonitor {
 
   private static Outcome keep(CatalogStatus status, IncidentLifeCycle.Result result) {
     CatalogStatus next = status.withIncidents(result.incidents());
-    return new Outcome(new StoredState(next, null), List.of(), result.transitions());
+    return new Outcome(new StoredState(next, null), List.of(), result.transitions(), List.of());
   }
 }

@@ -1,22 +1,27 @@
 package io.bergwatch.engine;
 
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentBuilder;
+import io.bergwatch.model.incident.IncidentSnooze;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.incident.Transition.Step;
 import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.Lists;
 import io.bergwatch.support.text.Digest;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The changes that an incident can go through. Each returns a copy. */
 final class IncidentChanges {
@@ -44,6 +49,7 @@ final class IncidentChanges {
         .receivers(alerting.receivers())
         .sequence(1)
         .actions(List.of())
+        .snoozes(List.of())
         .unknownFields(Map.of())
         .build();
   }
@@ -52,35 +58,63 @@ final class IncidentChanges {
     return incident.withSummary(finding.summary()).withEvidence(finding.evidence());
   }
 
-  /** A receiver that got the opening stays on the list, so that it also gets the end. */
   static Incident route(Incident incident, Alerting alerting) {
-    Stream<String> receivers =
-        Stream.concat(incident.receivers().stream(), alerting.receivers().stream());
-    return incident
-        .withReceivers(receivers.distinct().toList())
+    return addReceivers(incident, alerting)
         .withTeam(alerting.team())
         .withRunbook(alerting.runbook());
   }
 
-  static Transition act(Incident incident, Action action) {
-    Instant at = action.at();
-    Incident next = incident.withActions(Lists.append(incident.actions(), action, MAX_ACTIONS));
-    return switch (action.kind()) {
-      case ACKNOWLEDGE -> step(Step.ACKNOWLEDGED, incident, next.withAcknowledgedAt(at), at);
-      case SNOOZE -> {
-        // A time that has passed ends the snooze.
-        Instant until = Optional.ofNullable(action.until()).filter(at::isBefore).orElse(null);
-        yield step(Step.UPDATED, incident, next.withSnoozedUntil(until), at);
-      }
-      case ACCEPT -> resolve(next, Incident.Resolution.ACCEPTED, at);
-    };
+  /** A receiver that got the opening stays on the list, so that it also gets the end. */
+  static Incident addReceivers(Incident incident, Alerting alerting) {
+    Stream<String> receivers =
+        Stream.concat(incident.receivers().stream(), alerting.receivers().stream());
+    return incident.withReceivers(receivers.distinct().toList());
   }
 
-  static Transition resolve(Incident incident, Incident.Resolution why, Instant at) {
-    return step(Step.RESOLVED, incident, incident.withResolution(why).withResolvedAt(at), at);
+  static Incident record(Incident incident, Action action) {
+    return incident.withActions(Lists.append(incident.actions(), action, MAX_ACTIONS));
   }
 
-  static Transition step(Step step, Incident before, Incident after, Instant at) {
-    return new Transition(step, at, after.withSequence(before.sequence() + 1), before.routing());
+  /** Replaces the one snooze that the action is about. A time that has passed ends that snooze. */
+  static Incident snooze(Incident incident, Action action) {
+    List<IncidentSnooze> snoozes = new ArrayList<>(incident.snoozesAt(action.at()));
+    snoozes.removeIf(snooze -> Objects.equals(snooze.pattern(), action.pattern()));
+    if (action.until() != null && action.until().isAfter(action.at())) {
+      snoozes.add(new IncidentSnooze(action.pattern(), action.until(), action.note()));
+    }
+    return withSnoozes(incident, snoozes);
+  }
+
+  static Incident withSnoozes(Incident incident, List<IncidentSnooze> snoozes) {
+    return incident
+        .withSnoozes(List.copyOf(snoozes))
+        .withSnoozedUntil(
+            snoozes.stream().map(IncidentSnooze::until).max(naturalOrder()).orElse(null));
+  }
+
+  static Transition rename(Incident incident, TableName newName, Instant at) {
+    Incident renamed =
+        incident
+            .withTable(newName)
+            .withCatalog(newName.catalog())
+            .withOpenedAs(incident.asOpened().table());
+    return step(Step.UPDATED, incident, renamed, at, Transition.RENAMED);
+  }
+
+  /** A receiver that was renamed while the incident was quiet must still get its end. */
+  static Transition resolve(
+      Incident incident, Incident.Resolution why, Alerting alerting, Instant at) {
+    Incident resolved = addReceivers(incident, alerting).withResolution(why).withResolvedAt(at);
+    return step(Step.RESOLVED, incident, resolved, at, null);
+  }
+
+  static Transition update(Incident before, Incident after, Instant at) {
+    return step(Step.UPDATED, before, after.withNotifiedAt(at), at, null);
+  }
+
+  static Transition step(
+      Step step, Incident before, Incident after, Instant at, @Nullable String reason) {
+    return new Transition(
+        step, at, after.withSequence(before.sequence() + 1), before.routing(), reason);
   }
 }

@@ -1,5 +1,8 @@
 package io.bergwatch.engine;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
@@ -8,7 +11,6 @@ import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.incident.Transition.Step;
 import io.bergwatch.model.policy.Alerting;
-import io.bergwatch.model.policy.Severity;
 import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Deadlines;
 import io.bergwatch.signal.IncidentKinds;
@@ -17,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -52,11 +55,31 @@ final class IncidentLifeCycle {
   }
 
   /** Applies what an operator did to one of the open incidents. */
-  static Result act(OpenIncidents before, Incident incident, Action action) {
+  static Result act(OpenIncidents before, Incident incident, Action action, Alerting alerting) {
     IncidentLifeCycle lifeCycle = new IncidentLifeCycle(before);
     lifeCycle.withheld = before.withheld();
-    lifeCycle.addStep(IncidentChanges.act(incident, action));
+    Incident next = IncidentChanges.record(incident, action);
+    Instant at = action.at();
+    switch (action.kind()) {
+      case ACKNOWLEDGE ->
+          lifeCycle.addStep(
+              IncidentChanges.step(
+                  Step.ACKNOWLEDGED, incident, next.withAcknowledgedAt(at), at, null));
+      case SNOOZE -> lifeCycle.snooze(incident, IncidentChanges.snooze(next, action), at);
+      case ACCEPT ->
+          lifeCycle.addStep(
+              IncidentChanges.resolve(next, Incident.Resolution.ACCEPTED, alerting, at));
+    }
     return lifeCycle.result();
+  }
+
+  /** Receivers hear of a snooze only if it changes how long the incident is held. */
+  private void snooze(Incident before, Incident after, Instant at) {
+    if (Objects.equals(before.snoozedUntil(), after.snoozedUntil())) {
+      open.put(after.kind(), after);
+    } else {
+      addStep(IncidentChanges.update(before, after, at));
+    }
   }
 
   private void apply(
@@ -65,9 +88,10 @@ final class IncidentLifeCycle {
       IncidentSubject subject,
       Deadlines deadlines) {
     Incident incident = open.get(kind);
+    Alerting alerting = subject.alerting();
     if (assessment instanceof Assessment.Absent absent) {
       if (incident != null) {
-        resolve(incident, absent.resolution(), subject.alerting().holdDown(), deadlines);
+        resolve(incident, absent.resolution(), alerting, deadlines);
       }
       return;
     }
@@ -77,64 +101,84 @@ final class IncidentLifeCycle {
       return;
     }
     Instant now = deadlines.now();
-    if (subject.quietUntil(now).filter(end -> !deadlines.passed(end)).isPresent()) {
-      withheld = true;
-      if (incident != null && finding != null) {
-        recordNewEvidence(incident, IncidentChanges.describe(incident, finding), now);
+    boolean quiet = subject.quietUntil(now).filter(end -> !deadlines.passed(end)).isPresent();
+    withheld |= quiet;
+    if (incident == null) {
+      if (!quiet) {
+        addStep(
+            Transition.opening(now, IncidentChanges.open(subject, requireNonNull(finding), now)));
+        remind(kind, alerting, deadlines);
       }
-    } else if (incident != null) {
-      update(incident, finding, subject.alerting(), deadlines);
-    } else if (finding != null) {
-      addStep(Transition.opening(now, IncidentChanges.open(subject, finding, now)));
+      return;
+    }
+    Incident described = finding == null ? incident : IncidentChanges.describe(incident, finding);
+    if (quiet || (incident.snoozedUntil() != null && !deadlines.passed(incident.snoozedUntil()))) {
+      hold(incident, described, alerting, now);
+    } else if (finding == null) {
+      update(incident, described, alerting, now);
+    } else {
+      update(incident, described.withSeverity(finding.severity()), alerting, now);
+      remind(kind, alerting, deadlines);
     }
   }
 
   private void resolve(
-      Incident incident, Incident.Resolution why, Duration holdDown, Deadlines deadlines) {
+      Incident incident, Incident.Resolution why, Alerting alerting, Deadlines deadlines) {
     Instant now = deadlines.now();
     Instant gone = goneSince.computeIfAbsent(incident.kind(), kind -> now);
     if (!why.equals(Incident.Resolution.RECOVERED)
-        || holdDown.isZero()
-        || deadlines.passed(gone.plus(holdDown))) {
-      addStep(IncidentChanges.resolve(incident, why, now));
+        || alerting.holdDown().isZero()
+        || deadlines.passed(gone.plus(alerting.holdDown()))) {
+      addStep(IncidentChanges.resolve(incident, why, alerting, now));
     }
   }
 
-  private void update(
-      Incident incident, @Nullable Finding finding, Alerting alerting, Deadlines deadlines) {
-    Incident next = finding == null ? incident : IncidentChanges.describe(incident, finding);
-    if (incident.snoozedUntil() != null && !deadlines.passed(incident.snoozedUntil())) {
-      open.put(incident.kind(), next);
-      recordNewEvidence(incident, next, deadlines.now());
-      return;
-    }
-    Severity severity = finding == null ? incident.severity() : finding.severity();
+  private void update(Incident incident, Incident next, Alerting alerting, Instant now) {
+    Incident routed = IncidentChanges.route(next, alerting);
     Incident updated =
-        IncidentChanges.route(next, alerting).withSeverity(severity).withSnoozedUntil(null);
-    if (!incident.routing().equals(updated.routing()) || hasNewEvidence(incident, updated)) {
-      addStep(IncidentChanges.step(Step.UPDATED, incident, updated, deadlines.now()));
+        routed.snoozedUntil() == null ? routed : IncidentChanges.withSnoozes(routed, List.of());
+    if (!incident.routing().equals(updated.routing())
+        || updated.evidence().isNewsSince(incident.evidence())) {
+      addStep(IncidentChanges.update(incident, updated, now));
     } else {
       open.put(incident.kind(), updated);
     }
   }
 
   /**
-   * New evidence raises the sequence even in a quiet time, so that nobody accepts it unseen. In a
-   * snooze it is not sent, since the end of the snooze will be; the end of a window is not.
+   * In a snooze or a maintenance window. New evidence raises the sequence even then, so that nobody
+   * accepts it unseen. In a snooze it is not sent, since the end of the snooze will be; the end of
+   * a window is not. A new receiver learns of a snoozed incident, since it may be an old one
+   * renamed.
    */
-  private void recordNewEvidence(Incident incident, Incident next, Instant now) {
-    if (hasNewEvidence(incident, next)) {
-      Transition step = IncidentChanges.step(Step.UPDATED, incident, next, now);
-      if (incident.snoozedUntil() == null) {
-        addStep(step);
-      } else {
-        open.put(incident.kind(), step.incident());
-      }
+  private void hold(Incident incident, Incident next, Alerting alerting, Instant now) {
+    boolean snoozed = incident.snoozedUntil() != null;
+    Incident routed = IncidentChanges.addReceivers(next, alerting);
+    if (snoozed && !routed.receivers().equals(incident.receivers())) {
+      addStep(IncidentChanges.step(Step.UPDATED, incident, routed, now, Transition.REROUTED));
+    } else if (!next.evidence().isNewsSince(incident.evidence())) {
+      open.put(incident.kind(), next);
+    } else if (snoozed) {
+      open.put(incident.kind(), next.withSequence(incident.sequence() + 1));
+    } else {
+      addStep(IncidentChanges.update(incident, next, now));
     }
   }
 
-  private static boolean hasNewEvidence(Incident before, Incident after) {
-    return after.evidence().changeIsNews() && !before.evidence().equals(after.evidence());
+  /** Sends a reminder if one is due, and tells the deadlines of the next. */
+  private void remind(IncidentKind kind, Alerting alerting, Deadlines deadlines) {
+    Incident incident = requireNonNull(open.get(kind));
+    Duration repeat = alerting.repeat();
+    Instant now = deadlines.now();
+    if (repeat != null
+        && incident.acknowledgedAt() == null
+        && deadlines.passed(
+            requireNonNullElse(incident.notifiedAt(), incident.openedAt()).plus(repeat))) {
+      addStep(
+          IncidentChanges.step(
+              Step.UPDATED, incident, incident.withNotifiedAt(now), now, Transition.REMINDER));
+      deadlines.passed(now.plus(repeat));
+    }
   }
 
   private void addStep(Transition transition) {

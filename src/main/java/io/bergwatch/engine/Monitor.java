@@ -1,18 +1,21 @@
 package io.bergwatch.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.status.CatalogStatus;
+import io.bergwatch.model.status.Deliveries;
+import io.bergwatch.model.status.EndedSessions;
+import io.bergwatch.model.status.ExpectedChanges;
 import io.bergwatch.model.status.Snoozes;
 import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.signal.IncidentKinds;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +31,37 @@ public final class Monitor {
     if (event instanceof Event.Heartbeat heartbeat) {
       return Optional.of(CatalogMonitor.heartbeat((CatalogStatus) status, heartbeat));
     }
-    if (event instanceof Event.PatternSnoozed snoozed) {
-      Snoozes snoozes = status == null ? Snoozes.NONE : (Snoozes) status;
-      return Optional.of(
-          new Outcome(new StoredState(snoozes.with(snoozed.snooze()), null), List.of(), List.of()));
+    if (event instanceof Event.Renamed renamed) {
+      return Optional.of(Renames.arrive(state == null ? null : table(state), renamed));
     }
     if (status instanceof CatalogStatus catalog) {
       return CatalogMonitor.apply(catalog, event);
     }
-    return state != null && status instanceof TableStatus
-        ? TableMonitor.apply(table(state), event)
-        : Optional.empty();
+    if (state != null && status instanceof TableStatus) {
+      return TableMonitor.apply(table(state), event);
+    }
+    if (event instanceof Event.Unwatched) {
+      return Optional.ofNullable(state).map(forgotten -> Outcome.of(null));
+    }
+    return Optional.ofNullable(record(status, event))
+        .map(next -> Outcome.of(new StoredState(next, null)));
+  }
+
+  /** For the events that are only kept, and concern no one table or catalog. */
+  private static @Nullable Status record(@Nullable Status status, Event event) {
+    if (event instanceof Event.PatternSnoozed snoozed) {
+      return ((Snoozes) requireNonNullElse(status, Snoozes.NONE)).with(snoozed.snooze());
+    }
+    if (event instanceof Event.ChangeExpected expected) {
+      return ((ExpectedChanges) requireNonNullElse(status, ExpectedChanges.NONE))
+          .with(expected.change());
+    }
+    if (event instanceof Event.SignedOut signedOut) {
+      return ((EndedSessions) requireNonNullElse(status, EndedSessions.NONE)).with(signedOut);
+    }
+    return event instanceof Event.Delivered delivered
+        ? Deliveries.after((Deliveries) status, delivered)
+        : null;
   }
 
   private static TableStateBuilder table(StoredState state) {

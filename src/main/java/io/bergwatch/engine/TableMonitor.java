@@ -1,24 +1,22 @@
 package io.bergwatch.engine;
 
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.ExpectedChange;
 import io.bergwatch.model.event.Poll;
-import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Evidence;
-import io.bergwatch.model.incident.Finding;
-import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.Failure;
-import io.bergwatch.model.table.Activity;
-import io.bergwatch.model.table.IcebergFacts;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.TableFacts;
-import io.bergwatch.model.table.TableName;
-import io.bergwatch.model.table.VisibleActivity;
 import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Deadlines;
 import io.bergwatch.signal.Signals;
@@ -29,65 +27,92 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Applies an event to a table. */
 final class TableMonitor {
   private final TableStateBuilder table;
+  private final Poll poll;
   private final Deadlines deadlines;
 
-  /** A kind that this event says nothing about has none, and its finding and incident stay. */
+  /** A kind that this poll says nothing about has none, and its finding and incident stay. */
   private final Map<IncidentKind, Assessment> assessments = new HashMap<>();
 
-  private TableMonitor(TableStateBuilder table, Instant now) {
+  private TableMonitor(TableStateBuilder table, Poll poll) {
     this.table = table;
-    this.deadlines = new Deadlines(now);
+    this.poll = poll;
+    this.deadlines = new Deadlines(poll.startedAt());
   }
 
   static Optional<Outcome> apply(TableStateBuilder table, Event event) {
     if (event instanceof Event.Polled polled) {
       return polled.poll().revision() == table.status.revision()
-          ? Optional.of(new TableMonitor(table, polled.poll().startedAt()).polled(polled))
+          ? Optional.of(new TableMonitor(table, polled.poll()).polled(polled))
           : Optional.empty();
     }
     if (event instanceof Event.Command command) {
       return Monitor.target(table.status.incidents(), command)
-          .map(
-              incident ->
-                  new TableMonitor(table, command.action().at()).act(incident, command.action()));
+          .map(incident -> OperatorActions.act(table, incident, command.action()));
+    }
+    if (event instanceof Event.FindingAccepted accepted) {
+      return OperatorActions.acceptFinding(table, accepted);
+    }
+    if (event instanceof Event.FoundElsewhere found) {
+      return Renames.foundElsewhere(table, found);
     }
     if (event instanceof Event.RefreshRequested refresh) {
       table.update(next -> next.refreshRequestedAt(refresh.at()));
       return Optional.of(table.keep());
     }
-    return Optional.of(
-        new TableMonitor(table, ((Event.Unwatched) event).at()).forget(Assessment.NOT_WATCHED));
+    return Optional.of(table.forget(Assessment.NOT_WATCHED, ((Event.Unwatched) event).at()));
   }
 
   private Outcome polled(Event.Polled event) {
-    Poll poll = event.poll();
     table.update(
         next ->
             next.revision(poll.revision() + 1)
                 .polledAt(poll.startedAt())
                 .snoozedUntil(poll.snoozedUntil()));
-    Policy before = table.policy();
-    table.details = table.details.withPolicy(poll.policy());
-    if (table.status.facts() != null && !before.equals(table.policy())) {
-      SignalRunner signals = new SignalRunner(table, deadlines, poll.finishedAt());
-      Signals.ALL.forEach(signal -> signals.changePolicy(signal, before));
-    }
+    Set<IncidentKind> allowedByNewRule = changePolicy();
+    Absence absence = new Absence(table, poll, deadlines);
     if (event instanceof Event.Read read) {
+      assessments.putAll(absence.found(read.observation()));
       read(read);
     } else if (event instanceof Event.ReadFailed failed) {
-      fail(poll, failed.problem(), failed.widespread(), false);
-    } else if (table.status.facts() == null) {
-      // It was listed, and was gone before it could be read.
-      return forget(Assessment.SUPERSEDED);
+      fail(failed.problem(), failed.widespread(), false);
     } else {
-      dropped();
+      return absence.missing();
     }
-    applyAssessments();
+    for (IncidentKind kind : allowedByNewRule) {
+      if (assessments.getOrDefault(kind, Assessment.HEALTHY).equals(Assessment.HEALTHY)) {
+        assessments.put(
+            kind, poll.besideFirstRelease() ? Assessment.NOT_WATCHED : Assessment.RULE_CHANGED);
+      }
+    }
+    table.apply(assessments, deadlines);
     return table.keep();
+  }
+
+  /** Takes the poll's policy, and returns the kinds of finding that this alone has ended. */
+  private Set<IncidentKind> changePolicy() {
+    Policy before = table.policy();
+    table.details = table.details.withPolicy(poll.policy());
+    if (table.status.facts() == null || before.equals(poll.policy())) {
+      return Set.of();
+    }
+    SignalRunner signals =
+        new SignalRunner(table, new Deadlines(poll.startedAt()), poll.finishedAt());
+    Signals.ALL.forEach(signal -> signals.changePolicy(signal, before));
+    if (table.findings.isEmpty() || table.status.droppedAt() != null) {
+      return Set.of();
+    }
+    // A trial on the facts of the last read, which must leave no measurement behind.
+    TableStatus untouched = table.status;
+    Map<IncidentKind, Assessment> trial = signals.evaluate();
+    table.status = untouched;
+    return table.findings.keySet().stream()
+        .filter(kind -> Assessment.HEALTHY.equals(trial.get(kind)))
+        .collect(toSet());
   }
 
   private void read(Event.Read read) {
@@ -96,25 +121,42 @@ final class TableMonitor {
       ChangeRecorder.record(table, observation);
     }
     TableFacts facts = requireNonNull(table.status.facts(), "a first read without an observation");
-    SignalRunner signals = new SignalRunner(table, deadlines, read.poll().finishedAt());
+    SignalRunner signals = new SignalRunner(table, deadlines, poll.finishedAt());
     if (observation != null) {
       Signals.ALL.forEach(signal -> signals.update(signal, observation));
     }
     if (observation == null || observation.complete()) {
       assessments.putAll(signals.evaluate());
+      acceptExpectedDrift(signals);
     }
-    table.update(next -> next.droppedAt(null));
-    assessments.put(IncidentKind.DROPPED, Assessment.HEALTHY);
     Problem deltaProblem = facts.deltaProblem(Signals.scopeOf(table.policy()));
     if (deltaProblem != null) {
-      fail(read.poll(), deltaProblem, read.widespread(), facts.iceberg() != null);
+      fail(deltaProblem, read.widespread(), facts.iceberg() != null);
     } else {
       table.update(next -> next.failure(null));
       assessments.put(IncidentKind.UNREADABLE, Assessment.HEALTHY);
     }
   }
 
-  private void fail(Poll poll, Problem problem, boolean widespread, boolean partial) {
+  /** An announcement does not cover drift that was there before it, which nobody has accepted. */
+  private void acceptExpectedDrift(SignalRunner signals) {
+    IncidentKind kind = IncidentKind.SCHEMA_DRIFT;
+    ExpectedChange expected = poll.expected();
+    if (expected == null
+        || table.findings.containsKey(kind)
+        || !(assessments.get(kind) instanceof Assessment.Unhealthy drift)) {
+      return;
+    }
+    Instant lastChange =
+        table.otherChanges.stream().map(Change::at).max(naturalOrder()).orElse(deadlines.now());
+    if (expected.covers(deadlines.now())
+        || (expected.covers(drift.finding().since()) && expected.covers(lastChange))) {
+      signals.accept(Signals.of(kind).orElseThrow(), drift.finding().evidence(), deadlines.now());
+      assessments.put(kind, Assessment.HEALTHY);
+    }
+  }
+
+  private void fail(Problem problem, boolean widespread, boolean partial) {
     Failure before = table.status.failure();
     // When its catalog comes back, a table gets a grace period of its own.
     boolean continues = before != null && (widespread || !before.widespread());
@@ -124,86 +166,13 @@ final class TableMonitor {
     Instant observedSince =
         Collections.max(List.of(since, requireNonNullElse(poll.runningSince(), since)));
     if (!widespread && deadlines.passed(observedSince.plus(table.policy().unreadableAfter()))) {
-      found(
+      assessments.put(
           IncidentKind.UNREADABLE,
-          "unreadable since " + Text.time(since) + ": " + problem.message(),
-          new Evidence.FailedReads(problem.code(), problem.message(), 1),
-          since);
+          table.unhealthy(
+              IncidentKind.UNREADABLE,
+              "unreadable since " + Text.time(since) + ": " + problem.message(),
+              new Evidence.FailedReads(problem.code(), problem.message(), 1),
+              since));
     }
-  }
-
-  private void dropped() {
-    Instant since = requireNonNullElse(table.status.droppedAt(), deadlines.now());
-    table.update(next -> next.droppedAt(since).failure(null));
-    endAll(Assessment.SUPERSEDED);
-    IcebergFacts last = table.before.iceberg();
-    found(
-        IncidentKind.DROPPED,
-        "the table is gone: its readers now fail. If that was intended, accept the drop",
-        new Evidence.LastSeen(last == null ? null : last.metadataLocation()),
-        since);
-  }
-
-  private void found(IncidentKind kind, String summary, Evidence evidence, Instant since) {
-    Finding finding =
-        new Finding(kind, table.policy().alerting().severity(), summary, null, evidence, since);
-    assessments.put(kind, new Assessment.Unhealthy(finding));
-  }
-
-  private Outcome act(Incident incident, Action action) {
-    table.apply(IncidentLifeCycle.act(table.status.incidents(), incident, action));
-    Instant until = action.until();
-    if (until != null
-        && (table.status.recheckAt() == null || until.isBefore(table.status.recheckAt()))) {
-      table.update(next -> next.recheckAt(until));
-    }
-    if (action.kind() != Action.Kind.ACCEPT) {
-      return table.keep();
-    }
-    if (incident.kind().equals(IncidentKind.DROPPED)) {
-      return forget(Assessment.SUPERSEDED);
-    }
-    new SignalRunner(table, new Deadlines(table.status.polledAt()), table.status.polledAt())
-        .accept(Signals.of(incident.kind()).orElseThrow(), incident.evidence(), action.at());
-    table.findings.remove(incident.kind());
-    // The accepted problem may have hidden another.
-    table.update(next -> next.recheckAt(action.at()));
-    return table.keep();
-  }
-
-  private Outcome forget(Assessment ending) {
-    endAll(ending);
-    applyAssessments();
-    return table.forget();
-  }
-
-  private void endAll(Assessment ending) {
-    table.findings.keySet().forEach(kind -> assessments.put(kind, ending));
-    table.status.incidents().open().forEach(incident -> assessments.put(incident.kind(), ending));
-  }
-
-  private void applyAssessments() {
-    assessments.forEach(
-        (kind, each) ->
-            table.findings.compute(
-                kind,
-                (same, old) ->
-                    each instanceof Assessment.Unhealthy unhealthy ? unhealthy.finding() : null));
-    String engine =
-        Optional.ofNullable(table.status.facts())
-            .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(table.policy())))
-            .map(Activity::engine)
-            .orElse(null);
-    TableName name = table.before.table();
-    IncidentSubject subject =
-        new IncidentSubject(
-            name,
-            name.catalog(),
-            table.policy().alerting(),
-            engine,
-            table.before.facts() == null,
-            table.status.snoozedUntil());
-    table.apply(IncidentLifeCycle.apply(table.status.incidents(), subject, assessments, deadlines));
-    table.update(next -> next.recheckAt(deadlines.next()));
   }
 }

@@ -1,6 +1,8 @@
 package io.bergwatch.engine;
 
+import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
@@ -8,22 +10,33 @@ import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.status.Presence;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.status.TableStatusBuilder;
+import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.VisibleActivity;
+import io.bergwatch.signal.Assessment;
+import io.bergwatch.signal.Deadlines;
 import io.bergwatch.signal.IncidentKinds;
+import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.signal.freshness.rhythm.Arrivals;
 import io.bergwatch.support.Lists;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** A table's stored state while one event is applied to it. */
 final class TableStateBuilder {
@@ -42,7 +55,8 @@ final class TableStateBuilder {
 
   TableDetails details;
 
-  private final List<FeedEntry> feed = new ArrayList<>();
+  private final List<Change> published = new ArrayList<>();
+  private final List<Event> events = new ArrayList<>();
   private final List<Transition> transitions = new ArrayList<>();
 
   TableStateBuilder(TableStatus status, TableDetails details) {
@@ -80,10 +94,68 @@ final class TableStateBuilder {
     status = status.with(change);
   }
 
+  void updatePresence(UnaryOperator<Presence> change) {
+    Presence presence = change.apply(status.presenceOrNone());
+    status = status.withPresence(presence.equals(Presence.NONE) ? null : presence);
+  }
+
+  /** Adds a record to the changes topic, and to the table's own history. */
   void publish(Change change) {
-    feed.add(new FeedEntry(before.table(), before.facts() == null, change));
-    boolean commit = change instanceof Change.Commit || change instanceof Change.DeltaCommit;
-    (commit ? commits : otherChanges).add(change);
+    published.add(change);
+    if (change instanceof Change.Commit || change instanceof Change.DeltaCommit) {
+      commits.add(change);
+    } else if (!(change instanceof Change.Creation || change instanceof Change.Drop)) {
+      // The first release could not read a state with those two, and it may still be running.
+      otherChanges.add(change);
+    }
+  }
+
+  void addStep(Transition transition) {
+    transitions.add(transition);
+  }
+
+  void send(Event event) {
+    events.add(event);
+  }
+
+  /** Keeps the findings of the kinds that have no assessment, and moves the incidents on. */
+  void apply(Map<IncidentKind, Assessment> assessments, Deadlines deadlines) {
+    assessments.forEach(
+        (kind, each) ->
+            findings.compute(
+                kind,
+                (same, old) ->
+                    each instanceof Assessment.Unhealthy unhealthy ? unhealthy.finding() : null));
+    String engine =
+        Optional.ofNullable(status.facts())
+            .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(policy())))
+            .map(Activity::engine)
+            .orElse(null);
+    TableName name = status.table();
+    IncidentSubject subject =
+        new IncidentSubject(
+            name,
+            name.catalog(),
+            policy().alerting(),
+            engine,
+            before.facts() == null,
+            status.snoozedUntil());
+    apply(IncidentLifeCycle.apply(status.incidents(), subject, assessments, deadlines));
+    update(next -> next.recheckAt(deadlines.next()));
+  }
+
+  /** That assessment for every kind that has a finding or an open incident. */
+  Map<IncidentKind, Assessment> endingAll(Assessment ending) {
+    Map<IncidentKind, Assessment> endings = new HashMap<>();
+    findings.keySet().forEach(kind -> endings.put(kind, ending));
+    status.incidents().open().forEach(incident -> endings.put(incident.kind(), ending));
+    return endings;
+  }
+
+  /** A finding of the engine's own, with the rule's severity. */
+  Assessment unhealthy(IncidentKind kind, String summary, Evidence evidence, Instant since) {
+    return new Assessment.Unhealthy(
+        new Finding(kind, policy().alerting().severity(), summary, null, evidence, since));
   }
 
   void apply(IncidentLifeCycle.Result result) {
@@ -111,10 +183,24 @@ final class TableStateBuilder {
             .otherChanges(Lists.last(otherChanges, MAX_OTHER_CHANGES))
             .resolvedIncidents(Lists.last(resolved, MAX_RESOLVED))
             .build();
-    return new Outcome(new StoredState(status, details), feed, transitions);
+    return new Outcome(new StoredState(status, details), feed(), transitions, events);
   }
 
-  Outcome forget() {
-    return new Outcome(null, feed, transitions);
+  /** Resolves every open incident in that way, and keeps nothing. */
+  Outcome forget(Assessment ending, Instant now) {
+    apply(endingAll(ending), new Deadlines(now));
+    return new Outcome(null, feed(), transitions, events);
+  }
+
+  private List<FeedEntry> feed() {
+    return published.stream()
+        .map(
+            change ->
+                new FeedEntry(
+                    status.table(),
+                    before.facts() == null && !(change instanceof Change.Creation),
+                    change,
+                    status.tableId()))
+        .toList();
   }
 }

@@ -3,6 +3,7 @@ package io.bergwatch.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bergwatch.support.text.Text;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -32,6 +34,8 @@ public final class Cluster {
           128 << 10,
           ProducerConfig.LINGER_MS_CONFIG,
           5);
+
+  private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(5);
 
   private final KafkaSettings settings;
   private volatile int shards;
@@ -79,6 +83,18 @@ public final class Cluster {
     config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     config.putAll(overrides);
     return new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** The end of each partition, including the records of transactions that are still open. */
+  public Map<TopicPartition, Long> highWatermarks(String topic) {
+    try (KafkaConsumer<String, byte[]> consumer =
+        consumer(Map.of(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted"))) {
+      return consumer.endOffsets(
+          consumer.partitionsFor(topic, REQUEST_TIMEOUT).stream()
+              .map(each -> new TopicPartition(topic, each.partition()))
+              .toList(),
+          REQUEST_TIMEOUT);
+    }
   }
 
   public KafkaProducer<String, byte[]> producer() {

@@ -34,13 +34,21 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   /** Keeps the data that the folder holds. The overrides replace built-in broker settings. */
   public static EmbeddedBroker start(Path folder, int port, Map<String, String> overrides) {
-    format(folder);
+    boolean used = Files.exists(folder.resolve("meta.properties"));
+    if (used) {
+      CheckpointFiles.removeDamaged(folder);
+    } else {
+      format(folder);
+    }
     String address = LOOPBACK + ":" + port;
     Properties settings = settings(folder, address, LOOPBACK + ":" + freePort());
     settings.putAll(overrides);
     KafkaRaftServer server =
         new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
     server.startup();
+    if (used) {
+      HangingTransactions.abortAll(address);
+    }
     return new EmbeddedBroker(server, address);
   }
 
@@ -80,6 +88,9 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.put("log.index.size.max.bytes", Integer.toString(1 << 20));
     settings.put("log.retention.check.interval.ms", "60000");
     settings.put("group.initial.rebalance.delay.ms", "0");
+    // There is no second copy, so what a power cut can take is kept small.
+    settings.put("log.flush.interval.ms", "1000");
+    settings.put("log.flush.scheduler.interval.ms", "1000");
     // After a crash the broker cannot register again until its old session has expired.
     settings.put("broker.session.timeout.ms", "3000");
     settings.put("broker.heartbeat.interval.ms", "500");
@@ -90,9 +101,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   }
 
   private static void format(Path folder) {
-    if (Files.exists(folder.resolve("meta.properties"))) {
-      return;
-    }
+
     try {
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))

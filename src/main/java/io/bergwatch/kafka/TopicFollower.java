@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -29,7 +31,7 @@ public abstract class TopicFollower extends ConsumerLoop {
 
   private final String topic;
   private final long tail;
-  private final Map<TopicPartition, Long> positions = new HashMap<>();
+  private final Map<TopicPartition, Long> positions = new ConcurrentHashMap<>();
   private final Map<TopicPartition, Long> unreachedEnds = new HashMap<>();
   private final CompletableFuture<Void> caughtUp = new CompletableFuture<>();
 
@@ -61,6 +63,16 @@ public abstract class TopicFollower extends ConsumerLoop {
   /** Code that supplies the records itself, without Kafka, completes this future. */
   public CompletableFuture<Void> whenCaughtUp() {
     return caughtUp;
+  }
+
+  /**
+   * Asks Kafka what has been written so far. The result tells when all of that has been handled.
+   */
+  public BooleanSupplier barrier() {
+    Map<TopicPartition, Long> ends = cluster.highWatermarks(topic);
+    return () ->
+        ends.entrySet().stream()
+            .allMatch(end -> positions.getOrDefault(end.getKey(), 0L) >= end.getValue());
   }
 
   @Override
@@ -112,7 +124,9 @@ public abstract class TopicFollower extends ConsumerLoop {
             record.offset(), topic, record.partition(), e.getMessage());
       }
     }
-    records.nextOffsets().forEach((partition, next) -> positions.put(partition, next.offset()));
+    consumer
+        .assignment()
+        .forEach(partition -> positions.put(partition, consumer.position(partition)));
     if (catchingUp) {
       unreachedEnds.entrySet().removeIf(end -> consumer.position(end.getKey()) >= end.getValue());
       if (unreachedEnds.isEmpty()) {

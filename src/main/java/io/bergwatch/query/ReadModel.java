@@ -11,6 +11,9 @@ import io.bergwatch.model.event.Keys;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.status.CatalogStatus;
+import io.bergwatch.model.status.Deliveries;
+import io.bergwatch.model.status.EndedSessions;
+import io.bergwatch.model.status.ExpectedChanges;
 import io.bergwatch.model.status.Snoozes;
 import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.TableStatus;
@@ -43,7 +46,11 @@ public final class ReadModel extends TopicFollower {
   private final Map<String, List<Incident>> incidents = new ConcurrentHashMap<>();
   private final Map<String, CatalogStatus> catalogs = new ConcurrentSkipListMap<>();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final Map<String, Deliveries> deliveries = new ConcurrentHashMap<>();
+  private final TableIds ids = new TableIds();
   private volatile Snoozes snoozes = Snoozes.NONE;
+  private volatile ExpectedChanges expectedChanges = ExpectedChanges.NONE;
+  private volatile EndedSessions endedSessions = EndedSessions.NONE;
 
   public ReadModel(Cluster cluster) {
     super(cluster, Topic.STATUS, EVERYTHING);
@@ -89,6 +96,32 @@ public final class ReadModel extends TopicFollower {
     return snoozes;
   }
 
+  public ExpectedChanges expectedChanges() {
+    return expectedChanges;
+  }
+
+  public EndedSessions endedSessions() {
+    return endedSessions;
+  }
+
+  /** The tables that have, or had when they were last seen, that {@link TableStatus#tableId}. */
+  public Stream<TableStatus> tablesWithId(String tableId) {
+    return ids.keysOf(tableId).stream().flatMap(key -> table(key).stream());
+  }
+
+  public Collection<Deliveries> deliveries() {
+    return Collections.unmodifiableCollection(deliveries.values());
+  }
+
+  public Optional<Deliveries> deliveries(String incidentId) {
+    return Optional.ofNullable(deliveries.get(Keys.ofDeliveries(incidentId)));
+  }
+
+  /** While this holds, nothing may be written that the first release would skip. */
+  public boolean hasFirstReleaseReplicaAt(Instant now) {
+    return catalogs.values().stream().anyMatch(catalog -> catalog.hasFirstReleaseReplicaAt(now));
+  }
+
   /** The incidents of tables and of catalogs, oldest first. */
   public List<Incident> openIncidents() {
     return incidents.values().stream()
@@ -116,7 +149,7 @@ public final class ReadModel extends TopicFollower {
   /** Applies one record of the status topic. A null status removes the table or catalog. */
   public void put(String key, @Nullable Status status) {
     if (status instanceof TableStatus table) {
-      tables.put(key, table);
+      ids.update(key, tables.put(key, table), table);
       tablesInOrder.put(key, table);
       index(key, table.incidents());
       listeners.forEach(listener -> listener.changed(table.table(), table));
@@ -125,6 +158,12 @@ public final class ReadModel extends TopicFollower {
       index(key, catalog.incidents());
     } else if (status instanceof Snoozes latest) {
       snoozes = latest;
+    } else if (status instanceof ExpectedChanges latest) {
+      expectedChanges = latest;
+    } else if (status instanceof EndedSessions latest) {
+      endedSessions = latest;
+    } else if (status instanceof Deliveries latest) {
+      deliveries.put(key, latest);
     } else {
       remove(key);
     }
@@ -142,7 +181,9 @@ public final class ReadModel extends TopicFollower {
     incidents.remove(key);
     catalogs.keySet().removeIf(catalog -> Keys.ofCatalog(catalog).equals(key));
     tablesInOrder.remove(key);
+    deliveries.remove(key);
     TableStatus gone = tables.remove(key);
+    ids.update(key, gone, null);
     if (gone != null) {
       listeners.forEach(listener -> listener.changed(gone.table(), null));
     }

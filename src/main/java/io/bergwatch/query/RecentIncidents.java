@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
@@ -18,6 +19,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public final class RecentIncidents extends TopicFollower {
   /** An incident, and the offset of its last transition. */
   private record Entry(Incident incident, long offset) {}
+
+  /**
+   * One step of an incident.
+   *
+   * @param offset no earlier than the step's own; {@code Long.MAX_VALUE} until it has been read
+   */
+  public record LastStep(int sequence, long offset) {}
 
   static final int MAX_INCIDENTS = 5_000;
   private static final Duration MAX_ARRIVAL_DELAY = Duration.ofMinutes(5);
@@ -57,20 +65,24 @@ public final class RecentIncidents extends TopicFollower {
         .toList();
   }
 
-  /**
-   * An offset no earlier than that of the incident's last transition: a receiver that has passed it
-   * has been notified. It is {@code Long.MAX_VALUE} until that transition has been read.
-   */
-  public synchronized long offsetOf(Incident incident) {
+  /** The last step of the incident that receivers are to get. A snooze keeps some from them. */
+  public synchronized LastStep lastStepOf(Incident incident) {
     Entry entry = byId.get(incident.id());
+    boolean snoozed = incident.snoozedUntil() != null;
+    LastStep unread = new LastStep(incident.sequence(), Long.MAX_VALUE);
     if (entry != null) {
-      return entry.incident().sequence() >= incident.sequence() ? entry.offset() : Long.MAX_VALUE;
+      Incident read = entry.incident();
+      boolean latest =
+          read.sequence() >= incident.sequence()
+              || (snoozed && Objects.equals(incident.snoozedUntil(), read.snoozedUntil()));
+      return latest ? new LastStep(read.sequence(), entry.offset()) : unread;
     }
     // Either its last transition is before the tail, or its opening has not been read yet.
-    boolean justOpened = incident.openedAt().isAfter(clock.instant().minus(MAX_ARRIVAL_DELAY));
-    if (justOpened) {
-      return Long.MAX_VALUE;
+    if (incident.openedAt().isAfter(clock.instant().minus(MAX_ARRIVAL_DELAY))) {
+      return unread;
     }
-    return byId.isEmpty() ? -1 : byId.values().iterator().next().offset() - 1;
+    return new LastStep(
+        snoozed ? 1 : incident.sequence(),
+        byId.isEmpty() ? -1 : byId.values().iterator().next().offset() - 1);
   }
 }

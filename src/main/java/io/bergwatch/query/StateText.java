@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.status.Failure;
+import io.bergwatch.model.status.Presence;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.Freshness;
@@ -27,9 +28,7 @@ public record StateText(String summary, @Nullable String remedy) {
     TableState state = view.state(table);
     Instant now = view.now();
     if (state.equals(TableState.DROPPED)) {
-      return new StateText(
-          "the table has been gone for " + Text.since(requireNonNull(table.droppedAt()), now),
-          "Restore the table, or accept the drop if it was intended.");
+      return gone(table, now);
     }
     if (state.equals(TableState.UNOBSERVED)) {
       return new StateText(
@@ -50,6 +49,21 @@ public record StateText(String summary, @Nullable String remedy) {
         state.equals(TableState.MEASURED)
             ? "It is never called stale. `bergwatch suggest` proposes a rule from its history."
             : null);
+  }
+
+  private static StateText gone(TableStatus table, Instant now) {
+    String span = Text.since(requireNonNull(table.droppedAt()), now);
+    Presence presence = table.presenceOrNone();
+    if (presence.renamedTo().isPresent()) {
+      return new StateText(
+          "the table was renamed to `%s` %s ago".formatted(presence.renamedTo().get(), span),
+          "Point its readers at the new name, then accept the rename.");
+    }
+    return new StateText(
+        "the table has been gone for " + span,
+        presence.confirmedGone() || table.incidents().ofKind(IncidentKind.DROPPED).isPresent()
+            ? "Restore the table, or accept the drop if it was intended."
+            : "It may be a swap or a rename. No incident opens until its `dropped.after` has passed.");
   }
 
   private static StateText unreadable(Failure failure, Instant now) {

@@ -7,10 +7,12 @@ import io.bergwatch.model.event.Outage;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.Verdict;
 import java.time.Instant;
@@ -96,8 +98,9 @@ public final class StatusView {
     return Stream.concat(
             table.findings().stream().map(Finding::kind),
             table.incidents().open().stream().map(Incident::kind))
+        .filter(
+            kind -> !IncidentKinds.isAboutAbsence(kind) && !kind.equals(IncidentKind.UNREADABLE))
         .map(TableState::of)
-        .filter(state -> !state.equals(TableState.DROPPED) && !state.equals(TableState.UNREADABLE))
         .distinct()
         .sorted(comparingInt(TableState::rank))
         .toList();

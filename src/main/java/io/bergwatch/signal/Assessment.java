@@ -11,6 +11,9 @@ public sealed interface Assessment {
   Assessment NOT_WATCHED = new Absent(Incident.Resolution.UNWATCHED);
   Assessment SUPERSEDED = new Absent(Incident.Resolution.SUPERSEDED);
 
+  Assessment RULE_CHANGED = new Absent(Incident.Resolution.RULE_CHANGED);
+  Assessment EXPIRED = new Absent(Incident.Resolution.EXPIRED);
+
   /** There is no such problem. An open incident ends with that resolution. */
   record Absent(Incident.Resolution resolution) implements Assessment {}
 

@@ -2,6 +2,7 @@ package io.bergwatch.signal;
 
 import static io.bergwatch.model.incident.IncidentKind.CATALOG_UNREACHABLE;
 import static io.bergwatch.model.incident.IncidentKind.DROPPED;
+import static io.bergwatch.model.incident.IncidentKind.RENAMED;
 import static io.bergwatch.model.incident.IncidentKind.SCHEMA_DRIFT;
 import static io.bergwatch.model.incident.IncidentKind.STALE;
 import static io.bergwatch.model.incident.IncidentKind.UNIFORM_LAG;
@@ -31,6 +32,16 @@ public final class IncidentKinds {
                           "Accept drop",
                           "bergwatch forgets the table, and the incident resolves.",
                           "The drop is accepted, and the table forgotten.")),
+                  new KindDescription(
+                      RENAMED,
+                      "Renamed",
+                      "warn",
+                      "gone",
+                      "renamed tables",
+                      new KindDescription.Acceptance(
+                          "Accept rename",
+                          "bergwatch forgets the old name, and the incident resolves.",
+                          "The rename is accepted, and the old name forgotten.")),
                   blind(UNREADABLE, "Unreadable", "barred", "unreadable tables"),
                   blind(
                       CATALOG_UNREACHABLE, "Catalog unreachable", "barred", "unreachable catalogs"),
@@ -48,13 +59,18 @@ public final class IncidentKinds {
                   UNREADABLE,
                   CATALOG_UNREACHABLE,
                   UNOBSERVED),
-              Signals.ALL.stream().map(Signal::kind))
+              Stream.concat(Signals.ALL.stream().map(Signal::kind), Stream.of(RENAMED)))
           .distinct()
           .toList();
 
   /** As in {@link #ALL}, after the kinds of a later release. */
   public static final Comparator<IncidentKind> ORDER =
       Comparator.<IncidentKind>comparingInt(ALL::indexOf).thenComparing(IncidentKind::code);
+
+  /** Whether incidents of that kind say that a table's name is gone. */
+  public static boolean isAboutAbsence(IncidentKind kind) {
+    return kind.equals(DROPPED) || kind.equals(RENAMED);
+  }
 
   /** A kind of a later release is shown by its code. */
   public static KindDescription describe(IncidentKind kind) {

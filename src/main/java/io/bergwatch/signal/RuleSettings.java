@@ -42,6 +42,11 @@ public abstract class RuleSettings<R> {
   /** Null when the signal is off and keeps no rule. */
   public abstract @Nullable R build(SettingValues values);
 
+  /** Whether these values can make an incident critical, whatever the rule's severity. */
+  public boolean escalates(SettingValues values) {
+    return false;
+  }
+
   /** Every value in force, defaults included, for {@code explain}. */
   public SettingValues inForce(SettingValues values) {
     boolean enabled = values.getOrDefault(all.get(0)).equals(true);

@@ -7,6 +7,7 @@ import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.ReadScope;
+import io.bergwatch.signal.drop.DropSettings;
 import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.signal.schema.DriftSignal;
 import io.bergwatch.signal.uniform.UniformSignal;
@@ -24,18 +25,27 @@ public final class Signals {
   public static final List<Signal<?, ?>> ALL =
       List.of(new FreshnessSignal(), new DriftSignal(), new UniformSignal(), new VolumeSignal());
 
+  /** Every section that a rule can have. */
+  public static final List<RuleSettings<?>> SETTINGS =
+      Stream.<RuleSettings<?>>concat(
+              ALL.stream().map(Signal::settings), Stream.of(new DropSettings()))
+          .toList();
+
   /** Every type of evidence that this release knows. */
   public static final List<Class<? extends Evidence>> EVIDENCE_TYPES =
       Stream.concat(
               Stream.of(
-                  Evidence.LastSeen.class, Evidence.FailedReads.class, Evidence.OverduePolls.class),
+                  Evidence.LastSeen.class,
+                  Evidence.NewName.class,
+                  Evidence.FailedReads.class,
+                  Evidence.OverduePolls.class),
               ALL.stream().flatMap(signal -> signal.definition().evidenceTypes().stream()))
           .toList();
 
   /** The keys of the signals' values, by the stored class that holds them. */
   public static final Map<Class<?>, List<Key<?>>> KEYS =
       Map.of(
-          Policy.class, keys(each -> each.settings().key()),
+          Policy.class, SETTINGS.stream().<Key<?>>map(RuleSettings::key).toList(),
           TableStatus.class, keys(Signal.Definition::measurement),
           TableDetails.class, keys(Signal.Definition::state));
 

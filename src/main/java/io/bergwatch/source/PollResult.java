@@ -32,6 +32,8 @@ public record PollResult(
     THROTTLED
   }
 
+  public static final PollResult MISSING = new PollResult(Outcome.MISSING, null, null, false, 0);
+
   public boolean isAbsent() {
     return outcome == Outcome.MISSING || outcome == Outcome.OTHER_FORMAT;
   }

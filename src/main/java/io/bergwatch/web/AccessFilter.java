@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.config.Configuration;
 import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.query.ReadModel;
 import io.bergwatch.support.json.Json;
+import io.bergwatch.support.text.Digest;
 import io.netty.util.NetUtil;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.Cookie;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks access to every route, including those outside JAX-RS. */
 @Singleton
-public record AccessFilter(ConfigurationSource configuration, Clock clock) {
+public record AccessFilter(ConfigurationSource configuration, ReadModel model, Clock clock) {
   static final String SESSION_COOKIE = "bergwatch_session";
   private static final String SIGNED_IN = "bergwatch.signedIn";
   private static final String DEPTH = "bergwatch.depth";
@@ -70,17 +72,25 @@ public record AccessFilter(ConfigurationSource configuration, Clock clock) {
     ApiException denial = policy.check(call, clock.instant()).orElse(null);
     if (denial == null) {
       context.next();
+    } else if (denial.status() == 401
+        && !model.caughtUp()
+        && context.request().getCookie(SESSION_COOKIE) != null) {
+      refuse(response, ApiException.catchingUp());
     } else if (denial.status() == 401 && call.isRead() && wantsPage(context)) {
       // Not a redirect: the browser keeps the URL of the alert, and reloads it after sign-in.
       context.put(DEPTH, depth(context)).reroute("/sign-in");
     } else {
-      denial.headers().forEach(response::putHeader);
-      response.setStatusCode(denial.status()).putHeader("Content-Type", "application/json");
-      response.end(Json.write(denial.reply()));
+      refuse(response, denial);
     }
   }
 
-  private static AccessRequest accessRequest(RoutingContext context) {
+  private static void refuse(HttpServerResponse response, ApiException denial) {
+    denial.headers().forEach(response::putHeader);
+    response.setStatusCode(denial.status()).putHeader("Content-Type", "application/json");
+    response.end(Json.write(denial.reply()));
+  }
+
+  private AccessRequest accessRequest(RoutingContext context) {
     HttpServerRequest request = context.request();
     Map<String, String> headers = new HashMap<>();
     request.headers().forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), value));
@@ -95,7 +105,12 @@ public record AccessFilter(ConfigurationSource configuration, Clock clock) {
         context.normalizedPath(),
         isLoopback(request.connection().remoteAddress()),
         headers,
-        session == null ? null : session.getValue());
+        session == null || hasEnded(session.getValue()) ? null : session.getValue());
+  }
+
+  /** Until the replica is ready it cannot tell, and takes no session. */
+  private boolean hasEnded(String session) {
+    return !model.caughtUp() || model.endedSessions().sessions().containsKey(Digest.of(session));
   }
 
   /** Uses the address of the connection, because a header can override that of the request. */

@@ -38,6 +38,13 @@ public final class ApiException extends RuntimeException {
     return new ApiException(409, code, message);
   }
 
+  public static ApiException catchingUp() {
+    return new ApiException(
+        503,
+        "catching_up",
+        "bergwatch is still loading the state of the lake from Kafka. That takes seconds; if it goes on, check that Kafka is reachable.");
+  }
+
   public int status() {
     return status;
   }

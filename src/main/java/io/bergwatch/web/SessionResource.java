@@ -1,6 +1,10 @@
 package io.bergwatch.web;
 
 import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.support.text.Digest;
+import io.bergwatch.web.api.CommandSender;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.CookieParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
@@ -14,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 @Path("/session")
 public class SessionResource {
   private final ConfigurationSource configuration;
+  private final CommandSender commands;
   private final Clock clock;
 
-  SessionResource(ConfigurationSource configuration, Clock clock) {
+  SessionResource(ConfigurationSource configuration, CommandSender commands, Clock clock) {
+    this.commands = commands;
     this.configuration = configuration;
     this.clock = clock;
   }
@@ -31,8 +37,15 @@ public class SessionResource {
     return cookie(new Token(token).openSession(clock.instant()), Token.SESSION_LENGTH, origin);
   }
 
+  /** Ends the session at every replica, so that a copy of the cookie is worth nothing. */
   @DELETE
-  public Response signOut(@HeaderParam("Origin") @Nullable String origin) {
+  public Response signOut(
+      @HeaderParam("Origin") @Nullable String origin,
+      @CookieParam(AccessFilter.SESSION_COOKIE) @Nullable String session,
+      RoutingContext request) {
+    if (session != null && AccessFilter.isSignedIn(request)) {
+      commands.endSession(Digest.of(session), Token.SESSION_LENGTH);
+    }
     return cookie("", Duration.ZERO, origin);
   }
 

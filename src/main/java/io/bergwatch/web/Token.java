@@ -1,6 +1,7 @@
 package io.bergwatch.web;
 
 import java.security.MessageDigest;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.regex.Matcher;
@@ -10,13 +11,14 @@ import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 
 /**
- * The API token and its browser sessions. A session is an expiry time signed with the token, so
- * every replica accepts it, and changing the token ends all sessions.
+ * The API token and its browser sessions. A session is an expiry time and a random id, signed with
+ * the token, so every replica accepts it, and changing the token ends all sessions.
  */
 final class Token {
   static final Duration SESSION_LENGTH = Duration.ofHours(12);
 
-  private static final Pattern SESSION = Pattern.compile("(\\d{1,12})\\.[\\w-]+");
+  private static final Pattern SESSION = Pattern.compile("((\\d{1,12})(?:-\\w{1,32})?)\\.[\\w-]+");
+  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final String secret;
 
@@ -29,7 +31,8 @@ final class Token {
   }
 
   String openSession(Instant now) {
-    return sessionUntil(now.plus(SESSION_LENGTH).getEpochSecond());
+    return signed(
+        now.plus(SESSION_LENGTH).getEpochSecond() + "-" + Long.toHexString(RANDOM.nextLong()));
   }
 
   boolean isValidSession(String session, Instant now) {
@@ -37,14 +40,12 @@ final class Token {
     if (!parts.matches()) {
       return false;
     }
-    long end = Long.parseLong(parts.group(1));
-    return end > now.getEpochSecond() && constantTimeEquals(sessionUntil(end), session);
+    return Long.parseLong(parts.group(2)) > now.getEpochSecond()
+        && constantTimeEquals(signed(parts.group(1)), session);
   }
 
-  private String sessionUntil(long epochSecond) {
-    return epochSecond
-        + "."
-        + Base64.encodeBase64URLSafeString(sign("session until " + epochSecond));
+  private String signed(String endAndId) {
+    return endAndId + "." + Base64.encodeBase64URLSafeString(sign("session until " + endAndId));
   }
 
   /** Compares digests, so that timing reveals neither a common prefix nor the length. */

@@ -40,10 +40,22 @@ function morph(node, fresh) {
       if (fresh.hasAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
       else node.removeAttribute(name);
     }
-    const [olds, news] = [[...node.childNodes], [...fresh.childNodes]];
-    news.forEach((child, i) => (olds[i] ? morph(olds[i], child) : node.append(child)));
-    olds.slice(news.length).forEach((child) => child.remove());
+    morphChildren(node, fresh);
   }
+}
+
+/** A child with an id follows that id, so that the focus stays with its row when rows move. */
+function morphChildren(node, fresh) {
+  const olds = [...node.childNodes];
+  const byId = new Map(olds.filter((old) => old.id).map((old) => [old.id, old]));
+  const others = olds.filter((old) => !old.id);
+  const pairs = [...fresh.childNodes].map((child) => [child.id ? byId.get(child.id) : others.shift(), child]);
+  const kept = new Set(pairs.map(([old]) => old));
+  olds.filter((old) => !kept.has(old)).forEach((old) => old.remove());
+  pairs.forEach(([old, child], i) => {
+    if (node.childNodes[i] !== (old ?? child)) node.insertBefore(old ?? child, node.childNodes[i] ?? null);
+    if (old) morph(old, child);
+  });
 }
 
 let latestRefresh = 0;
@@ -69,7 +81,10 @@ async function refresh() {
   $('main').removeAttribute('aria-busy');
   if (lost) return;
   document.title = fresh.title;
+  const focused = document.activeElement;
   document.querySelectorAll('[data-live]').forEach((part) => morph(part, fresh.getElementById(part.id)));
+  // The browser takes the focus from a node that is moved.
+  if (focused !== document.activeElement && focused?.isConnected) focused.focus({ preventScroll: true });
   markTarget();
 }
 
@@ -146,52 +161,121 @@ function showFields(form, names) {
   }
 }
 
-// Copied from the button when it is pressed: a refresh must not change what is being agreed to.
-let pending;
-
-function openAction(button) {
-  pending = { ...button.dataset, fields: (button.dataset.fields ?? '').split(' ') };
-  const form = $('#action form');
-  form.reset();
-  showFields(form, pending.fields);
-  form.elements.pattern.value = pending.pattern ?? '';
-  $('h2', form).textContent = pending.title;
-  $('[type=submit]', form).textContent = pending.confirm;
-  $('.subject', form).textContent = pending.subject ?? '';
-  $('.consequence', form).textContent = pending.consequence ?? '';
-  $('.error', form).textContent = '';
-  if (pending.fields[0]) $('#action').showModal();
-  else submitAction(form);
+/** Trades the token for a cookie. Copying from a chat or a document adds invisible characters. */
+async function openSession(typed) {
+  const token = typed.replace(/[\s\p{Cf}]/gu, '');
+  if (!/^[!-~]+$/.test(token)) {
+    throw new Error('That holds a character that no token has, such as a curly quote. Copy the token again.');
+  }
+  await call('POST', 'session', { token });
 }
 
-async function submitAction(form) {
-  const { token, ...body } = Object.fromEntries(new FormData(form));
-  if (pending.sequence) body.sequence = Number(pending.sequence);
-  const submit = $('[type=submit]', form);
-  submit.disabled = true;
+// The action that the dialog shows. It is copied from its button when that is pressed, because a
+// refresh must not change what is being agreed to.
+let shown;
+
+// The calls that await their answer, so that a second click sends nothing.
+const running = new Set();
+
+function actionOf(button) {
+  const changes = button.dataset.sequence ? button.closest('.incident').querySelectorAll('.changes li') : [];
+  return {
+    ...button.dataset,
+    buttonId: button.id,
+    fields: (button.dataset.fields ?? '').split(' ').filter(Boolean),
+    changes: [...changes].map((change) => change.textContent),
+  };
+}
+
+/** Shows an action in the dialog, and leaves what was typed. */
+function show(action, error = '') {
+  shown = action;
+  const form = $('#action form');
+  showFields(form, action.fields);
+  $('h2', form).textContent = action.title;
+  $('[type=submit]', form).textContent = action.confirm;
+  $('[type=submit]', form).disabled = Boolean(action.ended);
+  $('.subject', form).textContent = action.changes.length > 0 ? '' : (action.subject ?? '');
+  $('.changes', form).hidden = action.changes.length === 0;
+  $('.changes', form).replaceChildren(
+    ...action.changes.map((textContent) => Object.assign(document.createElement('li'), { textContent })),
+  );
+  $('.consequence', form).textContent = action.consequence ?? '';
+  $('.error', form).textContent = error;
+  if (!$('#action').open) $('#action').showModal();
+}
+
+const isShown = (action) => shown === action && $('#action').open;
+
+function openAction(button, event) {
+  const action = actionOf(button);
+  if (action.fields.length > 0) {
+    $('#action form').reset();
+    show(action);
+  } else if (event.detail < 2) {
+    run(action, {});
+  }
+}
+
+async function run(action, { token, ...body }) {
+  if (running.has(action.call)) return;
+  running.add(action.call);
+  if (isShown(action)) $('#action [type=submit]').disabled = true;
   try {
-    if (token) await call('POST', 'session', { token });
-    const given = Object.keys(body).length > 0;
-    const reply = await call(pending.method ?? 'POST', pending.call, given ? { body } : {});
-    $('#action').close();
-    announce(reply.status === 202 ? (pending.sent ?? 'Sent. It will show here shortly.') : pending.done);
+    if (token) await openSession(token);
+    if (action.preview && action.listed !== body.pattern) await preview(action, body.pattern);
+    else await send(action, body);
   } catch (error) {
-    if (!$('#action').open) $('#action').showModal();
-    const needsToken = error.status === 401;
-    $('.error', form).textContent = needsToken && !token ? 'This needs the API token.' : error.message;
-    if (needsToken) {
-      showFields(form, [...pending.fields, 'token']);
-      form.elements.token.select();
-    }
+    await fail(action, error, Boolean(token));
   } finally {
-    submit.disabled = false;
+    running.delete(action.call);
     refresh();
+  }
+}
+
+async function send(action, fields) {
+  const body = { ...fields };
+  if (action.sequence) body.sequence = Number(action.sequence);
+  if (action.digest) body.digest = action.digest;
+  const reply = await call(action.method ?? 'POST', action.call, Object.keys(body).length > 0 ? { body } : {});
+  const result = await reply.json().catch(() => ({}));
+  if (isShown(action)) $('#action').close();
+  const outcome = reply.status === 202 ? (action.sent ?? 'Sent. It will show here shortly.') : action.done;
+  announce(`${action.title}. ${outcome}${result.tables === 0 ? ' But the pattern matches no table.' : ''}`);
+}
+
+/** Lists what a pattern would accept. The next submit accepts that list, and no other. */
+async function preview(action, pattern, error = '') {
+  const list = await (await call('GET', `${action.preview}?${new URLSearchParams({ pattern })}`)).json();
+  if (!isShown(action)) return;
+  const changes = list.changes.map((change) => `${change.table}: ${change.finding.summary}`);
+  if (list.total > changes.length) changes.push(`and ${list.total - changes.length} more`);
+  const confirm = `Accept ${list.total} ${list.total === 1 ? 'change' : 'changes'}`;
+  if (list.total > 0) show({ ...action, changes, confirm, listed: pattern, digest: list.digest }, error);
+  else show({ ...action, changes, confirm: 'List the changes', listed: null }, 'Those tables have nothing to accept.');
+}
+
+async function fail(action, error, gaveToken) {
+  // Its own dialog was closed, or another action has the dialog by now.
+  if (!isShown(action) && ($('#action').open || action.fields.length > 0)) {
+    announce(`${action.title}. That failed: ${error.message}`);
+  } else if (error.status === 401) {
+    show({ ...action, fields: [...action.fields, 'token'] }, gaveToken ? error.message : 'This needs the API token.');
+    $('#action form').elements.token.select();
+  } else if (error.status === 409 && action.listed) {
+    await preview(action, action.listed, error.message).catch(() => isShown(action) && show(action, error.message));
+  } else if (error.status === 409 && action.buttonId && isShown(action)) {
+    await refresh();
+    const button = document.getElementById(action.buttonId);
+    if (isShown(action)) show(button ? actionOf(button) : { ...action, ended: true }, error.message);
+  } else {
+    show(action, error.message);
   }
 }
 
 async function signIn(form) {
   try {
-    await call('POST', 'session', { token: form.elements.token.value });
+    await openSession(form.elements.token.value);
     if (location.pathname.endsWith('/sign-in')) location.assign(html.dataset.root);
     else location.reload();
   } catch (error) {
@@ -199,16 +283,26 @@ async function signIn(form) {
   }
 }
 
+async function signOut() {
+  try {
+    await call('DELETE', 'session');
+    location.reload();
+  } catch (error) {
+    if (error.status === 401) location.reload(); // The session had already ended.
+    else announce(`You are still signed in: ${error.message}`);
+  }
+}
+
 const commands = {
   theme: switchTheme,
   pause: togglePause,
   cancel: () => $('#action').close(),
-  signOut: () => call('DELETE', 'session').finally(() => location.reload()),
+  signOut,
 };
 
 document.addEventListener('click', (event) => {
   const button = event.target.closest('button');
-  if (button?.dataset.call) openAction(button);
+  if (button?.dataset.call) openAction(button, event);
   else commands[button?.dataset.command]?.(button);
 });
 
@@ -216,7 +310,7 @@ document.addEventListener('submit', (event) => {
   event.preventDefault();
   const form = event.target;
   if (form.matches('.filters')) applyFilters(form);
-  else if (form.closest('#action')) submitAction(form);
+  else if (form.closest('#action')) run(shown, Object.fromEntries(new FormData(form)));
   else signIn(form);
 });
 

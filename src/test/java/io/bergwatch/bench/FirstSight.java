@@ -94,9 +94,7 @@ record FirstSight(String outcome, long filesOpened, double cpuSeconds) {
     byte[] event =
         codec.encode(
             new Event.Read(
-                new Poll(table, 0, now, now, TestConfiguration.DEFAULT_POLICY, null, null),
-                observation,
-                false));
+                Poll.of(table, 0, now, now, TestConfiguration.DEFAULT_POLICY), observation, false));
     Outcome outcome = Monitor.apply(null, codec.decode(event)).orElseThrow();
     StoredFormats.STATE.encode(outcome.state());
     IcebergFacts facts = observation.facts().iceberg();

@@ -2,7 +2,6 @@ package io.bergwatch.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -14,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,13 +31,15 @@ public final class LeanRestCatalog implements AutoCloseable {
     DOWN,
     /** Takes two seconds over each. */
     SLOW,
+    /** Lists its tables, and answers 500 to the loads of most. */
+    PARTLY_DOWN,
     /** Turns two in three away with 429. */
     THROTTLING
   }
 
   private static final String TABLES = "/v1/namespaces/db/tables";
 
-  private final Map<String, SyntheticTable> tables;
+  private final Map<String, SyntheticTable> tables = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final AtomicLong requests = new AtomicLong();
   private final HttpServer server;
@@ -45,7 +47,7 @@ public final class LeanRestCatalog implements AutoCloseable {
 
   public LeanRestCatalog(List<SyntheticTable> tables) throws IOException {
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    this.tables = tables.stream().collect(toMap(SyntheticTable::name, table -> table));
+    tables.forEach(table -> put(table.name(), table));
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(
         task -> (mood == Mood.SLOW ? threads : (Executor) Runnable::run).execute(task));
@@ -55,6 +57,14 @@ public final class LeanRestCatalog implements AutoCloseable {
 
   public String uri() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  public void put(String name, SyntheticTable table) {
+    tables.put(name, table);
+  }
+
+  public SyntheticTable remove(String name) {
+    return tables.remove(name);
   }
 
   public void behave(Mood mood) {
@@ -79,7 +89,9 @@ public final class LeanRestCatalog implements AutoCloseable {
 
   private void route(HttpExchange exchange) throws IOException {
     String path = exchange.getRequestURI().getPath();
-    if (path.startsWith(TABLES + "/")) {
+    if (mood == Mood.PARTLY_DOWN && path.startsWith(TABLES + "/") && !path.endsWith("7")) {
+      exchange.sendResponseHeaders(500, -1);
+    } else if (path.startsWith(TABLES + "/")) {
       load(exchange, tables.get(path.substring(TABLES.length() + 1)));
     } else if (path.equals(TABLES)) {
       answer(
@@ -96,6 +108,13 @@ public final class LeanRestCatalog implements AutoCloseable {
   }
 
   private static void load(HttpExchange exchange, SyntheticTable table) throws IOException {
+    if (table == null) {
+      answer(
+          exchange,
+          404,
+          "{\"error\":{\"type\":\"NoSuchTableException\",\"code\":404,\"message\":\"gone\"}}");
+      return;
+    }
     String location = table.metadataLocation();
     String tag = "\"" + location.substring(location.lastIndexOf('/') + 1) + "\"";
     exchange.getResponseHeaders().add("ETag", tag);
@@ -109,9 +128,13 @@ public final class LeanRestCatalog implements AutoCloseable {
   }
 
   private static void answer(HttpExchange exchange, String json) throws IOException {
+    answer(exchange, 200, json);
+  }
+
+  private static void answer(HttpExchange exchange, int status, String json) throws IOException {
     byte[] body = json.getBytes(UTF_8);
     exchange.getResponseHeaders().add("Content-Type", "application/json");
-    exchange.sendResponseHeaders(200, body.length);
+    exchange.sendResponseHeaders(status, body.length);
     exchange.getResponseBody().write(body);
   }
 

@@ -26,12 +26,14 @@ import java.util.stream.Stream;
 /** Compares what is on Kafka, and what the receiver got, with what the writer did. */
 final class Audit {
   private final Writer writer;
+  private final int renames;
   private final Map<TableName, List<Change>> changes;
   private final List<Transition> transitions;
   private final List<String> delivered;
 
   Audit(Stage stage) {
     writer = stage.writer;
+    renames = stage.churn.renames;
     changes =
         read(stage.cluster(), Topic.CHANGES, StoredFormats.CHANGE).stream()
             .collect(
@@ -84,7 +86,10 @@ final class Audit {
           .noneMatch(incident -> ledger.freshAt(incident.openedAt(), Writer.MAX_AGE));
     }
     assertThat(opened(IncidentKind.SCHEMA_DRIFT)).hasSize(due(IncidentKind.SCHEMA_DRIFT));
-    assertThat(opened(IncidentKind.DROPPED)).isEmpty();
+    assertThat(opened(IncidentKind.DROPPED))
+        .as("a swap, a temporary table or a rename taken for a drop")
+        .isEmpty();
+    assertThat(opened(IncidentKind.RENAMED)).hasSize(renames);
     assertThat(opened(IncidentKind.UNREADABLE)).as("a catalog's fault put on a table").isEmpty();
   }
 

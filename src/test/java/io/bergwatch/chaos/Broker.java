@@ -1,11 +1,17 @@
 package io.bergwatch.chaos;
 
+import static java.util.Comparator.naturalOrder;
+
 import io.bergwatch.kafka.EmbeddedBroker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
 
 /** A Kafka broker in a process of its own, so that it can be killed. */
 final class Broker implements AutoCloseable {
@@ -43,6 +49,34 @@ final class Broker implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("output.txt").toFile()))
             .start();
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  /**
+   * What a power cut leaves: an unfinished write at the end of each log, and checkpoints of zeros.
+   */
+  void tearLogs(Random random) throws IOException {
+    try (Stream<Path> partitions = Files.list(folder.resolve("data"))) {
+      for (Path partition :
+          partitions
+              .filter(each -> each.getFileName().toString().startsWith("bergwatch."))
+              .toList()) {
+        try (Stream<Path> files = Files.list(partition)) {
+          Path segment =
+              files
+                  .filter(each -> each.toString().endsWith(".log"))
+                  .max(naturalOrder())
+                  .orElseThrow();
+          Files.write(segment, new byte[1 + random.nextInt(4_096)], StandardOpenOption.APPEND);
+        }
+      }
+    }
+    for (String checkpoint : List.of("replication", "recovery-point")) {
+      Files.write(folder.resolve("data/" + checkpoint + "-offset-checkpoint"), new byte[512]);
+    }
   }
 
   void kill() {

@@ -42,6 +42,7 @@ public final class Chaos {
       say(began, "waiting for all to settle");
       stage.writer.evolve(false);
       patiently().until(stage.writer::settled);
+      patiently().until(() -> stage.renamesHeard() >= stage.churn.renames);
       patiently()
           .untilAsserted(
               () ->

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
 /** Three replicas, their broker, a catalog and a receiver, and the ways to harm each. */
@@ -28,6 +29,10 @@ final class Stage implements AutoCloseable {
     CATALOG_DOWN,
     CATALOG_SLOW,
     CATALOG_THROTTLING,
+    CATALOG_PARTLY_DOWN,
+    SUSPEND_ALL,
+    TORN_LOGS,
+    TABLE_CHURN,
     RECEIVER_FAILING
   }
 
@@ -35,6 +40,7 @@ final class Stage implements AutoCloseable {
 
   final Inbox receiver = new Inbox();
   final Writer writer;
+  final Churn churn;
   private final Path folder;
   private final Broker broker;
   private final LeanRestCatalog catalog;
@@ -48,6 +54,7 @@ final class Stage implements AutoCloseable {
     writer = new Writer(folder.resolve("warehouse"), receiver, seed);
     writer.start();
     catalog = new LeanRestCatalog(writer.ledgers.stream().map(ledger -> ledger.table).toList());
+    churn = new Churn(folder.resolve("warehouse"), catalog);
     configuration =
         Files.writeString(
             folder.resolve("bergwatch.yaml").toAbsolutePath(),
@@ -56,7 +63,9 @@ final class Stage implements AutoCloseable {
             unreadable-after: 8s
             catalogs: {lake: {type: rest, uri: "%s"}}
             receivers: {hook: {type: webhook, url: "%s"}}
-            rules: [{match: "lake.**", freshness: {max-age: %ds}, notify: [hook]}]
+            rules:
+              - {match: "lake.**", notify: [hook]}
+              - {match: "lake.db.t*", freshness: {max-age: %ds}}
             """
                 .formatted(catalog.uri(), receiver.url(), Writer.MAX_AGE.toSeconds()));
     IntStream.range(0, 3).forEach(number -> replicas.add(launch("replica-" + number)));
@@ -67,7 +76,7 @@ final class Stage implements AutoCloseable {
       replica.eventually(
           () ->
               assertThat(replica.json("/api/v1/tables").get("tables"))
-                  .hasSize(writer.ledgers.size()));
+                  .hasSize(writer.ledgers.size() + 2));
     }
   }
 
@@ -75,7 +84,7 @@ final class Stage implements AutoCloseable {
   List<String> exported() {
     return replicas.stream()
         .flatMap(replica -> replica.get("/metrics").body().lines())
-        .filter(line -> line.startsWith("bergwatch_table_up{"))
+        .filter(line -> line.startsWith("bergwatch_table_up{") && line.contains("table=\"t"))
         .toList();
   }
 
@@ -94,8 +103,11 @@ final class Stage implements AutoCloseable {
         Thread.sleep(moment);
         replica.start().awaitReady();
       }
-      case KILL_BROKER -> {
+      case KILL_BROKER, TORN_LOGS -> {
         broker.kill();
+        if (fault == Fault.TORN_LOGS) {
+          broker.tearLogs(random);
+        }
         Thread.sleep(moment);
         broker.start();
         await()
@@ -104,9 +116,9 @@ final class Stage implements AutoCloseable {
             .until(() -> cluster().inspectTopics().isEmpty());
       }
       case FREEZE_REPLICA -> {
-        signal("STOP", replica);
+        signal("STOP", replica.process().pid());
         Thread.sleep(Math.max(pastMaxAge, 2 * SESSION.toMillis()));
-        signal("CONT", replica);
+        signal("CONT", replica.process().pid());
       }
       case WIPE_STATE -> {
         replica.kill();
@@ -123,6 +135,9 @@ final class Stage implements AutoCloseable {
       case CATALOG_DOWN -> misbehave(LeanRestCatalog.Mood.DOWN, pastMaxAge);
       case CATALOG_SLOW -> misbehave(LeanRestCatalog.Mood.SLOW, 2 * moment);
       case CATALOG_THROTTLING -> misbehave(LeanRestCatalog.Mood.THROTTLING, 2 * moment);
+      case CATALOG_PARTLY_DOWN -> misbehave(LeanRestCatalog.Mood.PARTLY_DOWN, pastMaxAge);
+      case SUSPEND_ALL -> suspendAll(pastMaxAge);
+      case TABLE_CHURN -> churn.round(renamesHeard());
       case RECEIVER_FAILING -> {
         receiver.answer(500);
         Thread.sleep(2 * moment);
@@ -130,6 +145,31 @@ final class Stage implements AutoCloseable {
       }
     }
     Thread.sleep(moment);
+  }
+
+  long renamesHeard() {
+    return receiver.accepted().stream()
+        .filter(request -> request.body().contains("\"new_name\""))
+        .map(request -> request.json().at("/data/id").asText())
+        .distinct()
+        .count();
+  }
+
+  /** As when a laptop sleeps: the network goes first, then every process stands still. */
+  private void suspendAll(long millis) throws IOException, InterruptedException {
+    List<Long> all =
+        Stream.concat(replicas.stream().map(each -> each.process().pid()), Stream.of(broker.pid()))
+            .toList();
+    catalog.behave(LeanRestCatalog.Mood.DOWN);
+    Thread.sleep(2_000);
+    for (long pid : all) {
+      signal("STOP", pid);
+    }
+    Thread.sleep(millis);
+    catalog.behave(LeanRestCatalog.Mood.WELL);
+    for (long pid : all) {
+      signal("CONT", pid);
+    }
   }
 
   private void misbehave(LeanRestCatalog.Mood mood, long millis) throws InterruptedException {
@@ -152,9 +192,8 @@ final class Stage implements AutoCloseable {
             "--wait-for-kafka");
   }
 
-  private static void signal(String name, Product replica)
-      throws IOException, InterruptedException {
-    String command = "kill -" + name + " " + replica.process().pid();
+  private static void signal(String name, long pid) throws IOException, InterruptedException {
+    String command = "kill -" + name + " " + pid;
     assertThat(new ProcessBuilder("sh", "-c", command).start().waitFor()).isZero();
   }
 

@@ -204,4 +204,21 @@ class DoctorCommandTest {
         .atMost(Product.PATIENCE)
         .untilAsserted(() -> assertThat(results(Run.of(command))).contains("kafka supported"));
   }
+
+  @Test
+  void warnsOfTablesThatNobodyWouldHearOfAndOfALowRateLimit() throws IOException {
+    Run run =
+        doctor(
+            """
+            poll-interval: 1s
+            catalogs: {lake: {type: directory, warehouse: '%s', requests-per-second: 50}}
+            receivers: {hook: {type: webhook, url: 'http://127.0.0.1:9/never'}}
+            rules: [{match: '**', poll-interval: 10ms}]
+            """
+                .formatted(UNIFORM.toAbsolutePath()),
+            "--sample",
+            1);
+
+    assertThat(run.out()).contains("unheard_tables", "rate_limit_too_low");
+  }
 }

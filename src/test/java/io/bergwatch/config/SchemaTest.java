@@ -49,6 +49,7 @@ class SchemaTest {
           drift/properties                     | rules: [{drift: {??: 1}}]
           uniform/properties                   | rules: [{uniform: {??: 1}}]
           volume/properties                    | rules: [{volume: {??: 1}}]
+          dropped/properties                   | rules: [{dropped: {??: 1}}]
           window/properties                    | rules: [{maintenance: {??: 1}}]
           levels/properties                    | rules: [{uniform: {max-lag: {??: 1}}}]
           severity/anyOf/0/enum                | rules: [{severity: ??}]

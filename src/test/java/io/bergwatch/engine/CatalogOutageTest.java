@@ -29,7 +29,7 @@ class CatalogOutageTest {
                 Timeline.time(downSince),
                 Duration.between(Timeline.time(downSince), Timeline.time(at)),
                 false);
-    Progress progress = new Progress(shard, 250, Timeline.time(onTimeThrough));
+    Progress progress = new Progress(shard, 250, Timeline.time(onTimeThrough), 0);
     Event event =
         new Event.Heartbeat(
             "lake",
@@ -39,7 +39,9 @@ class CatalogOutageTest {
             Duration.ofMinutes(5),
             List.of(progress),
             outage,
-            null);
+            null,
+            false,
+            List.of());
     Outcome outcome = Monitor.apply(catalog, event).orElseThrow();
     catalog = outcome.state();
     outcome.transitions().forEach(transition -> story.add(Timeline.tell(transition)));

@@ -133,8 +133,7 @@ class IncidentLifeCycleTest {
             "07:05 acknowledged stale warning",
             "09:00 updated stale critical");
     assertThat(orders.open().get(0).actions())
-        .containsExactly(
-            new Action(Action.Kind.ACKNOWLEDGE, Timeline.time("07:05"), "rerunning", null));
+        .containsExactly(Action.of(Action.Kind.ACKNOWLEDGE, Timeline.time("07:05"), "rerunning"));
   }
 
   @Test
@@ -265,8 +264,8 @@ class IncidentLifeCycleTest {
     assertThat(orders(HOURLY).at("07:30").drop().at("08:00").accept(null).story())
         .containsExactly(
             "07:00 opened stale warning",
-            "07:30 resolved stale superseded",
-            "07:30 opened dropped warning",
+            "07:31 resolved stale superseded",
+            "07:31 opened dropped warning",
             "08:00 resolved dropped accepted");
     assertThat(orders("").at("07:30").drop().at("08:00").restore().story())
         .endsWith("08:00 resolved dropped recovered");

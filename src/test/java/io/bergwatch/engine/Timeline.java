@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.ExpectedChange;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.event.Snooze;
 import io.bergwatch.model.incident.Action;
@@ -13,6 +14,7 @@ import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.Snoozes;
 import io.bergwatch.model.status.StoredState;
+import io.bergwatch.model.status.Successor;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Column;
@@ -44,12 +46,14 @@ import java.util.stream.IntStream;
  */
 public final class Timeline {
 
-  private final TableName table;
+  private TableName table;
   private final List<Transition> transitions = new ArrayList<>();
   private final List<HistoryEntry> unread = new ArrayList<>();
   private Policy policy;
   private StoredState state;
   private Snoozes snoozes = Snoozes.NONE;
+  private ExpectedChange expected;
+  private boolean besideFirstRelease;
   private Instant now;
   private Instant lastData;
   private Instant lastCommit;
@@ -88,7 +92,11 @@ public final class Timeline {
   public Timeline read() {
     long revision = state == null ? 0 : status().revision();
     return apply(
-        answer.apply(new Poll(table, revision, now, now, policy, snoozes.until(table, now), null)));
+        answer.apply(
+            Poll.of(table, revision, now, now, policy)
+                .withSnoozedUntil(snoozes.until(table, now))
+                .withExpected(expected)
+                .withBesideFirstRelease(besideFirstRelease)));
   }
 
   public Timeline load() {
@@ -137,20 +145,58 @@ public final class Timeline {
   }
 
   public Timeline acknowledge(String note) {
-    return command(null, new Action(Action.Kind.ACKNOWLEDGE, now, note, null));
+    return command(null, Action.of(Action.Kind.ACKNOWLEDGE, now, note));
   }
 
   public Timeline snooze(String until) {
-    return command(null, new Action(Action.Kind.SNOOZE, now, "backfill", time(until)));
+    return command(null, Action.snooze(now, "backfill", time(until)));
   }
 
   Timeline accept(Integer sequence) {
-    return command(sequence, new Action(Action.Kind.ACCEPT, now, "planned", null));
+    return command(sequence, Action.of(Action.Kind.ACCEPT, now, "planned"));
+  }
+
+  /** As the API does it: the pattern is stored, and each open incident gets a command. */
+  Timeline snoozePatternAndIncidents(String pattern, String until) {
+    Action action =
+        new Action(Action.Kind.SNOOZE, now, "move", time(until), TablePattern.parse(pattern));
+    open()
+        .forEach(
+            incident -> apply(new Event.Command(table.toString(), incident.id(), null, action)));
+    return snoozePattern(pattern, until);
+  }
+
+  Timeline expect(String until) {
+    expected = new ExpectedChange(TablePattern.of(table), now, time(until), "", 1);
+    return this;
+  }
+
+  Timeline besideFirstRelease() {
+    besideFirstRelease = true;
+    return this;
+  }
+
+  /** Follows the table to its new name. The rule must have {@code dropped: {after: 0s}}. */
+  public Timeline renameTo(String name) {
+    TableName newName = TableName.parse(name);
+    apply(
+        new Event.FoundElsewhere(
+            table, "uuid", new Successor(newName, Successor.Kind.RENAME, now, null)));
+    Poll poll =
+        Poll.of(table, status().revision(), now, now, policy)
+            .withSnoozedUntil(snoozes.until(table, now));
+    Outcome old = Monitor.apply(state, new Event.NotFound(poll)).orElseThrow();
+    transitions.addAll(old.transitions());
+    table = newName;
+    state = null;
+    return apply(StoredFormats.EVENT.decode(StoredFormats.EVENT.encode(old.events().get(0))))
+        .read();
   }
 
   Timeline snoozePattern(String pattern, String until) {
     Event event =
-        new Event.PatternSnoozed(new Snooze(TablePattern.parse(pattern), now, time(until), "move"));
+        new Event.PatternSnoozed(
+            new Snooze(TablePattern.parse(pattern), now, time(until), "move", null));
     snoozes =
         (Snoozes)
             Monitor.apply(new StoredState(snoozes, null), event).orElseThrow().state().status();
@@ -218,7 +264,7 @@ public final class Timeline {
         false);
   }
 
-  private TableStatus status() {
+  TableStatus status() {
     return (TableStatus) state.status();
   }
 

@@ -39,7 +39,8 @@ class VolumeTest {
     assertThat(watched.story())
         .containsExactly("05-04T00:25 opened volume", "05-08T00:10 recovered volume");
     assertThat(watched.summary())
-        .startsWith("lost 90% of its rows at 2026-05-04 00:10 UTC, from 1,000 to 100.");
+        .startsWith(
+            "lost 90% of its rows: it has 100 now, and had 1,000 before the fall at 2026-05-04 00:10 UTC.");
   }
 
   @Test
@@ -92,7 +93,7 @@ class VolumeTest {
   void countsRowsThatPositionDeletesHide() {
     WatchedTable watched = full(ON).commit(table -> deletePositions(table, 800)).minutes(60);
 
-    assertThat(watched.summary()).contains("from 1,000 to 200");
+    assertThat(watched.summary()).contains("it has 200 now, and had 1,000");
     assertThat(watched.commit("replace", Effect.MAINTENANCE, 200L, 200L).days(2).story())
         .containsExactly("05-04T00:25 opened volume");
   }
@@ -143,7 +144,7 @@ class VolumeTest {
             .unseen(LocalTable::compact)
             .commit(LocalTable::commitNothing);
 
-    assertThat(watched.minutes(60).summary()).contains("from 1,000 to 10.");
+    assertThat(watched.minutes(60).summary()).contains("it has 10 now, and had 1,000");
   }
 
   @Test

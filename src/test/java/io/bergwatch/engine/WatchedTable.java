@@ -78,7 +78,7 @@ final class WatchedTable {
   /** Reads a commit with counters that Iceberg's own writer would not give. */
   WatchedTable commit(String operation, Change.Effect effect, Long added, Long total) {
     madeUp.add(
-        new Change.Commit(now, "1", null, operation, effect, added, null, null, total, null));
+        new Change.Commit(now, "1", null, operation, effect, added, null, null, total, null, null));
     return read();
   }
 
@@ -99,19 +99,17 @@ final class WatchedTable {
                 madeUp.isEmpty() ? null : new Observation(cursor, List.copyOf(madeUp), null, true));
     madeUp.clear();
     Poll poll =
-        new Poll(
+        Poll.of(
             TableName.parse("lake.db.t"),
             state == null ? 0 : status().revision(),
             now,
             now,
-            policy,
-            null,
-            null);
+            policy);
     return apply(new Event.Read(poll, observation, false));
   }
 
   WatchedTable accept() {
-    Action action = new Action(Action.Kind.ACCEPT, now, "meant", null);
+    Action action = Action.of(Action.Kind.ACCEPT, now, "meant");
     return apply(
         new Event.Command("lake.db.t", status().incidents().open().get(0).id(), null, action));
   }

@@ -77,7 +77,7 @@ final class Reads {
     long revision = state == null ? 0 : ((TableStatus) state.status()).revision();
     Event event =
         new Event.Read(
-            new Poll(TABLE, revision, NOW, NOW, TestConfiguration.DEFAULT_POLICY, null, null),
+            Poll.of(TABLE, revision, NOW, NOW, TestConfiguration.DEFAULT_POLICY),
             observation,
             false);
     StoredState next =

@@ -93,9 +93,7 @@ class StoredFormatsTest {
       StoredState state = StoredFormats.STATE.decode(record.getBytes(UTF_8));
       if (state.status() instanceof TableStatus table) {
         Instant next = table.polledAt().plusSeconds(1);
-        Poll poll =
-            new Poll(
-                table.table(), table.revision(), next, next, state.details().policy(), null, null);
+        Poll poll = Poll.of(table.table(), table.revision(), next, next, state.details().policy());
 
         Outcome outcome = Monitor.apply(state, new Event.Read(poll, null, false)).orElseThrow();
 
@@ -158,14 +156,12 @@ class StoredFormatsTest {
     StoredState state = StoredFormats.STATE.decode(bytes(later));
     TableStatus table = (TableStatus) state.status();
     Poll poll =
-        new Poll(
+        Poll.of(
             table.table(),
             table.revision(),
             table.polledAt(),
             table.polledAt(),
-            state.details().policy(),
-            null,
-            null);
+            state.details().policy());
 
     StoredState next =
         Monitor.apply(state, new Event.Read(poll, null, false)).orElseThrow().state();

@@ -25,11 +25,12 @@ class RecentIncidentsTest {
   @Test
   void anUnreadTransitionIsBeyondEveryReceiver() {
     Timeline orders = staleFrom("lake.orders", "07:59");
-    assertThat(recent.offsetOf(orders.open().get(0))).isEqualTo(Long.MAX_VALUE);
+    assertThat(recent.lastStepOf(orders.open().get(0)).offset()).isEqualTo(Long.MAX_VALUE);
 
     recent.put(orders.transitions().get(0), 7);
-    assertThat(recent.offsetOf(orders.open().get(0))).isEqualTo(7);
-    assertThat(recent.offsetOf(orders.acknowledge("mine").open().get(0))).isEqualTo(Long.MAX_VALUE);
+    assertThat(recent.lastStepOf(orders.open().get(0)).offset()).isEqualTo(7);
+    assertThat(recent.lastStepOf(orders.acknowledge("mine").open().get(0)).offset())
+        .isEqualTo(Long.MAX_VALUE);
   }
 
   @Test
@@ -44,7 +45,7 @@ class RecentIncidentsTest {
 
     assertThat(recent.resolved()).hasSize(RecentIncidents.MAX_INCIDENTS);
     assertThat(recent.byId(old.open().get(0).id())).isEmpty();
-    assertThat(recent.offsetOf(old.open().get(0))).isEqualTo(10);
+    assertThat(recent.lastStepOf(old.open().get(0)).offset()).isEqualTo(10);
   }
 
   private static Transition parse(String json) {
@@ -53,5 +54,15 @@ class RecentIncidentsTest {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  @Test
+  void aStepThatASnoozeKeepsFromReceiversIsNotAwaited() {
+    Timeline orders =
+        new Timeline("lake.orders", "", "06:00").read().columns("id", "sum").read().snooze("11:00");
+    recent.put(orders.transitions().get(1), 3);
+
+    assertThat(recent.lastStepOf(orders.columns("key", "sum").read().open().get(0)))
+        .isEqualTo(new RecentIncidents.LastStep(2, 3));
   }
 }

@@ -73,7 +73,8 @@ class StatusViewTest {
   @Test
   void aSnoozeKeepsTheIncidentBackButNotTheTruth() {
     pipeline.send(
-        new Event.PatternSnoozed(new Snooze(TablePattern.parse("lake.**"), start, at(600), "")));
+        new Event.PatternSnoozed(
+            new Snooze(TablePattern.parse("lake.**"), start, at(600), "", null)));
 
     poll(62);
 
@@ -99,7 +100,7 @@ class StatusViewTest {
   }
 
   private void heartbeat(int shard, int minute) {
-    List<Progress> progress = List.of(new Progress(shard, 1, at(minute)));
+    List<Progress> progress = List.of(new Progress(shard, 1, at(minute), 0));
     pipeline.send(
         new Event.Heartbeat(
             "lake",
@@ -109,7 +110,9 @@ class StatusViewTest {
             Duration.ofHours(9),
             progress,
             null,
-            null));
+            null,
+            false,
+            List.of()));
   }
 
   private TableState conditionAt(int minute) {

@@ -28,6 +28,7 @@ public final class ScriptedCatalog implements Catalog {
   private final Map<TableName, String> pointers = new ConcurrentHashMap<>();
   private final Map<TableName, AtomicInteger> lookups = new ConcurrentHashMap<>();
   public final AtomicInteger listings = new AtomicInteger();
+  public volatile String name = "lake";
   public volatile boolean batched;
   public volatile RequestGate gate = () -> {};
   public volatile Function<TableName, Reason> failure = table -> null;
@@ -57,6 +58,13 @@ public final class ScriptedCatalog implements Catalog {
   /** Points a table, which need not exist yet, at any metadata file. */
   public void point(TableName table, String metadataLocation) {
     pointers.put(table, metadataLocation);
+  }
+
+  public synchronized TableName rename(TableName table, String newName) {
+    TableName renamed = TableName.parse(newName);
+    tables.put(renamed, tables.remove(table));
+    pointers.put(renamed, pointers.remove(table));
+    return renamed;
   }
 
   public void drop(TableName table) {

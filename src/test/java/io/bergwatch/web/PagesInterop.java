@@ -7,6 +7,7 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
@@ -14,14 +15,22 @@ import io.bergwatch.Product;
 import io.bergwatch.Program;
 import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.support.text.Text;
+import io.bergwatch.upgrade.ReleasedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -145,8 +154,11 @@ class PagesInterop {
       photograph("sign-in", page.url());
       signIn("wrong");
       assertThat(page.locator("main .error")).containsText("That is not the token");
-      signIn(TOKEN);
+      signIn("“" + TOKEN + "”");
+      assertThat(page.locator("main .error")).containsText("a character that no token has");
+      signIn("\u200b" + TOKEN + "\u00a0");
       assertThat(page.locator("#verdict")).containsText("Fresh");
+      var cookie = page.context().cookies().get(0);
 
       orders.updateSchema(schema -> schema.renameColumn("customer", MARKUP));
       assertThat(page.locator("#verdict")).containsText(MARKUP);
@@ -155,8 +167,21 @@ class PagesInterop {
 
       configure(false);
       product.eventually(() -> product.json("/api/v1/tables"));
+      page.route("**/session", Route::abort);
+      button(page.locator("header.top"), "Sign out").click();
+      assertThat(page.locator("#toast")).containsText("You are still signed in");
+      page.unroute("**/session");
       button(page.locator("header.top"), "Sign out").click();
       assertThat(page.locator("#account")).isEmpty();
+      Assertions.assertThat(
+              product
+                  .post(
+                      "/api/v1/tables/lake.orders/refresh",
+                      "{}",
+                      "Cookie",
+                      cookie.name + "=" + cookie.value)
+                  .statusCode())
+          .isEqualTo(401);
       Locator dialog = page.locator("#action");
       button(page.locator("#open"), "Accept schema").click();
       assertThat(dialog).containsText(MARKUP);
@@ -167,8 +192,7 @@ class PagesInterop {
       dialog.getByLabel("API token").fill(TOKEN);
       button(dialog, "Accept schema").click();
       assertThat(dialog).containsText("has changed since you saw it");
-      button(dialog, "Cancel").click();
-      button(page.locator("#open"), "Accept schema").click();
+      assertThat(dialog.locator(".changes li")).hasCount(2);
       button(dialog, "Accept schema").click();
       assertThat(page.locator("#verdict")).containsText("Fresh");
 
@@ -188,13 +212,137 @@ class PagesInterop {
     }
   }
 
+  @Test
+  void actionsAndRefreshesKeepToTheirOwnIncident() throws IOException {
+    Map<String, LocalTable> tables = new TreeMap<>();
+    Stream.of("a", "b", "c", "d")
+        .forEach(
+            name ->
+                tables.put(
+                    name, LocalTable.create(folder.resolve("lake/Sales/" + name)).append(1)));
+    try (Product product = Product.in(folder).serve("--config", configure(false))) {
+      page.navigate(product.address() + "/sign-in");
+      signIn(TOKEN);
+      assertThat(page.locator("#tables tbody tr")).hasCount(4);
+      page.getByRole(AriaRole.SEARCHBOX).fill("SALES.* ");
+      assertThat(page).hasURL(Pattern.compile("q=SALES"));
+      page.reload();
+      assertThat(page.locator("#tables tbody tr")).hasCount(4);
+
+      Locator focused = page.locator("[id='table-lake.Sales.a'] a");
+      focused.focus();
+      Stream.of("b", "c", "d")
+          .forEach(
+              name -> tables.get(name).updateSchema(schema -> schema.deleteColumn("customer")));
+      assertThat(page.locator("#tables tbody tr").last()).containsText("lake.Sales.a");
+      assertThat(focused).isFocused();
+
+      page.navigate(product.address() + "/incidents");
+      Locator dialog = page.locator("#action");
+      List<Route> slow = new ArrayList<>();
+      page.route("**/acknowledge", slow::add);
+      button(incidentOf("b"), "Acknowledge").click();
+      button(dialog, "Acknowledge").dblclick();
+      button(dialog, "Cancel").click();
+      button(incidentOf("c"), "Snooze").click();
+      page.waitForCondition(() -> !slow.isEmpty());
+      slow.get(0).resume();
+      assertThat(page.locator("#toast")).containsText("lake.Sales.b");
+      assertThat(dialog).isVisible();
+      Assertions.assertThat(slow).hasSize(1);
+      button(dialog, "Snooze").click();
+      assertThat(incidentOf("c")).containsText("Held by its own snooze");
+
+      snoozePattern("lake.sails.*");
+      assertThat(page.locator("#toast")).containsText("matches no table");
+      snoozePattern("lake.Sales.c");
+      assertThat(incidentOf("c")).containsText("Held by the snooze of lake.Sales.c");
+      button(incidentOf("c"), "End snooze").dblclick();
+      assertThat(page.locator("#toast")).containsText("A pattern still holds it");
+
+      page.navigate(product.address() + "/incidents?status=open&limit=2");
+      page.getByText("Next page").click();
+      button(page.locator("#open"), "Accept schema").click();
+      button(dialog, "Accept schema").click();
+      assertThat(page.locator("#open")).containsText("This page has emptied");
+      page.getByText("Previous page").click();
+      assertThat(page.locator("#open .incident")).hasCount(2);
+
+      button(page.locator(".heading"), "Accept a pattern").click();
+      dialog.getByLabel("Tables").fill("lake.Sales.*");
+      button(dialog, "List the changes").click();
+      assertThat(dialog.locator(".changes li")).hasCount(2);
+      button(dialog, "Accept 2 changes").click();
+      assertThat(page.locator("#open .incident")).hasCount(0);
+
+      Files.move(folder.resolve("lake/Sales/a"), folder.resolve("elsewhere"));
+      page.navigate(product.address() + "/tables/lake.Sales.a");
+      button(page.locator("#open"), "Accept drop").click();
+      button(dialog, "Accept drop").click();
+      assertThat(page.locator("#verdict")).containsText("No table of this name is watched now");
+      assertThat(page.locator("#resolved")).containsText("resolved: accepted");
+      photograph("former-table", page.url());
+    }
+  }
+
+  @Test
+  void aTablesPageSaysWhatHappened() throws IOException {
+    Schema nested =
+        new Schema(
+            Types.NestedField.optional(1, "code", Types.LongType.get()),
+            Types.NestedField.optional(
+                2,
+                "address",
+                Types.StructType.of(Types.NestedField.optional(3, "zip", Types.StringType.get()))));
+    LocalTable people =
+        LocalTable.create(folder.resolve("lake/people"), nested, Instant.now()).append(1);
+    LocalTable idle = LocalTable.create(folder.resolve("lake/idle")).append(1);
+    IntStream.range(0, 201).forEach(each -> idle.commitNothing());
+    long good = people.iceberg().currentSnapshot().snapshotId();
+    ReleasedData.copy(
+        Path.of("src/test/resources/tables/uniform/behind-3"), folder.resolve("lake/delta"));
+    try (Product product = Product.in(folder).serve("--config", configure(false))) {
+      product.eventually(
+          () -> Assertions.assertThat(product.samples("bergwatch_table_up")).hasSize(3));
+      page.navigate(product.address() + "/tables/lake.people");
+      people.append(5);
+      assertThat(page.locator("#commit-list summary")).containsText("(2)");
+      people.iceberg().manageSnapshots().rollbackTo(good).commit();
+      people.updateSchema(
+          schema -> schema.renameColumn("address.zip", "postcode").deleteColumn("code"));
+      people.updateSchema(schema -> schema.addColumn("code", Types.StringType.get()));
+
+      assertThat(page.locator("#schema"))
+          .containsText("address.zip was renamed to address.postcode");
+      assertThat(page.locator("#schema")).containsText("added again as string");
+      assertThat(page.locator(".timeline .lanes")).containsText("Rolled back");
+      page.navigate(product.address() + "/tables/lake.idle#incident-0");
+      assertThat(page.locator("#commit-list")).containsText("the last data change");
+      assertThat(page.locator("#elsewhere")).isVisible();
+      page.navigate(product.address() + "/tables/lake.delta");
+      assertThat(page.locator("#uniform")).containsText("see older rows");
+    }
+  }
+
+  private Locator incidentOf(String table) {
+    return page.locator("#open .incident")
+        .filter(
+            new Locator.FilterOptions().setHas(page.locator("h3 a[href$='Sales." + table + "']")));
+  }
+
+  private void snoozePattern(String pattern) {
+    button(page.locator(".heading"), "Snooze a pattern").click();
+    page.locator("#action").getByLabel("Tables").fill(pattern);
+    page.keyboard().press("Enter");
+  }
+
   private String configure(boolean protectReads) throws IOException {
     String yaml =
         """
         poll-interval: 1s
         api: {token: %s, protect-reads: %s}
         catalogs: {lake: {type: directory, warehouse: "%s"}}
-        rules: [{match: "**", freshness: {max-age: 1h}}]
+        rules: [{match: "**", freshness: {max-age: 1h}, dropped: {after: 0s}}]
         """
             .formatted(TOKEN, protectReads, folder.resolve("lake"));
     return Files.writeString(folder.resolve("bergwatch.yaml"), yaml).toString();
@@ -208,7 +356,7 @@ class PagesInterop {
   /** On a phone and on a desk, in both themes. No page may scroll sideways. */
   private void photograph(String name, String url) {
     page.navigate(url);
-    for (int width : List.of(360, 1360)) {
+    for (int width : List.of(320, 1360)) {
       page.setViewportSize(width, 800);
       Assertions.assertThat(page.evaluate("document.documentElement.scrollWidth"))
           .as(name)

@@ -5,6 +5,9 @@ import io.bergwatch.engine.Outcome;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.policy.AlertingBuilder;
+import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
@@ -27,7 +30,17 @@ final class Replay {
   private Instant clock = Instant.EPOCH;
 
   private Replay(Poll present) {
-    this.present = present;
+    // Reminders change no incident, and a replay would stop for each of them.
+    Policy policy = present.policy();
+    Alerting once = AlertingBuilder.from(policy.alerting()).withRepeat(null);
+    this.present =
+        present.withPolicy(
+            new Policy(
+                policy.pollInterval(),
+                policy.unreadableAfter(),
+                policy.branch(),
+                once,
+                policy.rules()));
   }
 
   /** Every step of every incident, in order, up to the poll that made the observation. */
@@ -78,7 +91,7 @@ final class Replay {
   private void read(Instant at, @Nullable Observation observation) {
     clock = at.isAfter(clock) ? at : clock;
     long revision = state == null ? 0 : ((TableStatus) state.status()).revision();
-    Poll poll = new Poll(present.table(), revision, clock, clock, present.policy(), null, null);
+    Poll poll = Poll.of(present.table(), revision, clock, clock, present.policy());
     Outcome outcome = Monitor.apply(state, new Event.Read(poll, observation, false)).orElseThrow();
     state = outcome.state();
     transitions.addAll(outcome.transitions());

@@ -7,6 +7,7 @@ public enum Check {
   FRESHNESS("freshness"),
   SCHEMA_DRIFT("schema drift"),
   UNIFORM_LAG("UniForm lag"),
+  COVERAGE("coverage"),
   RULES("rules"),
   KAFKA("Kafka");
 

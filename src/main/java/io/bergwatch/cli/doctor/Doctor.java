@@ -4,11 +4,13 @@ import static java.util.Comparator.comparing;
 
 import io.bergwatch.cli.scan.CatalogScan;
 import io.bergwatch.cli.scan.Parallel;
+import io.bergwatch.config.BlindSpots;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.ClusterException;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.Warning;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.support.text.Text;
@@ -56,6 +58,10 @@ public final class Doctor {
         TableChecks checks = new TableChecks(catalog);
         catalog.read(spread(listing.tables()), 1, checks::add);
         diagnoses.addAll(checks.diagnoses(settings.name()));
+        coverage(
+                settings,
+                BlindSpots.find(configuration, settings, listing.tables(), catalog::batchOf))
+            .ifPresent(diagnoses::add);
       }
       return diagnoses;
     } catch (ReadException e) {
@@ -63,6 +69,20 @@ public final class Doctor {
       return List.of(
           listing(settings, Support.UNSUPPORTED, "no signal works until this does", fault));
     }
+  }
+
+  private static Optional<Diagnosis> coverage(CatalogSettings settings, List<Warning> blindSpots) {
+    List<Diagnosis.Fault> faults =
+        blindSpots.stream().map(spot -> Diagnosis.Fault.of(spot.code(), spot.message())).toList();
+    return faults.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Diagnosis(
+                settings.name(),
+                Check.COVERAGE,
+                Support.WARNING,
+                "problems could go unnoticed",
+                faults));
   }
 
   private static Diagnosis checkListing(CatalogSettings settings, Catalog.Listing listing) {

@@ -86,6 +86,10 @@ public final class CatalogScan implements AutoCloseable {
     this.clock = clock;
   }
 
+  public String batchOf(TableName table) {
+    return poller.catalog().batchOf(table);
+  }
+
   public Storage storage(TableName table) {
     return poller.catalog().storage(table);
   }
@@ -151,7 +155,7 @@ public final class CatalogScan implements AutoCloseable {
 
   private TableResult evaluate(
       TableName table, Instant startedAt, @Nullable Pointer pointer, PollResult result) {
-    Poll poll = new Poll(table, 0, startedAt, now(), configuration.policyFor(table), null, null);
+    Poll poll = Poll.of(table, 0, startedAt, now(), configuration.policyFor(table));
     Outcome outcome = Monitor.apply(null, result.toEvent(poll)).orElseThrow();
     List<Change> changes = outcome.changes().stream().map(FeedEntry::change).toList();
     return new TableResult(

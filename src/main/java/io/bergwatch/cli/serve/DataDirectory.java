@@ -2,11 +2,13 @@ package io.bergwatch.cli.serve;
 
 import io.bergwatch.cli.options.CommandFailure;
 import io.bergwatch.cli.options.ExitStatus;
+import io.bergwatch.support.DiskSpace;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.io.function.Uncheck;
 
@@ -18,6 +20,10 @@ record DataDirectory(Path folder, FileChannel lock) implements AutoCloseable {
     Path folder = given.toAbsolutePath().normalize();
     try {
       Files.createDirectories(folder);
+      Optional<String> full = DiskSpace.of(folder).full();
+      if (full.isPresent()) {
+        throw new CommandFailure(ExitStatus.BAD_USAGE, full.get());
+      }
       FileChannel lock =
           FileChannel.open(
               folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);

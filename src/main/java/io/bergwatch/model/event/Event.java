@@ -2,10 +2,18 @@ package io.bergwatch.model.event;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.incident.DeliveryOutcome;
+import io.bergwatch.model.incident.Finding;
+import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.policy.Alerting;
+import io.bergwatch.model.status.Successor;
+import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.model.status.TableStatus;
+import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.Warning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,7 +54,7 @@ public sealed interface Event {
   @JsonTypeName("not_found")
   record NotFound(Poll poll) implements Polled {}
 
-  /** The configuration no longer covers the table or catalog with that key. */
+  /** What is kept under that key is no longer needed, as for a table that was excluded. */
   @JsonTypeName("unwatched")
   record Unwatched(String key, Instant at) implements Event {}
 
@@ -68,6 +76,60 @@ public sealed interface Event {
     }
   }
 
+  /** An operator announced changes; a time in the past withdraws that announcement. */
+  @JsonTypeName("change_expected")
+  record ChangeExpected(ExpectedChange change) implements Event {
+    @Override
+    public String key() {
+      return Keys.EXPECTED_CHANGES;
+    }
+  }
+
+  /** An operator accepted a finding whose incident is held back, if it is still as they saw it. */
+  @JsonTypeName("finding_accepted")
+  record FindingAccepted(TableName table, Finding finding, Action action) implements Event {
+    @Override
+    public String key() {
+      return table.toString();
+    }
+  }
+
+  /** A poller found the table's id under another name. */
+  @JsonTypeName("found_elsewhere")
+  record FoundElsewhere(TableName table, String tableId, Successor successor) implements Event {
+    @Override
+    public String key() {
+      return table.toString();
+    }
+  }
+
+  /** The topology passes a renamed table's state to the key of its new name. */
+  @JsonTypeName("renamed")
+  record Renamed(Change.Rename rename, TableStatus status, TableDetails details) implements Event {
+    @Override
+    public String key() {
+      return rename.to().toString();
+    }
+  }
+
+  /** A receiver is done with the step that left the incident like this. */
+  @JsonTypeName("delivered")
+  record Delivered(Incident incident, String receiver, DeliveryOutcome outcome) implements Event {
+    @Override
+    public String key() {
+      return Keys.ofDeliveries(incident.id());
+    }
+  }
+
+  /** A browser signed out. The session, named by its digest, would have lasted until that time. */
+  @JsonTypeName("signed_out")
+  record SignedOut(String session, Instant at, Instant until) implements Event {
+    @Override
+    public String key() {
+      return Keys.ENDED_SESSIONS;
+    }
+  }
+
   /** Someone asked for the table to be polled now, at a replica that does not poll it. */
   @JsonTypeName("refresh_requested")
   record RefreshRequested(TableName table, Instant at) implements Event {
@@ -83,6 +145,8 @@ public sealed interface Event {
    * @param grace how long trouble may last before it is an incident
    * @param outage why this replica cannot read the catalog as a whole, if so
    * @param incompleteListing why new tables may be missed in some part of it, if so
+   * @param listing whether this replica has yet to list the catalog
+   * @param blindSpots what in the configuration lets problems of its tables go unnoticed
    */
   @JsonTypeName("heartbeat")
   record Heartbeat(
@@ -93,7 +157,9 @@ public sealed interface Event {
       Duration grace,
       List<Progress> shards,
       @Nullable Outage outage,
-      @Nullable Problem incompleteListing)
+      @Nullable Problem incompleteListing,
+      boolean listing,
+      @Nullable List<Warning> blindSpots)
       implements Event {
     @Override
     public String key() {

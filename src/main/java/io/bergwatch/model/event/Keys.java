@@ -6,6 +6,13 @@ import io.bergwatch.model.incident.Incident;
 public final class Keys {
   public static final String SNOOZES = ".snoozes";
 
+  public static final String EXPECTED_CHANGES = ".expected";
+  public static final String ENDED_SESSIONS = ".sessions";
+
+  public static String ofDeliveries(String incidentId) {
+    return ".deliveries." + incidentId;
+  }
+
   public static String ofCatalog(String catalog) {
     return ".catalog." + catalog;
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.secret.Secrets;
 import java.util.Map;
@@ -25,6 +26,10 @@ public interface Evidence {
     return false;
   }
 
+  default boolean isNewsSince(Evidence earlier) {
+    return changeIsNews() && !equals(earlier);
+  }
+
   /** Of {@code dropped}. */
   @JsonTypeName("last_seen")
   @SchemaName("Evidence.LastSeen")
@@ -33,6 +38,11 @@ public interface Evidence {
       metadataLocation = metadataLocation == null ? null : Secrets.redact(metadataLocation);
     }
   }
+
+  /** Of {@code renamed}. */
+  @JsonTypeName("new_name")
+  @SchemaName("Evidence.NewName")
+  record NewName(TableName table) implements Evidence {}
 
   /** Of {@code unreadable} and {@code catalog_unreachable}. */
   @JsonTypeName("failed_reads")

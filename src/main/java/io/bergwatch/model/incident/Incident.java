@@ -12,6 +12,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,13 @@ import org.jspecify.annotations.Nullable;
  * @param engine what made the table's last commit, where known
  * @param sequence how many transitions it has had, the opening and those that a snooze kept from
  *     receivers included
+ * @param snoozedUntil the latest end among {@code snoozes}
+ * @param snoozes null if the first release wrote the incident; see {@link #snoozesAt}
+ * @param openedAs the table's name when the incident opened, if it was renamed since
+ * @param notifiedAt when an update last called for attention; null before the first
  * @param unknownFields what a later release added
  */
+@SchemaName("Incident")
 @RecordBuilder
 public record Incident(
     String id,
@@ -48,6 +54,9 @@ public record Incident(
     List<Action> actions,
     @Nullable Instant resolvedAt,
     @Nullable Resolution resolution,
+    @Nullable List<IncidentSnooze> snoozes,
+    @Nullable TableName openedAs,
+    @Nullable Instant notifiedAt,
     @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
     implements IncidentBuilder.With {
 
@@ -66,12 +75,25 @@ public record Incident(
     /** Another incident names the cause. */
     public static final Resolution SUPERSEDED = new Resolution("superseded");
 
-    public static final List<Resolution> ALL = List.of(RECOVERED, ACCEPTED, UNWATCHED, SUPERSEDED);
+    /** The table is as it was, and its new rule allows that. */
+    public static final Resolution RULE_CHANGED = new Resolution("rule_changed");
+
+    /** The table has been gone for so long that it is forgotten. */
+    public static final Resolution EXPIRED = new Resolution("expired");
+
+    /** Kafka lost the incident or its end. Only receivers get this; it is never on the topic. */
+    public static final Resolution LOST = new Resolution("lost");
+
+    public static final List<Resolution> ALL =
+        List.of(RECOVERED, ACCEPTED, UNWATCHED, SUPERSEDED, RULE_CHANGED, EXPIRED, LOST);
 
     /** For people. */
     public String words() {
       if (equals(UNWATCHED)) {
         return "no longer watched";
+      }
+      if (equals(LOST)) {
+        return "ended because its record on Kafka was lost";
       }
       return equals(SUPERSEDED) ? "replaced by another incident" : code.replace('_', ' ');
     }
@@ -86,6 +108,20 @@ public record Incident(
   public String path() {
     String page = table == null ? "/incidents" : "/tables/" + Text.urlEncode(table.toString());
     return page + "#incident-" + id;
+  }
+
+  /** The snoozes that hold it at that time. One that the first release stored counts as its own. */
+  public List<IncidentSnooze> snoozesAt(Instant now) {
+    Stream<IncidentSnooze> all =
+        snoozes == null
+            ? Stream.ofNullable(snoozedUntil).map(until -> new IncidentSnooze(null, until, ""))
+            : snoozes.stream();
+    return all.filter(snooze -> snooze.until().isAfter(now)).toList();
+  }
+
+  /** Under the name that it opened with, which identifies its alert at a receiver. */
+  public Incident asOpened() {
+    return openedAs == null ? this : withTable(openedAs).withCatalog(openedAs.catalog());
   }
 
   public Routing routing() {

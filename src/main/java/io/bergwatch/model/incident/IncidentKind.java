@@ -13,6 +13,7 @@ public record IncidentKind(@JsonValue String code) {
   public static final IncidentKind UNIFORM_LAG = new IncidentKind("uniform_lag");
   public static final IncidentKind SCHEMA_DRIFT = new IncidentKind("schema_drift");
   public static final IncidentKind DROPPED = new IncidentKind("dropped");
+  public static final IncidentKind RENAMED = new IncidentKind("renamed");
   public static final IncidentKind UNREADABLE = new IncidentKind("unreadable");
   public static final IncidentKind CATALOG_UNREACHABLE = new IncidentKind("catalog_unreachable");
   public static final IncidentKind UNOBSERVED = new IncidentKind("unobserved");

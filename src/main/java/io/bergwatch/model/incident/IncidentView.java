@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An incident as other programs get it, from a webhook or the API. These names are released.
  *
+ * @param openedAs the table's name when the incident opened, if it was renamed since
  * @param url the page that explains it
  */
 public record IncidentView(
@@ -38,6 +39,7 @@ public record IncidentView(
     @Nullable Instant resolvedAt,
     Incident.@Nullable Resolution resolution,
     String url,
+    @Nullable TableName openedAs,
     @JsonAnyGetter Map<String, JsonNode> unknownFields) {
 
   /** If several states apply, the one declared last is reported. */
@@ -84,6 +86,7 @@ public record IncidentView(
         incident.resolvedAt(),
         incident.resolution(),
         baseUrl + incident.path(),
+        incident.openedAs(),
         incident.unknownFields());
   }
 }

@@ -15,6 +15,10 @@ public record OpenIncidents(
     List<Incident> open, Map<IncidentKind, Instant> goneSince, boolean withheld) {
   public static final OpenIncidents NONE = new OpenIncidents(List.of(), Map.of(), false);
 
+  public Optional<Incident> ofKind(IncidentKind kind) {
+    return open.stream().filter(incident -> incident.kind().equals(kind)).findAny();
+  }
+
   public Optional<Incident> byId(String id) {
     return open.stream().filter(incident -> incident.id().equals(id)).findAny();
   }

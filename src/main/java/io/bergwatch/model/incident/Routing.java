@@ -1,6 +1,7 @@
 package io.bergwatch.model.incident;
 
 import io.bergwatch.model.policy.Severity;
+import io.bergwatch.support.json.SchemaName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,5 +9,6 @@ import org.jspecify.annotations.Nullable;
  * Decides who is notified of an incident, and under which alert. It changes only in a transition,
  * which names the old one, so that a receiver can end an alert that the incident has left.
  */
+@SchemaName("Routing")
 public record Routing(
     Severity severity, @Nullable String team, List<String> receivers, boolean snoozed) {}

@@ -1,5 +1,6 @@
 package io.bergwatch.model.policy;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holdDown how long a condition must stay away before its incident resolves
  * @param maintenance while one of these lasts, no incident opens or escalates
+ * @param repeat how often to remind of an incident that nobody has acknowledged. It is left out
+ *     when null, so that {@link Policy#digest} stays as the first release computes it.
  */
 @RecordBuilder
 public record Alerting(
@@ -18,8 +21,9 @@ public record Alerting(
     @Nullable String runbook,
     List<String> receivers,
     Duration holdDown,
-    List<MaintenanceWindow> maintenance) {
+    List<MaintenanceWindow> maintenance,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Duration repeat) {
 
   public static final Alerting DEFAULT =
-      new Alerting(null, Severity.WARNING, null, List.of(), Duration.ZERO, List.of());
+      new Alerting(null, Severity.WARNING, null, List.of(), Duration.ZERO, List.of(), null);
 }

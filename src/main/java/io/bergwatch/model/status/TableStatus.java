@@ -1,5 +1,7 @@
 package io.bergwatch.model.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * @param findings what is wrong, whether or not an incident is open for it
  * @param unknownBecause why some signal cannot tell whether the table is healthy
  * @param schemaChanges how many of each kind there have been since first sight
+ * @param droppedAt since when there has been no table of this name
+ * @param presence null if there is nothing to say; see {@link #presenceOrNone}
  * @param unknownFields what a later release added
  */
 @JsonTypeName("table_status")
@@ -54,6 +58,7 @@ public record TableStatus(
     Map<SchemaChange.Kind, Long> schemaChanges,
     @Nullable Failure failure,
     @Nullable Instant droppedAt,
+    @Nullable Presence presence,
     OpenIncidents incidents,
     @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
     implements Status, TableStatusBuilder.With {
@@ -67,6 +72,14 @@ public record TableStatus(
 
   public <M> @Nullable M measurement(Key<M> key) {
     return key.in(measurements);
+  }
+
+  public Presence presenceOrNone() {
+    return requireNonNullElse(presence, Presence.NONE);
+  }
+
+  public @Nullable String tableId() {
+    return facts == null ? null : facts.tableId();
   }
 
   public @Nullable IcebergFacts iceberg() {

@@ -29,6 +29,7 @@ public sealed interface Change extends HistoryEntry {
    *
    * @param positionDeletes by how many the rows grew that position deletes and deletion vectors
    *     hide; {@code totalRecords} still counts those rows
+   * @param jobId the id of the Spark application, Flink job or Trino query that made it
    */
   @JsonTypeName("commit")
   @SchemaName("Change.Commit")
@@ -42,7 +43,8 @@ public sealed interface Change extends HistoryEntry {
       @Nullable Long deletedRecords,
       @Nullable Long positionDeletes,
       @Nullable Long totalRecords,
-      @Nullable String engine)
+      @Nullable String engine,
+      @Nullable String jobId)
       implements Change {
 
     /**
@@ -100,6 +102,21 @@ public sealed interface Change extends HistoryEntry {
   @SchemaName("Change.Recreation")
   record Recreation(Instant at, @Nullable String fromTableId, @Nullable String toTableId)
       implements Change {}
+
+  /** A table was created while its catalog was watched, or came back after its drop. */
+  @JsonTypeName("creation")
+  @SchemaName("Change.Creation")
+  record Creation(Instant at) implements Change {}
+
+  /** The table is gone, and has stayed away. The time is that of the first poll that missed it. */
+  @JsonTypeName("drop")
+  @SchemaName("Change.Drop")
+  record Drop(Instant at) implements Change {}
+
+  /** The table has a new name, under which its history goes on. */
+  @JsonTypeName("rename")
+  @SchemaName("Change.Rename")
+  record Rename(Instant at, TableName from, TableName to) implements Change {}
 
   /** History was gone, or too long, before it could be read. The message says which part. */
   @JsonTypeName("gap")

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param fieldId null when the root's fields were reordered
  * @param path the new path, or the old one of a dropped field
  * @param from the old name, type, id or text, as fits the kind
+ * @param newType of a column that was dropped and added again with another type
  */
 @SchemaName("SchemaChange")
 public record SchemaChange(
@@ -17,7 +18,8 @@ public record SchemaChange(
     String path,
     @Nullable String from,
     @Nullable String to,
-    boolean breaking) {
+    boolean breaking,
+    @Nullable String newType) {
 
   /** What happened to the field. */
   @SchemaName("SchemaChange.Kind")

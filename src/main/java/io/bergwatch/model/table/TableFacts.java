@@ -19,6 +19,20 @@ public record TableFacts(
     @Nullable DeltaFacts delta,
     List<Warning> warnings) {
 
+  /** What identifies the table under any name. A converter may change Iceberg's id at any time. */
+  public @Nullable String tableId() {
+    DeltaFacts lastRead = delta == null || delta.log() != null ? delta : delta.lastRead();
+    if (lastRead != null && lastRead.log() != null && lastRead.log().tableId() != null) {
+      return lastRead.log().tableId();
+    }
+    return iceberg == null ? null : iceberg.tableUuid();
+  }
+
+  /** The same facts, from which the next poll must load the table's metadata. */
+  public TableFacts withoutTag() {
+    return new TableFacts(null, branch, iceberg, delta, warnings);
+  }
+
   /** Null unless there is a Delta log, and it could be read. */
   public DeltaFacts.@Nullable Log deltaLog() {
     return delta == null ? null : delta.log();

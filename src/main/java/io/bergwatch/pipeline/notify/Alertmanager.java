@@ -10,6 +10,7 @@ import io.bergwatch.model.incident.IncidentView;
 import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.support.json.Json;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.Text;
 import java.net.URI;
@@ -131,7 +132,10 @@ final class Alertmanager implements Receiver {
     List<Message> messages = new ArrayList<>();
     for (int from = 0; from < alerts.size(); from += MAX_ALERTS) {
       List<Alert> part = alerts.subList(from, Math.min(alerts.size(), from + MAX_ALERTS));
-      messages.add(Message.of("with " + Text.count(part.size(), "alert"), part));
+      Set<String> incidents =
+          part.stream().map(alert -> alert.annotations().get("incident")).collect(toSet());
+      messages.add(
+          new Message("with " + Text.count(part.size(), "alert"), Json.write(part), incidents));
     }
     return messages;
   }
@@ -145,9 +149,9 @@ final class Alertmanager implements Receiver {
     labels.put("alertname", "BergwatchIncident");
     labels.put("kind", incident.kind().code());
     labels.put("severity", Text.code(routing.severity()));
-    labels.put("catalog", incident.catalog());
+    labels.put("catalog", incident.asOpened().catalog());
     putIfNotEmpty(labels, "team", routing.team());
-    TableName table = incident.table();
+    TableName table = incident.asOpened().table();
     if (table != null) {
       putIfNotEmpty(labels, "table_namespace", table.namespaceText());
       putIfNotEmpty(labels, "table", table.name());

@@ -124,7 +124,10 @@ abstract class ChatReceiver implements Receiver {
                 link(
                     "and " + Text.count(others, "other"),
                     links.toListOf(notification.incidents())));
-    return Message.of("about " + notification.worst().id(), render(notification, items, rest));
+    return Message.of(
+        "about " + notification.worst().id(),
+        render(notification, items, rest),
+        notification.incidents());
   }
 
   private Item item(Notification notification, Incident incident) {
@@ -145,7 +148,7 @@ abstract class ChatReceiver implements Receiver {
   }
 
   @Override
-  public final CompletableFuture<Reply> send(Message message, Instant now) {
+  public CompletableFuture<Reply> send(Message message, Instant now) {
     return endpoint.post(message, Map.of(), now);
   }
 }

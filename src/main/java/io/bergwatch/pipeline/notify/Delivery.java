@@ -1,12 +1,18 @@
 package io.bergwatch.pipeline.notify;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.bergwatch.model.incident.DeliveryOutcome;
 import io.bergwatch.support.json.SchemaName;
+import org.jspecify.annotations.Nullable;
 
-/** The delivery state of an incident's last transition, for one receiver. */
+/**
+ * How far an incident's last step has come with one receiver.
+ *
+ * @param reason the receiver's answer to a message that it refused
+ */
 @SchemaName("Delivery")
-public record Delivery(String receiver, State state) {
-
-  /** Only the replica that delivers can tell retrying from pending, and refused from sent. */
+public record Delivery(String receiver, State state, @Nullable String reason) {
   @SchemaName("Delivery.State")
   public enum State {
     PENDING,
@@ -16,6 +22,20 @@ public record Delivery(String receiver, State state) {
     /** The receiver rejected it permanently. */
     REFUSED,
     /** It is below the receiver's minimum severity, or the receiver is no longer configured. */
-    SKIPPED
+    SKIPPED,
+    /** The receiver asked never to be called again, so it waits for new settings. */
+    STOPPED,
+    /** Its turn has passed, and there is no record of the outcome. */
+    UNKNOWN
+  }
+
+  static Delivery of(String receiver, DeliveryOutcome outcome) {
+    State state =
+        switch (requireNonNullElse(outcome.result(), DeliveryOutcome.Result.SKIPPED)) {
+          case SENT -> State.SENT;
+          case REFUSED -> State.REFUSED;
+          case SKIPPED -> State.SKIPPED;
+        };
+    return new Delivery(receiver, state, outcome.reason());
   }
 }

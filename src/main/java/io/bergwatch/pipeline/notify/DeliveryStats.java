@@ -1,9 +1,7 @@
 package io.bergwatch.pipeline.notify;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.NavigableSet;
-import java.util.TreeSet;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 final class DeliveryStats {
   private static final Logger LOG = Logger.getLogger(DeliveryStats.class);
 
-  private static final int MAX_REFUSED_OFFSETS = 10_000;
+  /** An outcome may take this long to come back through Kafka. */
+  private static final Duration OUTCOME_DELAY = Duration.ofSeconds(30);
 
-  private final NavigableSet<Long> refusedOffsets = new TreeSet<>();
   private final ReceiverStatusBuilder status;
+  private Delivery.State waiting = Delivery.State.PENDING;
   private long position;
+  private long settledPosition;
+  private @Nullable Instant movedAt;
 
   DeliveryStats(String name) {
     status = ReceiverStatusBuilder.builder().name(name).type("");
@@ -28,7 +29,7 @@ final class DeliveryStats {
       LOG.errorf(
           "Receiver %s refused the message %s, which is skipped: %s",
           name, message, refusal.reason());
-      status.refused(before.refused() + 1).lastError(refusal.reason());
+      status.refused(before.refused() + 1).lastError(null);
     } else if (reply instanceof Reply.Rejection failure) {
       if (!failure.reason().equals(before.lastError())) {
         LOG.warnf("Receiver %s is failing, and its messages are kept: %s", name, failure.reason());
@@ -50,25 +51,27 @@ final class DeliveryStats {
     status.active(false).backlog(0).oldestPendingAt(null).lastError(null);
   }
 
-  synchronized void reached(long offset) {
-    position = offset;
+  synchronized void waiting(Delivery.State state) {
+    waiting = state;
   }
 
-  synchronized void refused(List<Long> offsets) {
-    refusedOffsets.addAll(offsets);
-    while (refusedOffsets.size() > MAX_REFUSED_OFFSETS) {
-      refusedOffsets.pollFirst();
+  synchronized void reached(Checkpoint checkpoint, Instant now) {
+    long offset = checkpoint.replayPending() ? 0 : checkpoint.offset();
+    waiting = checkpoint.waiting();
+    if (movedAt == null || offset != position) {
+      settledPosition = movedAt == null ? offset : settledPosition(now);
+      position = offset;
+      movedAt = now;
     }
   }
 
-  synchronized Delivery.State stateOf(long offset) {
-    if (refusedOffsets.contains(offset)) {
-      return Delivery.State.REFUSED;
-    }
-    if (offset < position) {
-      return Delivery.State.SENT;
-    }
-    return status.build().lastError() == null ? Delivery.State.PENDING : Delivery.State.RETRYING;
+  /** For a step at that offset whose outcome is not recorded. */
+  synchronized Delivery.State stateOf(long offset, Instant now) {
+    return offset < settledPosition(now) ? Delivery.State.UNKNOWN : waiting;
+  }
+
+  private long settledPosition(Instant now) {
+    return movedAt != null && now.isAfter(movedAt.plus(OUTCOME_DELAY)) ? position : settledPosition;
   }
 
   synchronized ReceiverStatus status(String type) {

@@ -15,12 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -29,17 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class IncidentLog implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(IncidentLog.class);
   private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(5);
-
-  /** Offset metadata that is stored in Kafka and read by later releases, so never change it. */
-  private static final String REPLAY_PENDING = "newcomer";
-
-  /**
-   * Everything before the offset has been delivered or skipped.
-   *
-   * @param replayPending whether a new receiver still needs the incidents that were open at the
-   *     offset
-   */
-  record Checkpoint(long offset, boolean replayPending) {}
 
   private final Cluster cluster;
   private final TopicPartition partition;
@@ -81,14 +70,23 @@ final class IncidentLog implements AutoCloseable {
   Optional<Checkpoint> committed() {
     return Optional.ofNullable(
             consumer.committed(Set.of(partition), REQUEST_TIMEOUT).get(partition))
-        .map(stored -> new Checkpoint(stored.offset(), REPLAY_PENDING.equals(stored.metadata())));
+        .map(Checkpoint::of);
   }
 
   /** Throws when Kafka is unreachable, or another replica has taken over. */
   void commit(Checkpoint checkpoint) {
-    String metadata = checkpoint.replayPending() ? REPLAY_PENDING : "";
-    var offsets = Map.of(partition, new OffsetAndMetadata(checkpoint.offset(), metadata));
-    consumer.commitSync(offsets, REQUEST_TIMEOUT);
+    consumer.commitSync(Map.of(partition, checkpoint.toKafka()), REQUEST_TIMEOUT);
+  }
+
+  long beginning() {
+    return requireNonNull(
+        consumer.beginningOffsets(Set.of(partition), REQUEST_TIMEOUT).get(partition));
+  }
+
+  /** The result tells when every record that was written before this call has been read. */
+  BooleanSupplier barrier() {
+    long end = cluster.highWatermarks(partition.topic()).getOrDefault(partition, Long.MAX_VALUE);
+    return () -> position() >= end;
   }
 
   long end() {
@@ -114,7 +112,7 @@ final class IncidentLog implements AutoCloseable {
     } else {
       consumer.pause(consumer.assignment());
     }
-    return read(consumer, wait);
+    return read(wait);
   }
 
   /** Throws if reading has stopped at a record of a later release. */
@@ -130,19 +128,35 @@ final class IncidentLog implements AutoCloseable {
       history.assign(Set.of(partition));
       long end = end(history);
       while (history.position(partition, REQUEST_TIMEOUT) < end) {
-        read(history, Duration.ofMillis(200)).forEach(reader);
-        checkNotBlocked();
+        for (ConsumerRecord<String, byte[]> record : history.poll(Duration.ofMillis(200))) {
+          decodeIfKnown(record).ifPresent(reader);
+        }
+        // A long replay must not cost this replica its place in the group.
+        poll(false, Duration.ZERO);
       }
     }
   }
 
-  private List<Entry> read(KafkaConsumer<String, byte[]> from, Duration wait) {
+  /** Delivery reports a record that cannot be decoded, when it gets there. */
+  private static Optional<Entry> decodeIfKnown(ConsumerRecord<String, byte[]> record) {
+    try {
+      return Optional.of(decode(record));
+    } catch (LaterFormatException | MalformedRecordException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static Entry decode(ConsumerRecord<String, byte[]> record) {
+    return new Entry(record.offset(), StoredFormats.TRANSITION.decode(record.value()));
+  }
+
+  private List<Entry> read(Duration wait) {
     List<Entry> entries = new ArrayList<>();
-    for (ConsumerRecord<String, byte[]> record : from.poll(wait)) {
+    for (ConsumerRecord<String, byte[]> record : consumer.poll(wait)) {
       try {
-        entries.add(new Entry(record.offset(), StoredFormats.TRANSITION.decode(record.value())));
+        entries.add(decode(record));
       } catch (LaterFormatException e) {
-        from.seek(partition, record.offset());
+        consumer.seek(partition, record.offset());
         blocked = e;
         break;
       } catch (MalformedRecordException e) {

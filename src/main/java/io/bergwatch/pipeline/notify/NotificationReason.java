@@ -14,9 +14,13 @@ enum NotificationReason {
   ESCALATED("Escalated"),
   SNOOZE_ENDED("Still open after a snooze"),
   CHANGED("Changed"),
+  REMINDER("Still open, and not acknowledged"),
   SNOOZED("Snoozed"),
   ACKNOWLEDGED("Acknowledged"),
-  /** The team changed or a receiver was added. Chat receivers that know the incident skip it. */
+  /**
+   * The team or the table's name changed, or a receiver was added. Chat receivers that know the
+   * incident skip it.
+   */
   REROUTED("Rerouted");
 
   private final String label;
@@ -27,6 +31,12 @@ enum NotificationReason {
 
   static NotificationReason of(Transition transition) {
     Incident incident = transition.incident();
+    if (Transition.REROUTED.equals(transition.reason())) {
+      return REROUTED;
+    }
+    if (transition.step() == Transition.Step.UPDATED && transition.reason() != null) {
+      return transition.reason().equals(Transition.REMINDER) ? REMINDER : REROUTED;
+    }
     return switch (transition.step()) {
       case OPENED -> incident.preexisting() && transition.before() == null ? PREEXISTING : OPENED;
       case UPDATED ->

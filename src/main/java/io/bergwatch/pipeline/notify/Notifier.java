@@ -6,24 +6,23 @@ import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.kafka.BackgroundService;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.query.RecentIncidents;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** Delivers the incidents topic to every configured receiver. */
 public final class Notifier implements BackgroundService {
-  /** What all workers share. {@code openIncidents} blocks until the read model has caught up. */
-  record Context(Cluster cluster, Supplier<List<Incident>> openIncidents, Clock clock) {}
+  record Context(Cluster cluster, SharedState shared, Clock clock) {}
 
   private final Context context;
   private volatile Map<String, ReceiverWorker> workers = Map.of();
   private boolean closed;
 
-  public Notifier(Cluster cluster, Supplier<List<Incident>> openIncidents, Clock clock) {
-    context = new Context(cluster, openIncidents, clock);
+  public Notifier(Cluster cluster, SharedState shared, Clock clock) {
+    context = new Context(cluster, shared, clock);
   }
 
   /**
@@ -52,19 +51,28 @@ public final class Notifier implements BackgroundService {
   }
 
   public List<ReceiverStatus> statuses() {
-    return workers.values().stream().map(ReceiverWorker::status).toList();
+    List<Incident> open = context.shared().openIncidents();
+    return workers.values().stream().map(worker -> worker.status(open)).toList();
   }
 
-  /** The state of the incident's last transition, at that offset, for each of its receivers. */
-  public List<Delivery> deliveries(Incident incident, long offset) {
+  /** How far that step of the incident has come with each of its receivers. */
+  public List<Delivery> deliveries(Incident incident, RecentIncidents.LastStep step) {
     return incident.receivers().stream()
-        .map(receiver -> new Delivery(receiver, stateOf(receiver, incident, offset)))
+        .map(receiver -> deliveryOf(receiver, incident, step))
         .toList();
   }
 
-  private Delivery.State stateOf(String receiver, Incident incident, long offset) {
+  private Delivery deliveryOf(String receiver, Incident incident, RecentIncidents.LastStep step) {
     ReceiverWorker worker = workers.get(receiver);
-    return worker == null ? Delivery.State.SKIPPED : worker.stateOf(incident, offset);
+    if (worker != null) {
+      return worker.deliveryOf(incident, step);
+    }
+    return context
+        .shared()
+        .outcome(incident.id(), receiver)
+        .filter(outcome -> outcome.sequence() >= step.sequence())
+        .map(outcome -> Delivery.of(receiver, outcome))
+        .orElse(new Delivery(receiver, Delivery.State.SKIPPED, null));
   }
 
   /** Whether every worker makes progress. An unreachable receiver or Kafka is not a stall. */

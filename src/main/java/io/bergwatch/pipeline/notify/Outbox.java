@@ -2,21 +2,25 @@ package io.bergwatch.pipeline.notify;
 
 import static java.util.Comparator.comparingLong;
 
+import io.bergwatch.model.incident.DeliveryOutcome;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.incident.Transition;
-import io.bergwatch.pipeline.notify.TransitionQueue.Entry;
+import io.bergwatch.pipeline.notify.TransitionQueue.Queued;
 import io.bergwatch.support.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The transitions and messages that wait for one receiver, and when each is due. */
@@ -30,12 +34,18 @@ final class Outbox {
   private final Set<String> inDigest = new HashSet<>();
 
   private final Map<String, Incident> open = new LinkedHashMap<>();
+  private final Map<String, Transition> told = new HashMap<>();
+  private final Map<String, Reply> replies = new HashMap<>();
+  private final BiConsumer<Incident, DeliveryOutcome> outcomes;
   private final Deque<Message> unsent = new ArrayDeque<>();
-  private List<Entry> batch = List.of();
+  private List<Queued> batch = List.of();
   private Instant notBefore = Instant.MIN;
   private int failures;
+  private Delivery.State waiting = Delivery.State.PENDING;
 
-  Outbox(Receiver receiver, ReceiverFilter filter) {
+  /** Each step that names the receiver has one outcome. */
+  Outbox(Receiver receiver, ReceiverFilter filter, BiConsumer<Incident, DeliveryOutcome> outcomes) {
+    this.outcomes = outcomes;
     this.receiver = receiver;
     this.filter = filter;
     Duration wait = receiver.limits().groupWait();
@@ -43,19 +53,48 @@ final class Outbox {
     digest = new TransitionQueue(wait.multipliedBy(2), wait.multipliedBy(20));
   }
 
-  /** Updates the receiver's open incidents, without sending anything. */
-  void track(Incident incident) {
-    if (receiver.tracksOpenIncidents()
-        && incident.resolvedAt() == null
-        && filter.includes(incident.routing())) {
-      open.put(incident.id(), incident);
-    } else {
-      open.remove(incident.id());
-    }
+  /** The receiver got this step earlier, and takes its incident to be open. */
+  void recall(Transition step) {
+    told.put(step.incident().id(), step);
+    track(step.incident(), true);
   }
 
-  void add(long offset, Transition transition, Instant now) {
-    filter.view(transition).ifPresent(seen -> queueFor(seen).add(new Entry(offset, seen), now));
+  /** By incident, the last step of each that will be open at the receiver after the backlog. */
+  Map<String, Transition> told() {
+    return Collections.unmodifiableMap(told);
+  }
+
+  void add(long offset, Transition step, Instant now) {
+    Incident incident = step.incident();
+    if (!filter.isNamedBy(incident)) {
+      return;
+    }
+    Routing before = step.before();
+    boolean known = told.containsKey(incident.id()) || (before != null && filter.includes(before));
+    boolean included = filter.includes(incident.routing());
+    boolean resolved = step.step() == Transition.Step.RESOLVED;
+    // An alert may be open under the receiver's earlier name, so its end is always sent.
+    if (!known && (!included || (resolved && !receiver.tracksOpenIncidents()))) {
+      outcomes.accept(
+          incident,
+          new DeliveryOutcome(
+              incident.sequence(), now, DeliveryOutcome.Result.SKIPPED, null, false));
+      return;
+    }
+    // Raising min-severity must not leave an alert open, so only a fall in severity ends it early.
+    boolean fell = before != null && incident.severity().compareTo(before.severity()) < 0;
+    boolean staysOpen = !resolved && (included || !fell);
+    told.compute(incident.id(), (id, earlier) -> staysOpen ? step : null);
+    Transition seen =
+        known || resolved
+            ? step
+            : new Transition(Transition.Step.OPENED, step.at(), incident, before, step.reason());
+    queueFor(seen).add(new Queued(offset, seen, staysOpen), now);
+  }
+
+  private void track(Incident incident, boolean isOpen) {
+    open.compute(
+        incident.id(), (id, earlier) -> isOpen && receiver.tracksOpenIncidents() ? incident : null);
   }
 
   /** If an incident's opening is in the digest, its later transitions go there too, in order. */
@@ -75,18 +114,18 @@ final class Outbox {
     }
     if (unsent.isEmpty() && (regular.due(now) || digest.due(now))) {
       batch = takeBatch(now);
-      List<Transition> transitions = batch.stream().map(Entry::transition).toList();
-      transitions.forEach(transition -> track(transition.incident()));
+      List<Transition> transitions = batch.stream().map(Queued::transition).toList();
+      batch.forEach(each -> track(each.transition().incident(), each.staysOpen()));
       unsent.addAll(receiver.compose(transitions, open.values(), now));
     }
     if (unsent.isEmpty()) {
-      batch = List.of();
+      finishBatch(now);
       unsent.addAll(receiver.resend(open.values(), now));
     }
     return Optional.ofNullable(unsent.peek());
   }
 
-  private List<Entry> takeBatch(Instant now) {
+  private List<Queued> takeBatch(Instant now) {
     if (!digest.due(now)) {
       return regular.take(receiver.limits().maxBatchSize());
     }
@@ -97,28 +136,52 @@ final class Outbox {
   /** Handles the reply to the message that {@link #next} returned. */
   void onReply(Reply reply, Instant now) {
     if (reply instanceof Reply.Gone) {
+      waiting = Delivery.State.STOPPED;
       notBefore = Instant.MAX;
     } else if (reply instanceof Reply.Failed failed) {
+      waiting = Delivery.State.RETRYING;
       Duration backoff = Backoff.DEFAULT.after(++failures);
       notBefore = now.plus(Collections.max(List.of(backoff, failed.retryAfter())));
     } else {
-      unsent.remove();
-      batch = unsent.isEmpty() ? List.of() : batch;
+      waiting = Delivery.State.PENDING;
+      for (String id : unsent.remove().incidents()) {
+        replies.merge(
+            id, reply, (earlier, later) -> earlier instanceof Reply.Refused ? earlier : later);
+      }
+      if (unsent.isEmpty()) {
+        finishBatch(now);
+      }
       notBefore = now.plus(receiver.limits().spacing());
       failures = 0;
     }
   }
 
-  /** The first transition that has not been delivered or skipped. */
-  Optional<Entry> oldest() {
-    return Stream.of(batch.stream().findFirst(), regular.oldest(), digest.oldest())
-        .flatMap(Optional::stream)
-        .min(comparingLong(Entry::offset));
+  private void finishBatch(Instant now) {
+    for (Queued done : batch) {
+      Incident incident = done.transition().incident();
+      Reply reply = replies.get(incident.id());
+      String refusal = reply instanceof Reply.Refused refused ? refused.reason() : null;
+      DeliveryOutcome.Result result =
+          refusal == null ? DeliveryOutcome.Result.SENT : DeliveryOutcome.Result.REFUSED;
+      outcomes.accept(
+          incident,
+          new DeliveryOutcome(
+              incident.sequence(), now, reply == null ? null : result, refusal, done.staysOpen()));
+    }
+    batch = List.of();
+    replies.clear();
   }
 
-  /** The offsets of the transitions in the batch that is being sent. */
-  List<Long> offsetsInFlight() {
-    return batch.stream().map(Entry::offset).toList();
+  /** The state of every step in the backlog. */
+  Delivery.State waiting() {
+    return waiting;
+  }
+
+  /** The first transition that has not been delivered or skipped. */
+  Optional<Queued> oldest() {
+    return Stream.of(batch.stream().findFirst(), regular.oldest(), digest.oldest())
+        .flatMap(Optional::stream)
+        .min(comparingLong(Queued::offset));
   }
 
   int backlog() {

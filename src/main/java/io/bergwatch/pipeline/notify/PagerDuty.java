@@ -1,5 +1,6 @@
 package io.bergwatch.pipeline.notify;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -19,12 +20,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** PagerDuty's Events API. A group of incidents is one alert, which ends with the last of them. */
 final class PagerDuty implements Receiver {
@@ -40,7 +43,7 @@ final class PagerDuty implements Receiver {
   private static final int MAX_LISTED = 25;
 
   private static final Set<NotificationReason> TRIGGERS =
-      EnumSet.range(NotificationReason.PREEXISTING, NotificationReason.CHANGED);
+      EnumSet.range(NotificationReason.PREEXISTING, NotificationReason.REMINDER);
 
   private final Endpoint endpoint;
   private final String routingKey;
@@ -79,7 +82,7 @@ final class PagerDuty implements Receiver {
   public List<Message> compose(List<Transition> batch, Collection<Incident> open, Instant now) {
     // Only important changes trigger, or an alert that someone closed by hand would reopen.
     Set<String> triggered = new LinkedHashSet<>();
-    Set<String> affected = new LinkedHashSet<>();
+    Map<String, List<Incident>> affected = new LinkedHashMap<>();
     Set<String> snoozeEnded = new HashSet<>();
     for (Transition transition : batch) {
       Incident incident = transition.incident();
@@ -93,29 +96,31 @@ final class PagerDuty implements Receiver {
       if (reason == NotificationReason.SNOOZE_ENDED) {
         snoozeEnded.add(key);
       }
-      affected.addAll(List.of(key, previousKey));
+      Stream.of(key, previousKey)
+          .forEach(each -> affected.computeIfAbsent(each, any -> new ArrayList<>()).add(incident));
     }
     Map<String, List<Incident>> groups =
         open.stream().collect(groupingBy(incident -> dedupKey(incident, incident.routing())));
 
     List<Message> pages = new ArrayList<>();
     List<Message> resolutions = new ArrayList<>();
-    for (String key : affected) {
+    for (String key : affected.keySet()) {
+      List<Incident> changed = requireNonNull(affected.get(key));
       List<Incident> members = groups.getOrDefault(key, List.of());
       if (members.isEmpty()) {
-        resolutions.add(Message.of(key, event("resolve", key)));
+        resolutions.add(Message.of(key, event("resolve", key), changed));
         continue;
       }
       if (snoozeEnded.contains(key)
           && members.stream().allMatch(member -> member.acknowledgedAt() == null)) {
         // The snooze acknowledged the alert, so only a new alert can page again.
-        pages.add(Message.of(key, event("resolve", key)));
+        pages.add(Message.of(key, event("resolve", key), changed));
       }
       if (triggered.contains(key)) {
-        pages.add(Message.of(key, trigger(key, members)));
+        pages.add(Message.of(key, trigger(key, members), changed));
       }
       if (members.stream().allMatch(PagerDuty::acknowledgedOrSnoozed)) {
-        pages.add(Message.of(key, event("acknowledge", key)));
+        pages.add(Message.of(key, event("acknowledge", key), changed));
       }
     }
     pages.addAll(resolutions);
@@ -134,7 +139,7 @@ final class PagerDuty implements Receiver {
     List<Object> group =
         incident.preexisting() && !groupBy.contains(GroupingKey.TABLE)
             ? List.of("preexisting")
-            : List.of(routing.severity(), GroupingKey.group(groupBy, incident, routing));
+            : List.of(routing.severity(), GroupingKey.group(groupBy, incident.asOpened(), routing));
     return "bergwatch-" + Digest.of(Json.write(group));
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param active whether this replica is the one that delivers to it
  * @param backlog transitions that have been neither delivered nor skipped yet
  * @param refused messages that it rejected permanently
- * @param lastError why the last attempt failed; null once one has succeeded
+ * @param lastError why the last attempt failed, or why a message about an open incident was refused
  */
 @SchemaName("ReceiverStatus")
 @RecordBuilder

@@ -2,9 +2,13 @@ package io.bergwatch.pipeline.notify;
 
 import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.kafka.LaterFormatException;
+import io.bergwatch.model.incident.DeliveryOutcome;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.query.RecentIncidents;
 import io.bergwatch.support.Backoff;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.common.KafkaException;
@@ -53,12 +57,57 @@ final class ReceiverWorker {
     return same ? this : new ReceiverWorker(settings, baseUrl, stats, context);
   }
 
-  ReceiverStatus status() {
-    return stats.status(settings.type());
+  /**
+   * A refusal counts as an error for as long as its incident is open, and has had no later step.
+   */
+  ReceiverStatus status(List<Incident> open) {
+    ReceiverStatus status = stats.status(settings.type());
+    if (status.lastError() != null) {
+      return status;
+    }
+    String refusal =
+        open.stream()
+            .flatMap(
+                incident ->
+                    outcomeOf(incident)
+                        .map(DeliveryOutcome::reason)
+                        .map(
+                            reason ->
+                                "it refused the message about "
+                                    + incident.subject()
+                                    + ": "
+                                    + reason)
+                        .stream())
+            .findFirst()
+            .orElse(null);
+    return ReceiverStatusBuilder.from(status).withLastError(refusal);
   }
 
-  Delivery.State stateOf(Incident incident, long offset) {
-    return filter.includes(incident.routing()) ? stats.stateOf(offset) : Delivery.State.SKIPPED;
+  private Optional<DeliveryOutcome> outcomeOf(Incident incident) {
+    return context.shared().outcome(incident.id(), settings.name());
+  }
+
+  Delivery deliveryOf(Incident incident, RecentIncidents.LastStep step) {
+    String name = settings.name();
+    DeliveryOutcome outcome = outcomeOf(incident).orElse(null);
+    boolean included = filter.includes(incident.routing());
+    if (outcome != null && outcome.sequence() >= step.sequence()) {
+      boolean dueNow =
+          included
+              && !outcome.open()
+              && incident.resolvedAt() == null
+              && outcome.sequence() <= incident.sequence();
+      return dueNow
+          ? new Delivery(name, stats.stateOf(Long.MAX_VALUE, context.clock().instant()), null)
+          : Delivery.of(name, outcome);
+    }
+    boolean concerned = included || (outcome != null && outcome.open());
+    return new Delivery(
+        name,
+        concerned
+            ? stats.stateOf(step.offset(), context.clock().instant())
+            : Delivery.State.SKIPPED,
+        null);
   }
 
   void start() {
@@ -137,7 +186,7 @@ final class ReceiverWorker {
     for (int tick = 0; tick < 10 && !log.owned() && !stopping; tick++) {
       log.poll(false, Duration.ofMillis(100));
     }
-    log.committed().ifPresent(at -> stats.reached(at.replayPending() ? 0 : at.offset()));
+    log.committed().ifPresent(at -> stats.reached(at, context.clock().instant()));
   }
 
   private void backOff(RuntimeException failure) {

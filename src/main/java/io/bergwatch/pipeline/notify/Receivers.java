@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class Receivers {
   private static final List<String> SHARED_KEYS =
       List.of(
-          "type", Endpoint.URL, Endpoint.HEADERS, Endpoint.TIMEOUT, ReceiverFilter.MIN_SEVERITY);
+          "type", Endpoint.URL, Endpoint.HEADERS, Endpoint.TIMEOUT, ReceiverSettings.MIN_SEVERITY);
 
   private record Type(BiFunction<ReceiverSettings, String, Receiver> create, List<String> keys) {}
 

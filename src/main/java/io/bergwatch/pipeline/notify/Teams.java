@@ -6,8 +6,10 @@ import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.support.text.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** A Teams workflow. Its card holds text runs, since a text block would be read as Markdown. */
 final class Teams extends ChatReceiver {
@@ -51,6 +53,18 @@ final class Teams extends ChatReceiver {
     }
     rest.ifPresent(link -> link(paragraph(body), link));
     return message;
+  }
+
+  /** A workflow that is turned off answers 400, though nothing is wrong with the message. */
+  @Override
+  public CompletableFuture<Reply> send(Message message, Instant now) {
+    return super.send(message, now)
+        .thenApply(
+            reply ->
+                reply instanceof Reply.Refused refused
+                        && refused.reason().contains("WorkflowTriggerIsNotEnabled")
+                    ? new Reply.Failed(refused.reason() + ": turn the workflow on", Duration.ZERO)
+                    : reply);
   }
 
   private static String colour(Notification notification) {

@@ -35,7 +35,7 @@ public final class TestNotification {
       Incident resolved =
           open.withSequence(2).withResolvedAt(now).withResolution(Incident.Resolution.RECOVERED);
       Transition resolution =
-          new Transition(Transition.Step.RESOLVED, now, resolved, open.routing());
+          new Transition(Transition.Step.RESOLVED, now, resolved, open.routing(), null);
       messages.addAll(receiver.compose(List.of(resolution), List.of(), now));
     }
     for (Message message : messages) {

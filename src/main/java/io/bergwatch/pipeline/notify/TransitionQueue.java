@@ -14,7 +14,10 @@ final class TransitionQueue {
   /** A transition, and its offset in the topic. */
   record Entry(long offset, Transition transition) {}
 
-  private final Deque<Entry> entries = new ArrayDeque<>();
+  /** {@code staysOpen} is whether the receiver takes the incident to be open after this step. */
+  record Queued(long offset, Transition transition, boolean staysOpen) {}
+
+  private final Deque<Queued> entries = new ArrayDeque<>();
   private final Duration quietPeriod;
   private final Duration maxWait;
   private Instant firstArrival = Instant.EPOCH;
@@ -26,7 +29,7 @@ final class TransitionQueue {
     this.maxWait = maxWait;
   }
 
-  void add(Entry entry, Instant now) {
+  void add(Queued entry, Instant now) {
     if (entries.isEmpty()) {
       firstArrival = now;
     }
@@ -44,15 +47,15 @@ final class TransitionQueue {
     return Duration.between(since, now).abs().compareTo(span) >= 0;
   }
 
-  List<Entry> take(int maxCount) {
-    List<Entry> taken = new ArrayList<>();
+  List<Queued> take(int maxCount) {
+    List<Queued> taken = new ArrayList<>();
     while (taken.size() < maxCount && !entries.isEmpty()) {
       taken.add(entries.remove());
     }
     return taken;
   }
 
-  Optional<Entry> oldest() {
+  Optional<Queued> oldest() {
     return Optional.ofNullable(entries.peek());
   }
 

@@ -1,5 +1,6 @@
 package io.bergwatch.pipeline.notify;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One CloudEvent for each transition, signed as the Standard Webhooks specification says. */
 final class Webhook implements Receiver {
@@ -36,6 +38,7 @@ final class Webhook implements Receiver {
       String subject,
       Instant time,
       String datacontenttype,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reason,
       IncidentView data) {}
 
   private final Endpoint endpoint;
@@ -82,12 +85,13 @@ final class Webhook implements Receiver {
                 incident.subject(),
                 transition.at(),
                 "application/json",
+                transition.reason(),
                 IncidentView.of(incident, baseUrl)));
-    Message message = Message.of(transition.id(), event);
+    Message message = Message.of(transition.id(), event, List.of(incident));
     for (int maxLength = MAX_BYTES / 8;
         message.bytes() > MAX_BYTES && maxLength >= MIN_TEXT_LENGTH;
         maxLength /= 2) {
-      message = Message.of(transition.id(), clipped(event, maxLength));
+      message = Message.of(transition.id(), clipped(event, maxLength), List.of(incident));
     }
     return message;
   }

@@ -2,12 +2,15 @@ package io.bergwatch.pipeline.poll;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import io.bergwatch.config.BlindSpots;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.model.event.Progress;
+import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.Warning;
 import io.bergwatch.pipeline.poll.PollAttempt.ResolvedPolicy;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.source.OutageDetector;
@@ -41,18 +44,22 @@ final class AssignedTables {
   private final PollQueue queue;
   private final OutageDetector outages;
   private final Map<TableName, PollState> states = new ConcurrentHashMap<>();
-  private List<TableName> listed = List.of();
+  private final LastListing listing;
   private Set<TableName> known = Set.of();
   private Configuration configuration;
   private volatile Set<Integer> shards = Set.of();
-  private volatile List<String> receivers = List.of();
+  private volatile Alerting alerting = Alerting.DEFAULT;
+  private volatile List<Warning> blindSpots = List.of();
+  private volatile boolean listed;
 
   AssignedTables(
       CatalogSettings settings,
       TablePoller poller,
       PollerContext context,
       PollQueue queue,
+      LastListing listing,
       Configuration configuration) {
+    this.listing = listing;
     this.settings = settings;
     this.catalog = poller.catalog();
     this.context = context;
@@ -75,9 +82,17 @@ final class AssignedTables {
         .toList();
   }
 
-  /** The receivers of all the catalog's tables, including the tables of other replicas. */
-  List<String> receivers() {
-    return receivers;
+  Alerting alerting() {
+    return alerting;
+  }
+
+  List<Warning> blindSpots() {
+    return blindSpots;
+  }
+
+  /** Whether the tables of a first listing are counted in {@link #progress}. */
+  boolean listed() {
+    return listed;
   }
 
   synchronized void assign(Configuration configuration, Set<Integer> shards) {
@@ -88,28 +103,34 @@ final class AssignedTables {
     }
   }
 
-  synchronized void setListed(List<TableName> tables) {
-    listed = tables;
+  synchronized void setListed(Catalog.Listing latest) {
+    boolean changed = listing.update(latest);
     Set<TableName> collected = collectTables();
-    if (!collected.equals(known)) {
+    if (changed || !collected.equals(known)) {
       known = collected;
       rebuild(shards);
     }
+    listed = true;
   }
 
   /** For each shard, the time up to which all its polls were made. */
   List<Progress> progress(Instant now) {
     Set<Integer> owned = shards;
     int[] tables = new int[context.cluster().shards()];
+    int[] unread = new int[tables.length];
     long[] through = new long[tables.length];
     Arrays.fill(through, now.toEpochMilli());
     for (PollState state : states.values()) {
       tables[state.shard]++;
+      unread[state.shard] += state.unread() ? 1 : 0;
       through[state.shard] = Math.min(through[state.shard], state.dueSince());
     }
     return owned.stream()
         .sorted()
-        .map(shard -> new Progress(shard, tables[shard], Instant.ofEpochMilli(through[shard])))
+        .map(
+            shard ->
+                new Progress(
+                    shard, tables[shard], Instant.ofEpochMilli(through[shard]), unread[shard]))
         .toList();
   }
 
@@ -120,7 +141,7 @@ final class AssignedTables {
         .map(TableStatus::table)
         .filter(settings::covers)
         .forEach(tables::add);
-    tables.addAll(listed);
+    tables.addAll(listing.tables());
     return tables;
   }
 
@@ -147,12 +168,14 @@ final class AssignedTables {
       if (state == null) {
         long due = schedule.slotAfter(lastPolledAt(status, shard, now));
         state = new PollState(table, key, shard, policy, schedule, due);
+        state.setUnread(status == null && !listing.isNew(table));
         add(state, status, now);
       } else {
         outdated &= !state.policy().digest().equals(policy.digest());
         state.reassign(policy, schedule, now);
       }
-      if (outdated) {
+      // A dropped table that is listed again is back.
+      if (outdated || (status != null && status.droppedAt() != null && listing.has(table))) {
         pollEarly.add(state);
       }
     }
@@ -162,7 +185,8 @@ final class AssignedTables {
         !known.isEmpty(),
         Collections.min(List.of(defaults.pollInterval(), defaults.unreadableAfter())));
     queue.plan(states.values(), pollEarly);
-    receivers = receiversOf(policies.keySet());
+    alerting = CatalogAlerting.of(configuration, settings, policies.keySet());
+    blindSpots = BlindSpots.find(configuration, settings, listing.tables(), catalog::batchOf);
     // Last, so that no heartbeat claims a shard whose tables are not yet counted.
     shards = owned;
   }
@@ -187,16 +211,5 @@ final class AssignedTables {
     }
     state.statusChanged(status, now);
     states.put(state.table, state);
-  }
-
-  private List<String> receiversOf(Set<Policy> policies) {
-    if (policies.isEmpty()) {
-      return configuration.receiversOfCatalog(settings.name());
-    }
-    return policies.stream()
-        .flatMap(policy -> policy.alerting().receivers().stream())
-        .distinct()
-        .sorted()
-        .toList();
   }
 }

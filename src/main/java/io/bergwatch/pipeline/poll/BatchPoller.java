@@ -3,6 +3,7 @@ package io.bergwatch.pipeline.poll;
 import static java.util.Objects.requireNonNull;
 
 import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
@@ -30,11 +31,20 @@ final class BatchPoller {
   private final TablePoller poller;
   private final PollerContext context;
   private final PollMeters meters;
+  private final LastListing listing;
+  private final RenameDetector renames;
   private final PollQueue queue;
   private final Set<PollState> queuedAsUrgent = ConcurrentHashMap.newKeySet();
   private volatile boolean stopped;
 
-  BatchPoller(TablePoller poller, PollerContext context, PollMeters meters) {
+  BatchPoller(
+      TablePoller poller,
+      PollerContext context,
+      PollMeters meters,
+      LastListing listing,
+      RenameDetector renames) {
+    this.listing = listing;
+    this.renames = renames;
     this.poller = poller;
     this.context = context;
     this.meters = meters;
@@ -91,8 +101,16 @@ final class BatchPoller {
     Map<PollState, PollAttempt> started = new LinkedHashMap<>();
     for (PollState state : tables) {
       PollAttempt attempt = state.begin(startedAt, urgent, context.model());
-      if (attempt != null) {
+      if (attempt == null) {
+        continue;
+      }
+      // The listing shows when a dropped table is back, at no cost for each.
+      boolean unneeded =
+          !urgent && !listing.has(state.table) && attempt.staysDropped(context.model().snoozes());
+      if (!state.maySkipRequest(unneeded, startedAt.toEpochMilli())) {
         started.put(state, attempt);
+      } else if (state.complete(state.schedule().slotAfter(startedAt.toEpochMilli()))) {
+        pollSoon(state);
       }
     }
     boolean singleTable = started.size() == 1;
@@ -141,9 +159,18 @@ final class BatchPoller {
         result.outcome() == PollResult.Outcome.OTHER_FORMAT
             ? now.plus(TablePoller.OTHER_FORMAT_RECHECK).toEpochMilli()
             : state.schedule().retryAfter(now.toEpochMilli(), serverFailed ? result.failures() : 0);
-    Instant runningSince = context.uptime().runningSince(now);
-    Event.Polled event =
-        attempt.event(result, context.model().snoozes(), now, runningSince).orElse(null);
+    Event.Polled event = null;
+    if (renames.mustWait(attempt, result, now)) {
+      nextDue = Math.min(nextDue, now.plus(RenameDetector.RETRY).toEpochMilli());
+    } else if (attempt.needsEvent(result, context.model().snoozes(), now)) {
+      Poll poll = attempt.poll(context.model(), now);
+      event =
+          result.toEvent(
+              poll.withRunningSince(context.uptime().runningSince(now))
+                  .withNewName(listing.isNew(state.table)));
+    } else {
+      state.setUnread(false);
+    }
     if (event != null) {
       boolean historyLeft = result.observation() != null && !result.observation().complete();
       state.eventSent(event.poll().revision(), historyLeft, now.toEpochMilli(), nextDue);

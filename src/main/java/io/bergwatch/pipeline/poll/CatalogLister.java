@@ -11,6 +11,8 @@ import io.bergwatch.support.Backoff;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,10 @@ final class CatalogLister implements Runnable {
   private static final Logger LOG = Logger.getLogger(CatalogLister.class);
   private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(1);
 
+  private static final Duration MIN_TIME_BETWEEN_EXTRA_LISTINGS = Duration.ofSeconds(20);
+
+  private final Semaphore requested = new Semaphore(0);
+  private long nextExtraNanos = System.nanoTime();
   private final CatalogSettings settings;
   private final TablePoller poller;
   private final AssignedTables assigned;
@@ -62,11 +68,31 @@ final class CatalogLister implements Runnable {
           assigned.probes().forEach(batches::pollSoon);
         }
         Backoff backoff = new Backoff(Duration.ofSeconds(1), interval);
-        Thread.sleep((failures == 0 ? interval : backoff.randomizedAfter(failures)).toMillis());
+        if (failures == 0) {
+          awaitNextListing();
+        } else {
+          Thread.sleep(backoff.randomizedAfter(failures).toMillis());
+        }
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** Asks for a listing ahead of its time. */
+  void listSoon() {
+    requested.release();
+  }
+
+  private void awaitNextListing() throws InterruptedException {
+    long start = System.nanoTime();
+    long wait = TimeUnit.MILLISECONDS.toNanos(interval.toMillis());
+    TimeUnit.NANOSECONDS.sleep(Math.min(wait, nextExtraNanos - start));
+    long left = wait - (System.nanoTime() - start);
+    if (left > 0 && requested.tryAcquire(left, TimeUnit.NANOSECONDS)) {
+      nextExtraNanos = System.nanoTime() + MIN_TIME_BETWEEN_EXTRA_LISTINGS.toNanos();
+    }
+    requested.drainPermits();
   }
 
   private boolean list() {
@@ -84,7 +110,7 @@ final class CatalogLister implements Runnable {
           settings.name());
     }
     wasEmpty = listing.tables().isEmpty();
-    assigned.setListed(listing.tables());
+    assigned.setListed(listing);
     return true;
   }
 

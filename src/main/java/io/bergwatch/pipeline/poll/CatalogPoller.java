@@ -6,8 +6,6 @@ import io.bergwatch.config.Configuration;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Outage;
 import io.bergwatch.model.event.Progress;
-import io.bergwatch.model.policy.AlertingBuilder;
-import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
@@ -32,6 +30,7 @@ final class CatalogPoller implements AutoCloseable {
   private final RateLimiter limiter;
   private final TablePoller poller;
   private final PollMeters meters;
+  private final RenameDetector renames;
   private final BatchPoller batches;
   private final AssignedTables assigned;
   private final CatalogLister lister;
@@ -50,8 +49,11 @@ final class CatalogPoller implements AutoCloseable {
     Catalog catalog = opener.apply(settings, limiter);
     poller = new TablePoller(limiter, catalog, new OutageDetector(lastOutage), context.clock());
     meters = new PollMeters(context.meters(), settings.name(), limiter);
-    batches = new BatchPoller(poller, context, meters);
-    assigned = new AssignedTables(settings, poller, context, batches.queue(), configuration);
+    LastListing listing = new LastListing();
+    renames = new RenameDetector(context, listing);
+    batches = new BatchPoller(poller, context, meters, listing, renames);
+    assigned =
+        new AssignedTables(settings, poller, context, batches.queue(), listing, configuration);
     lister = new CatalogLister(settings, poller, assigned, batches);
   }
 
@@ -62,6 +64,7 @@ final class CatalogPoller implements AutoCloseable {
   /** Applies the configuration and the owned shards. The first call starts the threads. */
   void assign(Configuration configuration, Set<Integer> shards) {
     limiter.share((double) shards.size() / context.cluster().shards());
+    renames.configure(configuration);
     assigned.assign(configuration, shards);
     lister.setPollInterval(configuration.defaults().pollInterval());
     if (threads.isEmpty()) {
@@ -73,13 +76,20 @@ final class CatalogPoller implements AutoCloseable {
   }
 
   void statusChanged(TableName table, @Nullable TableStatus status) {
+    if (status != null
+        && status.droppedAt() != null
+        && status.droppedAt().equals(status.polledAt())) {
+      // It may have been renamed, which only a listing can show.
+      lister.listSoon();
+    }
     PollState state = assigned.stateOf(table);
     if (state != null && state.statusChanged(status, context.clock().millis())) {
       batches.pollSoon(state);
     }
   }
 
-  Event.Heartbeat heartbeat(Policy defaults, Instant now) {
+  Event.Heartbeat heartbeat(Configuration configuration, Instant now) {
+    boolean listed = assigned.listed();
     List<Progress> progress = assigned.progress(now);
     Instant through =
         progress.stream().map(Progress::onTimeThrough).min(naturalOrder()).orElse(now);
@@ -88,11 +98,13 @@ final class CatalogPoller implements AutoCloseable {
         settings.name(),
         settings.type(),
         now,
-        AlertingBuilder.from(defaults.alerting()).withReceivers(assigned.receivers()),
-        defaults.unreadableAfter(),
+        assigned.alerting(),
+        configuration.defaults().unreadableAfter(),
         progress,
         poller.outages().outage(now, context.uptime().runningSince(now)),
-        lister.problem());
+        lister.problem(),
+        !listed,
+        assigned.blindSpots());
   }
 
   private void start(String job, Runnable work) {

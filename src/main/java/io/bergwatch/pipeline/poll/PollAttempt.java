@@ -2,9 +2,9 @@ package io.bergwatch.pipeline.poll;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.Snoozes;
 import io.bergwatch.model.status.TableStatus;
@@ -12,12 +12,12 @@ import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.query.ReadModel;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.source.PollResult;
 import io.bergwatch.source.TablePoller;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,20 +53,26 @@ record PollAttempt(
     return cursor.iceberg() != null && cursor.iceberg().activity().lastLoad() == null;
   }
 
-  /** Empty if the status is still correct, so an unchanged table causes no write to Kafka. */
-  Optional<Event.Polled> event(
-      PollResult result, Snoozes snoozes, Instant now, Instant runningSince) {
-    if (!needsEvent(result, snoozes, now)) {
-      return Optional.empty();
-    }
-    long revision = status == null ? 0 : status.revision();
-    Instant snoozedUntil = snoozes.until(table, now);
-    Poll poll =
-        new Poll(table, revision, startedAt, now, policy.value(), snoozedUntil, runningSince);
-    return Optional.of(result.toEvent(poll));
+  /** The circumstances of this poll, as far as the read model knows them. */
+  Poll poll(ReadModel model, Instant now) {
+    return Poll.of(table, status == null ? 0 : status.revision(), startedAt, now, policy.value())
+        .with()
+        .snoozedUntil(model.snoozes().until(table, now))
+        .expected(model.expectedChanges().latestFor(table).orElse(null))
+        .watchedSince(model.catalog(table.catalog()).map(CatalogStatus::watchedSince).orElse(null))
+        .besideFirstRelease(model.hasFirstReleaseReplicaAt(now))
+        .build();
   }
 
-  private boolean needsEvent(PollResult result, Snoozes snoozes, Instant now) {
+  /** Whether the table is known to be gone, and missing it again would change nothing. */
+  boolean staysDropped(Snoozes snoozes) {
+    return status != null
+        && status.presenceOrNone().confirmedGone()
+        && !needsEvent(PollResult.MISSING, snoozes, startedAt);
+  }
+
+  /** False if the status is still correct, so an unchanged table causes no write to Kafka. */
+  boolean needsEvent(PollResult result, Snoozes snoozes, Instant now) {
     boolean missing = result.isAbsent();
     if (status == null) {
       return !missing;
@@ -74,6 +80,7 @@ record PollAttempt(
     boolean failed = result.outcome() == PollResult.Outcome.FAILED;
     return result.observation() != null
         || (!failed && missing != (status.droppedAt() != null))
+        || (missing && status.recheckAt() == null && !status.presenceOrNone().confirmedGone())
         || failureDiffers(status.failure(), result)
         || policyChanged()
         || (status.recheckAt() != null && startedAt.isAfter(status.recheckAt()))

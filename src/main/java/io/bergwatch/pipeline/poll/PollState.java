@@ -25,6 +25,9 @@ final class PollState {
   /** An event that the read model does not show after this long counts as lost. */
   private static final long EVENT_TIMEOUT_MILLIS = 120_000;
 
+  /** A dropped table is asked for this often, in case the catalog hides it from listings. */
+  private static final long MAX_SKIP_MILLIS = 3_600_000;
+
   final TableName table;
   final String key;
   final int shard;
@@ -38,6 +41,8 @@ final class PollState {
   private long sentRevision;
   private boolean pollAgain;
   private boolean retrying;
+  private boolean unread;
+  private long askedAt;
   private @Nullable Instant lastRefreshRequest;
 
   PollState(
@@ -53,6 +58,16 @@ final class PollState {
     this.policy = policy;
     this.schedule = schedule;
     this.dueSince = dueSince;
+    this.askedAt = dueSince;
+  }
+
+  /** Whether the table was there at the start, and has had no poll that counts. */
+  synchronized boolean unread() {
+    return unread;
+  }
+
+  synchronized void setUnread(boolean unread) {
+    this.unread = unread;
   }
 
   synchronized ResolvedPolicy policy() {
@@ -92,6 +107,13 @@ final class PollState {
     return new PollAttempt(table, policy, model.table(key).orElse(null), now);
   }
 
+  /** Whether a poll that can do without a request may, because the last one was made lately. */
+  synchronized boolean maySkipRequest(boolean unneeded, long now) {
+    boolean skip = unneeded && now - askedAt < MAX_SKIP_MILLIS;
+    askedAt = skip ? askedAt : now;
+    return skip;
+  }
+
   /** The poll had no result, or its event was lost, so it is still due. */
   synchronized void abort() {
     phase = Phase.IDLE;
@@ -120,6 +142,7 @@ final class PollState {
     Instant refresh = status == null ? null : status.refreshRequestedAt();
     boolean refreshed = refresh != null && !refresh.equals(lastRefreshRequest);
     lastRefreshRequest = refresh;
+    unread &= status == null;
     boolean applied =
         phase == Phase.EVENT_SENT && (status == null || status.revision() != sentRevision);
     return (applied && complete(Math.max(nextDue, schedule.slotAfter(now)))) || refreshed;

@@ -4,7 +4,6 @@ import io.bergwatch.config.Configuration;
 import io.bergwatch.kafka.BackgroundService;
 import io.bergwatch.kafka.ShardLease;
 import io.bergwatch.model.event.Event;
-import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
@@ -68,7 +67,7 @@ public final class Pollers implements BackgroundService {
     pollers.values().forEach(poller -> poller.assign(configuration, shards));
     Instant now = context.now();
     if (!now.isBefore(nextHeartbeat) && !pollers.isEmpty()) {
-      sendHeartbeats(configuration.defaults(), now);
+      sendHeartbeats(configuration, now);
     }
     // While Kafka is unreachable each send may block, and there could be thousands.
     if (!lagging && (!configuration.equals(cleanedConfiguration) || now.isAfter(nextCleanUp))) {
@@ -76,6 +75,7 @@ public final class Pollers implements BackgroundService {
       nextCleanUp = now.plus(CLEAN_UP_INTERVAL);
       UnwatchedTableCleaner.find(configuration, context.model(), lease::owns, now)
           .forEach(context::sendAndForget);
+      DeliveryRecordCleaner.find(context.model(), lease::owns, now).forEach(context::sendAndForget);
     }
   }
 
@@ -106,12 +106,13 @@ public final class Pollers implements BackgroundService {
     }
   }
 
-  private void sendHeartbeats(Policy defaults, Instant now) {
-    Duration period = Collections.min(List.of(HEARTBEAT_INTERVAL, defaults.pollInterval()));
+  private void sendHeartbeats(Configuration configuration, Instant now) {
+    Duration period =
+        Collections.min(List.of(HEARTBEAT_INTERVAL, configuration.defaults().pollInterval()));
     // Slightly early, so that a tick that comes a moment too soon does not delay it by a second.
     nextHeartbeat = now.plus(period).minusMillis(200);
     for (CatalogPoller poller : pollers.values()) {
-      Event.Heartbeat heartbeat = poller.heartbeat(defaults, now);
+      Event.Heartbeat heartbeat = poller.heartbeat(configuration, now);
       heartbeatLag.sent(heartbeat);
       context.sendAndForget(heartbeat);
     }

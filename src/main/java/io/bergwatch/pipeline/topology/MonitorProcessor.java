@@ -10,7 +10,6 @@ import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.table.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
@@ -59,7 +58,10 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
     }
     store.put(record.key(), writes.state());
     for (PendingWrites.Output output : writes.outputs()) {
-      context().forward(record.withValue(output.value()), MonitorTopology.sink(output.topic()));
+      context()
+          .forward(
+              record.withKey(output.key()).withValue(output.value()),
+              MonitorTopology.sink(output.topic()));
     }
   }
 
@@ -86,7 +88,7 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
       state = stored == null ? null : StoredFormats.STATE.decode(stored);
       Optional<Outcome> outcome = Monitor.apply(state, event);
       if (outcome.isPresent()) {
-        PendingWrites writes = PendingWrites.of(state, outcome.get());
+        PendingWrites writes = PendingWrites.of(event.key(), state, outcome.get());
         counters.applied().increment();
         return writes;
       }
@@ -94,7 +96,9 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
       // The sender saw an outdated status. Publishing the current one again corrects that, even
       // if the topic or the state was lost.
       return event instanceof Event.Polled
-          ? PendingWrites.of(null, new Outcome(state, List.of(), List.of()))
+              || event instanceof Event.Command
+              || event instanceof Event.Unwatched
+          ? PendingWrites.of(event.key(), null, Outcome.of(state))
           : null;
     } catch (LaterFormatException e) {
       throw e;

@@ -4,14 +4,16 @@ import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.support.text.Text;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.List;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.Stores;
 
-/** Events in; changes, incidents, statuses and details out. Values are encoded by the processor. */
+/**
+ * Events in; changes, incidents, statuses and details out. The state of a renamed table goes back
+ * to the events topic, under its new name. Values are encoded by the processor.
+ */
 public final class MonitorTopology {
   /** Part of the changelog topic's name, so it must never change. */
   static final String STORE = "state";
@@ -36,7 +38,7 @@ public final class MonitorTopology {
                 Stores.keyValueStoreBuilder(store, keys, values)
                     .withLoggingEnabled(Topic.compacted()),
                 PROCESSOR);
-    for (Topic topic : List.of(Topic.CHANGES, Topic.INCIDENTS, Topic.STATUS, Topic.DETAILS)) {
+    for (Topic topic : Topic.values()) {
       topology.addSink(
           sink(topic), cluster.topic(topic), keys.serializer(), values.serializer(), PROCESSOR);
     }
@@ -44,6 +46,6 @@ public final class MonitorTopology {
   }
 
   static String sink(Topic topic) {
-    return Text.code(topic);
+    return topic == Topic.EVENTS ? "renames" : Text.code(topic);
   }
 }

@@ -76,6 +76,12 @@ public final class FreshnessSettings extends RuleSettings<FreshnessRule> {
   }
 
   @Override
+  public boolean escalates(SettingValues values) {
+    FreshnessRule rule = build(values);
+    return rule != null && rule.criticalAfter() != null;
+  }
+
+  @Override
   public @Nullable FreshnessRule build(SettingValues values) {
     if (!values.getOrDefault(ENABLED) || !(values.has(MAX_AGE) || values.has(DUE))) {
       return null;

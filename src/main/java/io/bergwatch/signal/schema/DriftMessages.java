@@ -1,18 +1,18 @@
 package io.bergwatch.signal.schema;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.support.text.Text;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.Strings;
 
 /** Says what a schema change means for those who read the table. */
 public final class DriftMessages {
   public static String describe(SchemaChange change) {
     String column = "`" + Text.clip(change.path(), 200) + "`";
-    String from = Text.clip(requireNonNullElse(change.from(), "none"), 200);
+    String from = Text.clip(from(change), 200);
     String to = Text.clip(requireNonNullElse(change.to(), "none"), 200);
     String template =
         switch (change.kind()) {
@@ -23,7 +23,9 @@ public final class DriftMessages {
           case RENAMED ->
               "`%2$s` was renamed to %1$s: queries that use the old name now fail or read another column";
           case RECREATED ->
-              "%s was dropped and added again (id %s to %s): old rows now read as null";
+              "%s was dropped and added again"
+                  + (change.newType() == null ? "" : " as %4$s")
+                  + " (id %2$s to %3$s): old rows now read as null";
           case TYPE_WIDENED -> "%s was widened from %s to %s: old values still read";
           case TYPE_CHANGED -> "%s changed from %s to %s: readers of the old type now fail";
           case MADE_OPTIONAL -> "%s became optional: readers may now meet nulls";
@@ -37,7 +39,15 @@ public final class DriftMessages {
           case DOC_CHANGED -> "the description of %s changed";
           case DEFAULT_CHANGED -> "the default of %s changed from %s to %s";
         };
-    return template.formatted(column, from, to);
+    return template.formatted(column, from, to, change.newType());
+  }
+
+  /** A renamed field is shown by its old path, like its new one. */
+  private static String from(SchemaChange change) {
+    String from = requireNonNullElse(change.from(), "none");
+    return change.kind() == SchemaChange.Kind.RENAMED && change.path().endsWith("." + change.to())
+        ? Strings.CS.removeEnd(change.path(), change.to()) + from
+        : from;
   }
 
   /** {@code 2 breaking changes since the accepted schema: `a` dropped, `b` renamed to `c`}. */
@@ -52,7 +62,7 @@ public final class DriftMessages {
   private static String inBrief(SchemaChange change) {
     String column = "`" + Text.clip(change.path(), 80) + "`";
     return change.kind() == SchemaChange.Kind.RENAMED
-        ? "`" + Text.clip(requireNonNull(change.from()), 80) + "` renamed to " + column
+        ? "`" + Text.clip(from(change), 80) + "` renamed to " + column
         : column + " " + Text.code(change.kind()).replace('_', ' ');
   }
 

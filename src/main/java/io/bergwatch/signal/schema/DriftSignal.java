@@ -106,8 +106,7 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
   }
 
   private static List<SchemaChange> breaking(@Nullable Schemas schemas, Evaluation at) {
-    DriftRule rule = DriftRule.of(at.policy());
-    return schemas == null || !rule.enabled() ? List.of() : schemas.breakingChanges(rule);
+    return schemas == null ? List.of() : schemas.breakingChanges(DriftRule.of(at.policy()));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.bergwatch.signal.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bergwatch.model.table.Column;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.SchemaChange.Kind;
@@ -107,7 +109,13 @@ public final class SchemaDiff {
     if (parent == null) {
       changes.add(
           new SchemaChange(
-              Kind.REORDERED, null, "", null, null, breakage.breaks(Kind.REORDERED, null, "")));
+              Kind.REORDERED,
+              null,
+              "",
+              null,
+              null,
+              breakage.breaks(Kind.REORDERED, null, ""),
+              null));
     } else {
       add(Kind.REORDERED, parent, null, null);
     }
@@ -136,7 +144,13 @@ public final class SchemaDiff {
             Text.clip(path, MAX_TEXT_LENGTH),
             clip(from),
             clip(to),
-            breaking));
+            breaking,
+            kind == Kind.RECREATED ? typeIfNew(column) : null));
+  }
+
+  private @Nullable String typeIfNew(Column recreated) {
+    Column was = requireNonNull(before.byName(recreated.parentId(), recreated.name()));
+    return was.type().equals(recreated.type()) ? null : clip(recreated.type());
   }
 
   private static @Nullable String clip(@Nullable String text) {

@@ -34,11 +34,14 @@ public record Schemas(TableSchema current, @Nullable TableSchema baseline) {
     return SchemaDiff.between(Renumbering.matchByName(current, next), next, rule);
   }
 
-  /** Moves to the next schema, and applies its harmless changes to the baseline. */
+  /**
+   * Moves to the next schema, and applies its harmless changes to the baseline. This goes on while
+   * the rule is off, or turning it off and on would accept what nobody has seen.
+   */
   public Schemas advance(TableSchema next, DriftRule rule) {
     TableSchema accepted = Renumbering.matchByName(requireNonNullElse(baseline, current), next);
     List<SchemaChange> breaking = breaking(accepted, next, rule);
-    if (breaking.isEmpty() || !rule.enabled()) {
+    if (breaking.isEmpty()) {
       return accepting(next);
     }
     return new Schemas(next, new HarmlessMerge(accepted, next, breaking).result());
@@ -51,7 +54,7 @@ public record Schemas(TableSchema current, @Nullable TableSchema baseline) {
 
   /** What stands between the baseline and the current schema. */
   public List<SchemaChange> breakingChanges(DriftRule rule) {
-    return baseline == null ? List.of() : breaking(baseline, current, rule);
+    return baseline == null || !rule.enabled() ? List.of() : breaking(baseline, current, rule);
   }
 
   private static List<SchemaChange> breaking(TableSchema from, TableSchema to, DriftRule rule) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A table's conversion lag as of one read.
  *
  * @param versions null when it is unknown, or when the table was never meant to be converted
- * @param affectedSince since when Iceberg readers have been missing rows or a schema change
+ * @param affectedSince since when Iceberg readers have seen other rows, or another schema
  */
 public record UniformLag(
     UniformState state,

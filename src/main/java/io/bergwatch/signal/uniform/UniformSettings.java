@@ -54,4 +54,10 @@ public final class UniformSettings extends RuleSettings<UniformRule> {
         AgeLimit.criticalAfter(values, MAX_LAG, CRITICAL_AFTER),
         values.get(DELTA_LOG).orElse(null));
   }
+
+  @Override
+  public boolean escalates(SettingValues values) {
+    UniformRule rule = build(values);
+    return rule.enabled() && rule.criticalAfter() != null;
+  }
 }

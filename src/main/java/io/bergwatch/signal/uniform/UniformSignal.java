@@ -21,7 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** UniForm lags when Iceberg readers have missed Delta's rows or schema changes for too long. */
+/** UniForm lags when Iceberg readers have missed Delta's changes to rows or schema for too long. */
 public final class UniformSignal implements Signal<Void, UniformLag> {
   @JsonTypeName("conversion_lag")
   @SchemaName("Evidence.ConversionLag")

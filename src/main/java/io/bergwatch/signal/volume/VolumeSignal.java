@@ -193,11 +193,11 @@ public final class VolumeSignal implements Signal<Volume, Void> {
   private static String describe(LostRows lost, Instant since) {
     return String.format(
         Locale.ROOT,
-        "lost %d%% of its rows at %s, from %,d to %,d. Roll back or reload; if that was intended, accept it",
+        "lost %d%% of its rows: it has %,d now, and had %,d before the fall at %s. Roll back or reload; if that was intended, accept it",
         (int) (100.0 * (lost.rowsBefore() - lost.rows()) / lost.rowsBefore()),
-        Text.time(since),
+        lost.rows(),
         lost.rowsBefore(),
-        lost.rows());
+        Text.time(since));
   }
 
   private static String describe(UnusualLoad load) {

@@ -1,5 +1,6 @@
 package io.bergwatch.source.catalog;
 
+import io.bergwatch.model.policy.MaintenanceWindow;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param requestsPerSecond for all replicas together
  * @param timeout for one request
  * @param listInterval how often to look for new tables; null to use the poll interval
+ * @param maintenance while one of these lasts, an outage of the catalog opens no incident
  */
 @RecordBuilder
 public record CatalogSettings(
@@ -30,14 +32,15 @@ public record CatalogSettings(
     double requestsPerSecond,
     int concurrency,
     Duration timeout,
-    @Nullable Duration listInterval)
+    @Nullable Duration listInterval,
+    List<MaintenanceWindow> maintenance)
     implements CatalogSettingsBuilder.With {
 
   /** A catalog with every limit at its default. */
   public static CatalogSettings of(String name, String type, Map<String, String> properties) {
     Duration timeout = Duration.ofSeconds(20);
     return new CatalogSettings(
-        name, type, properties, Map.of(), List.of(), List.of(), 100, 4, timeout, null);
+        name, type, properties, Map.of(), List.of(), List.of(), 100, 4, timeout, null, List.of());
   }
 
   /** The property's value. Throws {@link IllegalArgumentException} if it is not set. */

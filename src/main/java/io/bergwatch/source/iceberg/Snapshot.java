@@ -22,6 +22,7 @@ record Snapshot(
     int schemaId,
     @Nullable String operation,
     @Nullable String engine,
+    @Nullable String jobId,
     boolean byJavaLibrary,
     Counters counters,
     long addedRecords,
@@ -117,7 +118,8 @@ record Snapshot(
         orNull(deletedRecords),
         orNull(positionDeletes),
         orNull(totalRecords),
-        engine);
+        engine,
+        jobId);
   }
 
   static @Nullable Long orNull(long count) {

@@ -26,6 +26,7 @@ final class SnapshotParser {
   private static final int MAX_MANIFEST_LISTS = 1_000;
   private static final int MAX_BRANCHES = 10_000;
   private static final int MAX_INTERNED = 1_000;
+  private static final int MAX_JOB_ID_LENGTH = 100;
   private static final long NO_TIME = Long.MIN_VALUE;
 
   private record ManifestListRef(long millis, long snapshotId, String manifestList) {}
@@ -109,6 +110,7 @@ final class SnapshotParser {
             entry.schemaId,
             intern(summary.operation),
             intern(summary.engine()),
+            summary.jobId == null ? null : Text.clip(summary.jobId, MAX_JOB_ID_LENGTH),
             summary.byJavaLibrary,
             summary.counters(),
             summary.addedRecords,

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class SummaryParser {
   @Nullable String operation;
   boolean byJavaLibrary;
+  @Nullable String jobId;
   long addedRecords = Snapshot.NONE;
   long deletedRecords = Snapshot.NONE;
   long totalRecords = Snapshot.NONE;
@@ -55,11 +56,17 @@ final class SummaryParser {
       case "engine-version" -> engineVersion = JsonFiles.text(parser);
       case "iceberg-version" ->
           byJavaLibrary = Strings.CS.startsWith(JsonFiles.text(parser), "Apache Iceberg");
-      case "spark.app.id" -> inferredEngine = "spark";
-      case "flink.job-id" -> inferredEngine = "flink";
-      case "trino_query_id" -> inferredEngine = "trino";
+      case "spark.app.id" -> readJob("spark", parser);
+      case "flink.job-id" -> readJob("flink", parser);
+      case "trino_query_id" -> readJob("trino", parser);
+      case "app-id" -> jobId = jobId == null ? JsonFiles.text(parser) : jobId;
       default -> {}
     }
+  }
+
+  private void readJob(String engine, JsonParser parser) throws IOException {
+    inferredEngine = engine;
+    jobId = JsonFiles.text(parser);
   }
 
   private long readCount(JsonParser parser) throws IOException {

@@ -38,7 +38,7 @@ public record CatalogReport(
     UNREACHABLE,
     /** Polls are late, or heartbeats have stopped. */
     OVERDUE,
-    /** It is configured, and no replica has reported on it yet. */
+    /** It is configured, and has not been listed yet. */
     STARTING,
     WATCHED
   }
@@ -52,7 +52,8 @@ public record CatalogReport(
     Optional<Outage> outage = status.outage();
     int overdue = status.overdueTables(now);
     boolean silent = status.silentAt(now);
-    State polling = overdue > 0 || silent ? State.OVERDUE : State.WATCHED;
+    State onTime = status.listing() ? State.STARTING : State.WATCHED;
+    State polling = overdue > 0 || silent ? State.OVERDUE : onTime;
     return new CatalogReport(
         status.catalog(),
         status.catalogType(),

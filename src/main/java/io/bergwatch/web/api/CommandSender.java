@@ -1,9 +1,8 @@
 package io.bergwatch.web.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.bergwatch.kafka.EventSender;
 import io.bergwatch.model.event.Event;
+import io.bergwatch.model.event.ExpectedChange;
 import io.bergwatch.model.event.Keys;
 import io.bergwatch.model.event.Snooze;
 import io.bergwatch.model.incident.Action;
@@ -25,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * taken effect when it appears in the read model.
  */
 @Singleton
-record CommandSender(
+public record CommandSender(
     StatusLookup lookup, Function<Event, CompletableFuture<Void>> sender, Clock clock) {
   /** An event that is not applied yet is stored in Kafka, and will be applied later. */
   record Result<T>(T value, boolean applied) {
@@ -49,7 +49,7 @@ record CommandSender(
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(8);
   private static final Duration APPLY_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
-  private static final int MAX_SNOOZES = 200;
+  private static final int MAX_PATTERNS = 200;
 
   @Inject
   CommandSender(StatusLookup lookup, EventSender sender, Clock clock) {
@@ -82,10 +82,11 @@ record CommandSender(
   /** Snoozes a pattern, or changes the end of its active snooze. */
   Result<Snooze> snooze(Snooze snooze) {
     Optional<Snooze> earlier = activeSnooze(snooze.pattern());
-    if (earlier.isEmpty() && snoozes().size() >= MAX_SNOOZES) {
+    if (earlier.isEmpty() && snoozes().size() >= MAX_PATTERNS) {
       throw ApiException.conflict(
           "too_many_snoozes",
-          MAX_SNOOZES + " patterns are snoozed already. End some, or cover them with a wider one.");
+          MAX_PATTERNS
+              + " patterns are snoozed already. End some, or cover them with a wider one.");
     }
     send(eventsFor(snooze, earlier));
     Predicate<Optional<Snooze>> applied = Optional.of(snooze)::equals;
@@ -99,7 +100,7 @@ record CommandSender(
           "no_such_snooze", "That pattern is not snoozed. /api/v1/snoozes lists those that are.");
     }
     Instant now = now();
-    Snooze ended = new Snooze(pattern, now, now, "");
+    Snooze ended = new Snooze(pattern, now, now, "", earlier.get().tables());
     send(eventsFor(ended, earlier));
     return new Result<>(ended, poll(() -> activeSnooze(pattern), Optional::isEmpty).isEmpty());
   }
@@ -108,31 +109,76 @@ record CommandSender(
     return lookup.model().snoozes().activeAt(now());
   }
 
+  /** Announces changes, or with a time that has passed withdraws the announcement. */
+  Result<ExpectedChange> expect(ExpectedChange change) {
+    if (expectedChanges().stream().filter(each -> !each.pattern().equals(change.pattern())).count()
+        >= MAX_PATTERNS) {
+      throw ApiException.conflict(
+          "too_many_expected_changes",
+          MAX_PATTERNS
+              + " changes are expected already. Withdraw some, or cover them with a wider pattern.");
+    }
+    return new Result<>(
+        change,
+        apply(
+            List.of(new Event.ChangeExpected(change)),
+            () -> lookup.model().expectedChanges().changes().contains(change)));
+  }
+
+  List<ExpectedChange> expectedChanges() {
+    return lookup.model().expectedChanges().activeAt(now());
+  }
+
+  /** The session is named by its digest, and has at most that long to run. */
+  public void endSession(String session, Duration maxLength) {
+    Instant now = now();
+    apply(
+        List.of(new Event.SignedOut(session, now, now.plus(maxLength))),
+        () -> lookup.model().endedSessions().sessions().containsKey(session));
+  }
+
+  /** Sends the events, and returns whether their effect has shown in time. */
+  boolean apply(List<Event> events, BooleanSupplier hasEffect) {
+    if (!events.isEmpty()) {
+      send(events);
+    }
+    return poll(hasEffect::getAsBoolean, applied -> applied);
+  }
+
   Instant refresh(TableName table) {
     Instant now = now();
     send(List.of(new Event.RefreshRequested(table, now)));
     return now;
   }
 
-  /**
-   * A pattern snooze only stops new incidents, so each open one gets its own snooze command. An
-   * incident that was separately snoozed for longer keeps that time.
-   */
+  /** A pattern's snooze only stops new incidents, so each open one gets a command for it. */
   private List<Event> eventsFor(Snooze snooze, Optional<Snooze> earlier) {
-    Action action = new Action(Action.Kind.SNOOZE, snooze.at(), snooze.note(), snooze.until());
+    Action action =
+        new Action(
+            Action.Kind.SNOOZE, snooze.at(), snooze.note(), snooze.until(), snooze.pattern());
     List<Event> all = new ArrayList<>(List.of(new Event.PatternSnoozed(snooze)));
     for (Incident incident : lookup.model().openIncidents()) {
-      Instant snoozedUntil = requireNonNullElse(incident.snoozedUntil(), snooze.at());
-      boolean prolongs =
-          snooze.until().isAfter(snooze.at()) && snooze.until().isAfter(snoozedUntil);
-      boolean setByPattern = earlier.map(Snooze::until).filter(snoozedUntil::equals).isPresent();
-      if ((prolongs || setByPattern)
-          && incident.table() != null
-          && snooze.pattern().matches(incident.table())) {
-        all.add(new Event.Command(Keys.of(incident), incident.id(), null, action));
+      // The first release did not record that a snooze came from a pattern.
+      if (incident.snoozes() == null
+          && earlier
+              .map(Snooze::until)
+              .filter(end -> end.equals(incident.snoozedUntil()))
+              .isPresent()) {
+        all.add(command(incident, Action.snooze(snooze.at(), "", snooze.at())));
+      }
+      boolean held =
+          incident.snoozesAt(snooze.at()).stream()
+              .anyMatch(each -> snooze.pattern().equals(each.pattern()));
+      boolean matches = incident.table() != null && snooze.pattern().matches(incident.table());
+      if (held || (matches && snooze.until().isAfter(snooze.at()))) {
+        all.add(command(incident, action));
       }
     }
     return all;
+  }
+
+  private static Event command(Incident incident, Action action) {
+    return new Event.Command(Keys.of(incident), incident.id(), null, action);
   }
 
   private Optional<Snooze> activeSnooze(TablePattern pattern) {

@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
  * A page of incidents.
  *
  * @param next the cursor of the following page; null on the last
+ * @param previous the cursor of the page before; null if that is the first, or there is none
  * @param total how many match, on all pages together
  */
 @SchemaName("IncidentList")
 public record IncidentList(
-    List<IncidentReport> incidents, @Nullable String next, int total, Facets facets) {}
+    List<IncidentReport> incidents,
+    @Nullable String next,
+    @Nullable String previous,
+    int total,
+    Facets facets) {}

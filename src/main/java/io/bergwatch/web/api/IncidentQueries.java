@@ -11,13 +11,15 @@ import io.bergwatch.model.policy.Severity;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.signal.IncidentKinds;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 @Singleton
 public record IncidentQueries(
-    StatusLookup lookup, Notifier notifier, ConfigurationSource configuration) {
+    StatusLookup lookup, Notifier notifier, ConfigurationSource configuration, Clock clock) {
   public static final List<String> PARAMETERS =
       Stream.concat(
               NameFilter.PARAMETERS.stream(),
@@ -47,18 +49,22 @@ public record IncidentQueries(
           && kind.map(incident.kind()::equals).orElse(true)
           && severity.map(incident.severity()::equals).orElse(true)
           && parameters.matches("id", incident.id())
-          && parameters.matches("table", incident.table() == null ? null : subject)
+          && (parameters.matches("table", incident.table() == null ? null : subject)
+              || parameters.matches("table", Objects.toString(incident.openedAs(), null)))
           && filter.matches(subject, incident.catalog(), incident.table(), incident.team())) {
         paging.add(rank(incident), incident.id(), incident);
       }
     }
-    return new IncidentList(report(paging.items()), paging.next(), paging.total(), facets.facets());
+    return new IncidentList(
+        report(paging.items()), paging.next(), paging.previous(), paging.total(), facets.facets());
   }
 
   IncidentReport report(Incident incident) {
     String base = requireNonNullElse(configuration.current().externalUrl(), "");
     return new IncidentReport(
-        IncidentView.of(incident, base), notifier.deliveries(incident, lookup.offsetOf(incident)));
+        IncidentView.of(incident, base),
+        notifier.deliveries(incident, lookup.lastStepOf(incident)),
+        lookup.snoozesOf(incident, clock.instant()));
   }
 
   /** Sorted in the same order as {@link #list}. */

@@ -1,6 +1,9 @@
 package io.bergwatch.web.api;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bergwatch.model.incident.Action;
+import io.bergwatch.model.incident.IncidentSnooze;
 import io.bergwatch.web.ApiException;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -10,6 +13,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.InputStream;
 import java.time.Instant;
+import java.util.List;
 import org.jboss.resteasy.reactive.RestResponse;
 
 @Path("/api/v1/incidents")
@@ -54,7 +58,7 @@ public class IncidentResource {
     Requests.SnoozeIncident request = Requests.read(Requests.SnoozeIncident.class, headers, body);
     Instant now = commands.now();
     Instant until = Requests.end(request.until(), request.duration(), now);
-    Action action = new Action(Action.Kind.SNOOZE, now, Requests.note(request.note()), until);
+    Action action = Action.snooze(now, Requests.note(request.note()), until);
     return commands.act(id, request.sequence(), action).toResponse(incidents::report);
   }
 
@@ -62,19 +66,28 @@ public class IncidentResource {
   @Path("{id}/snooze")
   public RestResponse<IncidentReport> endSnooze(String id) {
     Instant now = commands.now();
-    Instant until = lookup.incident(id).snoozedUntil();
-    if (until == null || !until.isAfter(now)) {
+    List<IncidentSnooze> snoozes = lookup.snoozesOf(lookup.incident(id), now);
+    if (snoozes.isEmpty()) {
       throw ApiException.notFound(
           "no_such_snooze", "This incident is not snoozed, so there is nothing to end.");
     }
-    Action action = new Action(Action.Kind.SNOOZE, now, "", now);
+    if (snoozes.stream().allMatch(snooze -> snooze.pattern() != null)) {
+      throw ApiException.conflict(
+          "snoozed_by_pattern",
+          "This incident has no snooze of its own. End the snooze of "
+              + snoozes.stream()
+                  .map(snooze -> String.valueOf(snooze.pattern()))
+                  .collect(joining(" and "))
+              + ".");
+    }
+    Action action = Action.snooze(now, "", now);
     return commands.act(id, null, action).toResponse(incidents::report);
   }
 
   private RestResponse<IncidentReport> decide(
       String id, Action.Kind kind, HttpHeaders headers, InputStream body) {
     Requests.Decision request = Requests.read(Requests.Decision.class, headers, body);
-    Action action = new Action(kind, commands.now(), Requests.note(request.note()), null);
+    Action action = Action.of(kind, commands.now(), Requests.note(request.note()));
     return commands.act(id, request.sequence(), action).toResponse(incidents::report);
   }
 }

@@ -46,7 +46,7 @@ final class JsonSchemas {
           TableState.class, TableState.ALL);
 
   /** The schemas of these types and of all that they contain, by {@link SchemaName}. */
-  static ObjectNode of(List<Class<?>> types) {
+  static ObjectNode of(List<Class<?>> types, String path) {
     SchemaGeneratorConfigBuilder config =
         new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_2020_12, OptionPreset.PLAIN_JSON)
             .with(
@@ -69,7 +69,7 @@ final class JsonSchemas {
             (schema, scope, context) -> adjust(schema, scope.getType().getErasedType()));
     SchemaBuilder builder = new SchemaGenerator(config.build()).buildMultipleSchemaDefinitions();
     types.forEach(builder::createSchemaReference);
-    ObjectNode schemas = builder.collectDefinitions("components/schemas");
+    ObjectNode schemas = builder.collectDefinitions(path);
     // The generator writes "or null" as anyOf. The released document has oneOf, with null last.
     for (JsonNode either : schemas.findParents("anyOf")) {
       JsonNode choices = ((ObjectNode) either).remove("anyOf");

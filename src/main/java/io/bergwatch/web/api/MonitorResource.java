@@ -1,6 +1,7 @@
 package io.bergwatch.web.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.bergwatch.web.ApiException;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 
@@ -22,5 +23,15 @@ public class MonitorResource {
   @Path("openapi.json")
   public JsonNode openApi() {
     return OpenApi.DOCUMENT;
+  }
+
+  @GET
+  @Path("schemas/{topic}")
+  public JsonNode topicSchema(String topic) {
+    JsonNode schema = TopicSchemas.BY_TOPIC.get(topic);
+    if (schema == null) {
+      throw ApiException.notFound("no_such_route", "The public topics are changes and incidents.");
+    }
+    return schema;
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Filters tables and incidents by name and team. */
@@ -31,8 +32,8 @@ final class NameFilter {
           "'q' is over " + MAX_SEARCH_LENGTH + " characters. Shorten it.");
     }
     this.parameters = parameters;
-    this.namespace = parameters.text("namespace");
-    this.pattern = asPattern(search);
+    this.namespace = StringUtils.strip(parameters.text("namespace"));
+    this.pattern = asPattern(search.toLowerCase(Locale.ROOT));
     this.words =
         Stream.of(search.toLowerCase(Locale.ROOT).split("\\s+", -1))
             .filter(word -> !word.isEmpty())
@@ -45,7 +46,9 @@ final class NameFilter {
     return parameters.matches("catalog", catalog)
         && parameters.matches("team", team)
         && (namespace == null || (table != null && isInNamespace(table)))
-        && (pattern == null ? hasWords(name) : table != null && pattern.matches(table));
+        && (pattern == null
+            ? hasWords(name)
+            : table != null && pattern.matches(TableName.parse(name.toLowerCase(Locale.ROOT))));
   }
 
   private boolean isInNamespace(TableName table) {
@@ -65,11 +68,14 @@ final class NameFilter {
     return words.stream().allMatch(word -> name.toLowerCase(Locale.ROOT).contains(word));
   }
 
-  /** A pattern that is still being typed, such as {@code lake.*.}, is searched for as words. */
+  /**
+   * A search may leave out the first parts of a name, and {@code sales.*} finds all below {@code
+   * sales}. A pattern that is still being typed, such as {@code lake.*.}, is searched for as words.
+   */
   private static @Nullable TablePattern asPattern(String search) {
     try {
       return search.contains("*")
-          ? TablePattern.parse(search.contains(".") ? search : "**." + search)
+          ? TablePattern.parse("**." + search + (search.matches("[^.]+\\.\\*") ? ".**" : ""))
           : null;
     } catch (IllegalArgumentException e) {
       return null;

@@ -23,6 +23,10 @@ final class OpenApi {
               IncidentList.class,
               SnoozeResource.SnoozeList.class,
               MonitorReport.class,
+              ExpectedChangeResource.ExpectedChangeList.class,
+              UnacceptedList.class,
+              Requests.ExpectChange.class,
+              Requests.AcceptPattern.class,
               Requests.Decision.class,
               Requests.SnoozeIncident.class,
               Requests.SnoozePattern.class,
@@ -33,7 +37,9 @@ final class OpenApi {
         Uncheck.get(() -> IOUtils.toString(OpenApi.class.getResource("/openapi.yaml"), UTF_8));
     Load yaml = new Load(LoadSettings.builder().build());
     ObjectNode document = Json.MAPPER.valueToTree(yaml.loadFromString(routes));
-    document.withObjectProperty("components").set("schemas", JsonSchemas.of(bodies));
+    document
+        .withObjectProperty("components")
+        .set("schemas", JsonSchemas.of(bodies, "components/schemas"));
     return document;
   }
 }

@@ -7,6 +7,7 @@ import io.bergwatch.web.ApiException;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ final class Paging<T> {
   }
 
   private final TreeMap<SortKey, T> page = new TreeMap<>(SortKey.ORDER);
+  private final TreeSet<SortKey> before = new TreeSet<>(SortKey.ORDER);
   private final @Nullable SortKey after;
   private final int limit;
   private int total;
@@ -52,6 +54,10 @@ final class Paging<T> {
     SortKey key = new SortKey(rank, name);
     total++;
     if (after != null && SortKey.ORDER.compare(key, after) <= 0) {
+      before.add(key);
+      if (before.size() > limit + 1) {
+        before.pollFirst();
+      }
       return;
     }
     if (page.size() == limit) {
@@ -71,6 +77,11 @@ final class Paging<T> {
   /** Null on the last page. */
   @Nullable String next() {
     return hasMore ? page.lastKey().cursor() : null;
+  }
+
+  /** Null if the page before is the first, or there is none. */
+  @Nullable String previous() {
+    return before.size() > limit ? before.first().cursor() : null;
   }
 
   /** On all pages together. */

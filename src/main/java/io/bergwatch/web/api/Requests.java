@@ -47,6 +47,15 @@ final class Requests {
   record SnoozePattern(
       String pattern, @Nullable String until, @Nullable String duration, @Nullable String note) {}
 
+  @SchemaName("Requests.ExpectChange")
+  record ExpectChange(
+      String pattern, @Nullable String until, @Nullable String duration, @Nullable String note) {}
+
+  /** With a digest, nothing is accepted unless the list is still the one that had that digest. */
+  @SchemaName("Requests.AcceptPattern")
+  record AcceptPattern(
+      String pattern, @Nullable String kind, @Nullable String note, @Nullable String digest) {}
+
   /** Rejects unknown fields. No body counts as an empty object. */
   static <T> T read(Class<T> type, HttpHeaders headers, InputStream in) {
     try {
@@ -112,7 +121,7 @@ final class Requests {
   static Instant end(@Nullable String until, @Nullable String duration, Instant now) {
     if ((until == null) == (duration == null)) {
       throw ApiException.badRequest(
-          "A snooze needs one end. Give either 'duration', as in 4h, or the time 'until'.");
+          "This needs one end. Give either 'duration', as in 4h, or the time 'until'.");
     }
     Instant end;
     try {
@@ -128,7 +137,7 @@ final class Requests {
     }
     if (!end.isAfter(now) || end.isAfter(now.plus(MAX_SNOOZE))) {
       throw ApiException.badRequest(
-          "A snooze must end within the next 90 days. For a lasting exception, write a rule.");
+          "It must end within the next 90 days. For a lasting exception, write a rule.");
     }
     return end;
   }

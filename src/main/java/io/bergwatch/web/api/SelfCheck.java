@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.notify.ReceiverStatus;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.source.catalog.CatalogSettings;
+import io.bergwatch.support.DiskSpace;
 import io.bergwatch.support.text.Text;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -18,12 +20,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reports what bergwatch cannot monitor now, and its other problems. */
 @Singleton
 public record SelfCheck(
-    StatusLookup lookup, ConfigurationSource configuration, Notifier notifier, Clock clock) {
+    StatusLookup lookup,
+    ConfigurationSource configuration,
+    Notifier notifier,
+    DiskSpace disk,
+    Clock clock) {
   public MonitorReport report() {
     Instant now = clock.instant();
     ReadModel model = lookup.model();
@@ -38,10 +45,23 @@ public record SelfCheck(
         now,
         catalogs.stream().mapToInt(CatalogReport::tables).sum(),
         model.openIncidentCount(),
-        catalogs.stream().map(SelfCheck::blindSpot).filter(Objects::nonNull).toList(),
+        Stream.concat(
+                catalogs.stream().map(SelfCheck::blindSpot).filter(Objects::nonNull),
+                model.catalogs().stream().flatMap(SelfCheck::gapsIn))
+            .toList(),
         problems(catalogs, receivers),
         catalogs,
         receivers);
+  }
+
+  private static Stream<Warning> gapsIn(CatalogStatus catalog) {
+    Stream<Warning> configured = Stream.ofNullable(catalog.blindSpots()).flatMap(List::stream);
+    String unread =
+        "Catalog %s has %s still to be read for the first time. If the number does not fall, check its rate limit and the log."
+            .formatted(catalog.catalog(), Text.count(catalog.unreadTables(), "table"));
+    return catalog.unreadTables() == 0
+        ? configured
+        : Stream.concat(Stream.of(new Warning("unread_tables", unread)), configured);
   }
 
   private static @Nullable Warning blindSpot(CatalogReport catalog) {
@@ -51,7 +71,7 @@ public record SelfCheck(
       case STARTING ->
           new Warning(
               "catalog_starting",
-              name + " has not been reported on yet. If that lasts a minute, read the log.");
+              name + " has not been listed yet. If that lasts a minute, read the log.");
       case OVERDUE -> {
         String since = Text.time(requireNonNullElse(catalog.polledThrough(), catalog.heardAt()));
         String remedy =
@@ -70,6 +90,7 @@ public record SelfCheck(
 
   private List<Warning> problems(List<CatalogReport> catalogs, List<ReceiverStatus> receivers) {
     List<Warning> problems = new ArrayList<>();
+    disk.nearlyFull().ifPresent(message -> problems.add(new Warning("disk_nearly_full", message)));
     String error = configuration.problem();
     if (error != null) {
       String message = "The configuration file was refused, and the last good one is in force: ";

@@ -38,7 +38,13 @@ public class SnoozeResource {
     Instant now = commands.now();
     TablePattern pattern = Requests.pattern(request.pattern());
     Instant until = Requests.end(request.until(), request.duration(), now);
-    Snooze snooze = new Snooze(pattern, now, until, Requests.note(request.note()));
+    Snooze snooze =
+        new Snooze(
+            pattern,
+            now,
+            until,
+            Requests.note(request.note()),
+            (int) commands.lookup().tablesMatching(pattern).count());
     return commands.snooze(snooze).toResponse(identity());
   }
 

@@ -1,19 +1,24 @@
 package io.bergwatch.web.api;
 
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentSnooze;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.RecentIncidents;
 import io.bergwatch.support.text.Text;
 import io.bergwatch.web.ApiException;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds tables and incidents in the read model, once it has loaded. */
 @Singleton
@@ -29,10 +34,7 @@ public final class StatusLookup {
   /** Fails with 503 while loading, because partial state would look healthy. */
   ReadModel model() {
     if (!model.caughtUp() || !recent.caughtUp()) {
-      throw new ApiException(
-          503,
-          "catching_up",
-          "bergwatch is still loading the state of the lake from Kafka. That takes seconds; if it goes on, check that Kafka is reachable.");
+      throw ApiException.catchingUp();
     }
     return model;
   }
@@ -73,8 +75,25 @@ public final class StatusLookup {
         "No open or recent incident has that id. One that was resolved long ago is still listed with its table.");
   }
 
-  long offsetOf(Incident incident) {
-    return recent.offsetOf(incident);
+  RecentIncidents.LastStep lastStepOf(Incident incident) {
+    return recent.lastStepOf(incident);
+  }
+
+  Stream<TableStatus> tablesMatching(TablePattern pattern) {
+    return model().tables().stream().filter(status -> pattern.matches(status.table()));
+  }
+
+  /** The incident's own snooze, and those of the patterns that hold it. */
+  List<IncidentSnooze> snoozesOf(Incident incident, Instant now) {
+    TableName table = incident.table();
+    if (incident.resolvedAt() != null) {
+      return List.of();
+    }
+    Stream<IncidentSnooze> ofPatterns =
+        model.snoozes().activeAt(now).stream()
+            .filter(snooze -> table != null && snooze.pattern().matches(table))
+            .map(snooze -> new IncidentSnooze(snooze.pattern(), snooze.until(), snooze.note()));
+    return Stream.concat(incident.snoozesAt(now).stream(), ofPatterns).distinct().toList();
   }
 
   /** The current state of the incident. Briefly empty after it resolves, until that is read. */

@@ -88,7 +88,17 @@ public record TableQueries(
     List<TableSummary> page =
         paging.items().map(status -> TableSummary.of(status, view, model.snoozes(), null)).toList();
     return new TableList(
-        page, paging.next(), paging.total(), matching.get(), states, facets.facets());
+        page,
+        paging.next(),
+        paging.previous(),
+        paging.total(),
+        matching.get(),
+        states,
+        facets.facets());
+  }
+
+  public boolean isWatched(String name) {
+    return lookup.model().table(name).isPresent();
   }
 
   public TableProfile report(String name) {

@@ -1,11 +1,9 @@
 package io.bergwatch.web.page;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.bergwatch.model.incident.IncidentView;
 import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.signal.KindDescription;
-import java.time.Instant;
+import io.bergwatch.web.api.IncidentReport;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,16 +40,26 @@ public record ActionButton(
           "It stays open but silent. If it is still open afterwards, receivers are notified again.",
           "Snoozed.",
           false);
-  private static final ActionButton END_SNOOZE =
-      new ActionButton("End snooze", "DELETE", "snooze", "", "", "The snooze has ended.", false);
 
-  static List<ActionButton> of(IncidentView incident, Instant now) {
+  private static ActionButton endSnooze(String doneMessage) {
+    return new ActionButton("End snooze", "DELETE", "snooze", "", "", doneMessage, false);
+  }
+
+  static List<ActionButton> of(IncidentReport report) {
+    IncidentView incident = report.incident();
     List<ActionButton> buttons = new ArrayList<>();
     if (incident.acknowledgedAt() == null) {
       buttons.add(ACKNOWLEDGE);
     }
-    buttons.add(
-        requireNonNullElse(incident.snoozedUntil(), now).isAfter(now) ? END_SNOOZE : SNOOZE);
+    if (report.snoozes().stream().allMatch(snooze -> snooze.pattern() != null)) {
+      buttons.add(SNOOZE);
+    } else {
+      buttons.add(
+          endSnooze(
+              report.snoozes().size() == 1
+                  ? "The snooze has ended."
+                  : "Its own snooze has ended. A pattern still holds it."));
+    }
     KindDescription.Acceptance accept = IncidentKinds.describe(incident.kind()).acceptance();
     if (accept != null) {
       buttons.add(

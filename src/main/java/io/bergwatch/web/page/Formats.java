@@ -113,13 +113,18 @@ public final class Formats {
 
   static String label(Action action) {
     Instant until = requireNonNullElse(action.until(), action.at());
+    String with = action.pattern() == null ? "" : " by " + action.pattern();
     return switch (action.kind()) {
       case ACKNOWLEDGE -> "Acknowledged";
       case ACCEPT -> "Accepted";
       case SNOOZE ->
           until.isAfter(action.at())
-              ? "Snoozed for " + Text.roughSpan(Duration.between(action.at(), until)) + ","
-              : "Snooze ended";
+              ? "Snoozed"
+                  + with
+                  + " for "
+                  + Text.roughSpan(Duration.between(action.at(), until))
+                  + ","
+              : "Snooze" + with + " ended";
     };
   }
 }

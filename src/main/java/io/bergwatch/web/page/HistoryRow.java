@@ -9,7 +9,9 @@ import io.bergwatch.query.UniformReport;
 import io.bergwatch.signal.schema.DriftMessages;
 import io.bergwatch.signal.uniform.UniformState;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ public record HistoryRow(
     DATA("Data", "bar", "info"),
     MAINTENANCE("Maintenance", "diamond", "plain"),
     EMPTY("Empty", "circle", "plain hollow"),
+    ROLLED_BACK("Rolled back", "cross", "warn"),
     UNCONVERTED("Not converted", "square", "warn hollow"),
     CONVERSION("Conversion", "square", "plain"),
     SCHEMA("Schema", "triangle", "plain"),
@@ -54,7 +57,9 @@ public record HistoryRow(
    * A converter may write a full append for any Delta commit. So if there is a Delta log, only the
    * log says which commits changed rows.
    */
-  static List<HistoryRow> ofCommits(List<Change> commits, @Nullable UniformReport uniform) {
+  static List<HistoryRow> ofCommits(
+      List<Change> commits, List<Change> otherChanges, @Nullable UniformReport uniform) {
+    Set<Change> rolledBack = rolledBack(commits, otherChanges);
     boolean hasLog = commits.stream().anyMatch(Change.DeltaCommit.class::isInstance);
     long converted = lastConvertedVersion(uniform);
     Instant lastConversion =
@@ -64,9 +69,37 @@ public record HistoryRow(
             change ->
                 change instanceof Change.DeltaCommit delta
                     ? of(delta, converted)
-                    : of((Change.Commit) change, hasLog && !change.at().isAfter(lastConversion)))
+                    : of(
+                        (Change.Commit) change,
+                        hasLog && !change.at().isAfter(lastConversion),
+                        rolledBack.contains(change)))
         .sorted(comparing(HistoryRow::at))
         .toList();
+  }
+
+  /** A snapshot that is restored later enters the list again, as another commit. */
+  private static Set<Change> rolledBack(List<Change> commits, List<Change> otherChanges) {
+    Set<Change> undone = new HashSet<>();
+    for (Change change : otherChanges) {
+      // With no target the table was replaced, and its earlier loads were real.
+      if (change instanceof Change.Rollback rollback && rollback.toSnapshotId() != null) {
+        String next = rollback.fromSnapshotId();
+        for (int i = commits.size() - 1; i >= 0 && !rollback.toSnapshotId().equals(next); i--) {
+          if (commits.get(i) instanceof Change.Commit commit
+              && commit.snapshotId().equals(next)
+              && !commit.at().isAfter(rollback.at())) {
+            undone.add(commit);
+            next = commit.parentId();
+          }
+        }
+      }
+    }
+    return undone;
+  }
+
+  /** Stands in for the last data commit, when later commits have pushed it out of the list. */
+  static HistoryRow ofLastData(Instant at) {
+    return new HistoryRow(at, Category.DATA, "the last data change", "", null, null, null, null);
   }
 
   /** For a change of schema, layout or lineage. */
@@ -84,10 +117,11 @@ public record HistoryRow(
         at, Category.SCHEMA, DriftMessages.describe(field), id, null, null, null, field);
   }
 
-  private static HistoryRow of(Change.Commit commit, boolean conversion) {
+  private static HistoryRow of(Change.Commit commit, boolean conversion, boolean rolledBack) {
+    Category ownKind = rolledBack ? Category.ROLLED_BACK : category(commit.effect());
     return new HistoryRow(
         commit.at(),
-        conversion ? Category.CONVERSION : category(commit.effect()),
+        conversion ? Category.CONVERSION : ownKind,
         requireNonNullElse(commit.operation(), "commit"),
         commit.snapshotId(),
         commit.addedRecords(),
@@ -158,6 +192,9 @@ public record HistoryRow(
     }
     if (change instanceof Change.FormatVersionChange format) {
       return "the format version changed from %s to %s".formatted(format.from(), format.to());
+    }
+    if (change instanceof Change.Rename rename) {
+      return "the table was renamed from `%s` to `%s`".formatted(rename.from(), rename.to());
     }
     if (change instanceof Change.Recreation) {
       return "another table took the name, and field ids start over";

@@ -6,14 +6,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bergwatch.model.incident.IncidentView;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.signal.schema.DriftMessages;
+import io.bergwatch.signal.schema.DriftSignal;
 import io.bergwatch.support.text.Digest;
 import io.bergwatch.support.text.Text;
 import io.bergwatch.web.AccessFilter;
+import io.bergwatch.web.api.IncidentReport;
 import io.bergwatch.web.api.MonitorReport;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URL;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -75,8 +79,24 @@ public record PageContext(
     return isFuture(time) ? "in " + span : span + " ago";
   }
 
-  public List<ActionButton> buttons(IncidentView incident) {
-    return ActionButton.of(incident, now);
+  public List<ActionButton> buttons(IncidentReport report) {
+    return ActionButton.of(report);
+  }
+
+  /** What accepting the incident agrees to, where its summary may not say it all. */
+  public List<String> changesOf(IncidentView incident) {
+    if (!(incident.evidence() instanceof DriftSignal.BreakingChanges drift)) {
+      return List.of();
+    }
+    List<String> lines =
+        new ArrayList<>(drift.changes().stream().map(DriftMessages::describe).toList());
+    if (drift.total() > lines.size()) {
+      lines.add(
+          "and "
+              + Text.count(drift.total() - lines.size(), "more change")
+              + ", listed on the table's page");
+    }
+    return lines;
   }
 
   private static List<Warning> truncate(List<Warning> all) {

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.bergwatch.model.event.Snooze;
 import io.bergwatch.signal.IncidentKinds;
 import io.bergwatch.web.ApiException;
+import io.bergwatch.web.api.ExpectedChangeResource;
 import io.bergwatch.web.api.Facets;
 import io.bergwatch.web.api.IncidentQueries;
+import io.bergwatch.web.api.IncidentReport;
 import io.bergwatch.web.api.MonitorReport;
 import io.bergwatch.web.api.Parameters;
 import io.bergwatch.web.api.SelfCheck;
@@ -23,6 +25,7 @@ import jakarta.ws.rs.core.UriInfo;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jboss.resteasy.reactive.ResponseHeader;
 import org.jboss.resteasy.reactive.ResponseStatus;
 
@@ -35,6 +38,7 @@ public class PageResource {
   private final TableQueries tables;
   private final IncidentQueries incidents;
   private final SnoozeResource snoozes;
+  private final ExpectedChangeResource expected;
   private final SelfCheck selfCheck;
   private final Clock clock;
 
@@ -42,8 +46,10 @@ public class PageResource {
       TableQueries tables,
       IncidentQueries incidents,
       SnoozeResource snoozes,
+      ExpectedChangeResource expected,
       SelfCheck selfCheck,
       Clock clock) {
+    this.expected = expected;
     this.tables = tables;
     this.incidents = incidents;
     this.snoozes = snoozes;
@@ -67,6 +73,14 @@ public class PageResource {
         Parameters.lenient(uri.getQueryParameters(), List.of("range"))
             .choice("range", Timeline.Range.class)
             .orElse(Timeline.Range.AUTO);
+    if (!tables.isWatched(table)) {
+      // Alerts link here, and outlast their table.
+      List<IncidentReport> past =
+          incidents.list(new Parameters(Map.of("table", table, "status", "all"))).incidents();
+      if (!past.isEmpty()) {
+        return Templates.formerTable(context(request), table, past).render();
+      }
+    }
     TableProfile report = tables.report(table);
     PageContext context = context(request);
     TablePage page = TablePage.of(report, range, context.now());
@@ -92,7 +106,14 @@ public class PageResource {
     }
     Facets facets = sections.get(0).list().facets();
     List<Snooze> active = snoozes.list().snoozes();
-    return Templates.incidents(context(request), query, sections, facets, IncidentKinds.ALL, active)
+    return Templates.incidents(
+            context(request),
+            query,
+            sections,
+            facets,
+            IncidentKinds.ALL,
+            active,
+            expected.list().expectedChanges())
         .render();
   }
 

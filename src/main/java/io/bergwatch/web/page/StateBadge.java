@@ -50,6 +50,8 @@ public record StateBadge(String label, String tone, String icon) {
       case RETRYING -> new StateBadge("failing, will retry", "warn", "warning");
       case SENT -> new StateBadge("sent", "plain", "good");
       case REFUSED -> new StateBadge("refused", "bad", "gone");
+      case STOPPED -> new StateBadge("stopped until its settings change", "bad", "barred");
+      case UNKNOWN -> new StateBadge("no record", "plain", "unknown");
       case SKIPPED -> new StateBadge("skipped", "plain", "none");
     };
   }

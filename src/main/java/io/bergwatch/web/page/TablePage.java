@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.config.Explanation;
 import io.bergwatch.model.table.Activity;
+import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.query.UniformReport;
 import io.bergwatch.web.api.IncidentReport;
@@ -40,7 +41,15 @@ public record TablePage(
   public static TablePage of(TableProfile report, Timeline.Range range, Instant now) {
     UniformReport uniform = report.summary().uniform();
     List<HistoryRow> commits =
-        new ArrayList<>(HistoryRow.ofCommits(orEmpty(report.commits()), uniform));
+        new ArrayList<>(
+            HistoryRow.ofCommits(orEmpty(report.commits()), orEmpty(report.changes()), uniform));
+    LastChange lastData = report.activity() == null ? null : report.activity().lastData();
+    if (lastData != null
+        && lastData.bound() == LastChange.Bound.EXACT
+        && !commits.isEmpty()
+        && commits.get(0).at().isAfter(lastData.at())) {
+      commits.add(0, HistoryRow.ofLastData(lastData.at()));
+    }
     List<HistoryRow> changes = orEmpty(report.changes()).stream().map(HistoryRow::of).toList();
     Timeline timeline =
         Timeline.of(

@@ -1,9 +1,11 @@
 package io.bergwatch.web.page;
 
+import io.bergwatch.model.event.ExpectedChange;
 import io.bergwatch.model.event.Snooze;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.web.api.Facets;
 import io.bergwatch.web.api.IncidentList;
+import io.bergwatch.web.api.IncidentReport;
 import io.bergwatch.web.api.MonitorReport;
 import io.bergwatch.web.api.Parameters;
 import io.bergwatch.web.api.TableList;
@@ -30,7 +32,11 @@ public final class Templates {
       List<IncidentsSection> sections,
       Facets facets,
       List<IncidentKind> kinds,
-      List<Snooze> snoozes);
+      List<Snooze> snoozes,
+      List<ExpectedChange> expected);
+
+  static native TemplateInstance formerTable(
+      PageContext context, String name, List<IncidentReport> incidents);
 
   static native TemplateInstance monitor(PageContext context, MonitorReport monitor);
 

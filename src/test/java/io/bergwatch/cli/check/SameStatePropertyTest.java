@@ -139,9 +139,11 @@ class SameStatePropertyTest {
                 now,
                 Alerting.DEFAULT,
                 Duration.ZERO,
-                List.of(new Progress(0, 1, now), new Progress(1, 1, now)),
+                List.of(new Progress(0, 1, now, 0), new Progress(1, 1, now, 0)),
                 null,
-                null));
+                null,
+                false,
+                List.of()));
         TableStatus status = service.status(report.table());
         TableState state = service.model().viewAt(now).state(status);
 

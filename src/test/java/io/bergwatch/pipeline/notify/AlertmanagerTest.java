@@ -84,7 +84,9 @@ class AlertmanagerTest {
       ReceiverSettings settings =
           TestConfiguration.receiver(entry.formatted(hung.url(), broken.url(), healthy.url()));
 
-      assertThat(Receivers.create(settings, "").send(Message.of("id", List.of()), Instant.now()))
+      assertThat(
+              Receivers.create(settings, "")
+                  .send(Message.of("id", List.of(), List.of()), Instant.now()))
           .succeedsWithin(Duration.ofMinutes(1))
           .isEqualTo(new Reply.Accepted());
       for (Inbox replica : List.of(hung, broken, healthy)) {

@@ -166,4 +166,13 @@ class ChatReceiverTest {
         .allMatch(text -> text.asText().length() <= 3000);
     assertThat(teams.pass(40).messages().get(0).toString().length() * 2).isLessThan(28_000);
   }
+
+  @Test
+  void aReminderSaysThatItIsOne() {
+    Timeline table = stale("lake.a", STALE + "repeat: 1h");
+    OutboxFixture chat = new OutboxFixture("type: slack, group-wait: 0s").publish(table).pass(2);
+
+    assertThat(chat.publish(table.at("08:30")).pass(2).texts("/text"))
+        .endsWith("Still open, and not acknowledged: lake.a (stale)");
+  }
 }

@@ -16,6 +16,7 @@ import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.query.RecentIncidents;
 import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.time.Clock;
@@ -25,7 +26,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -45,7 +45,8 @@ class NotifierTest {
   private static final ConditionFactory SOON = await().atMost(Duration.ofMinutes(2));
 
   private final Cluster cluster = TestBroker.cluster();
-  private final List<Incident> readModel = new CopyOnWriteArrayList<>();
+  private final FakeSharedState shared = new FakeSharedState();
+  private final List<Incident> readModel = shared.open;
   private final List<Notifier> notifiers = new ArrayList<>();
   @AutoClose private final Inbox ops = new Inbox();
   @AutoClose private final Inbox chat = new Inbox();
@@ -72,7 +73,7 @@ class NotifierTest {
   private Notifier start(String member, ReceiverSettings... receivers) {
     Cluster replica =
         like(Map.of("session.timeout.ms", "30000", "heartbeat.interval.ms", "200"), member);
-    Notifier notifier = new Notifier(replica, () -> readModel, Clock.systemUTC());
+    Notifier notifier = new Notifier(replica, shared, Clock.systemUTC());
     notifiers.add(notifier);
     notifier.configure(List.of(receivers), OutboxFixture.BASE);
     return notifier;
@@ -109,7 +110,9 @@ class NotifierTest {
 
   /** Of the transition at that offset, for the rule's receivers in alphabetical order. */
   private static List<Delivery.State> states(Notifier notifier, String rule, long offset) {
-    return notifier.deliveries(stale("lake.a", rule).open().get(0), offset).stream()
+    return notifier
+        .deliveries(stale("lake.a", rule).open().get(0), new RecentIncidents.LastStep(1, offset))
+        .stream()
         .map(Delivery::state)
         .toList();
   }
@@ -179,6 +182,117 @@ class NotifierTest {
   }
 
   @Test
+  void aRefusalIsShownAfterARestartAndWarnsUntilItsIncidentEnds() {
+    Timeline table = stale("lake.a", STALE);
+    Notifier first = start("a", hook("ops", ops.answer(400)));
+    awaitActive(first);
+    publish(table, 0);
+    SOON.until(() -> states(first, STALE, 0).contains(Delivery.State.REFUSED));
+    first.close();
+    readModel.addAll(table.open());
+
+    Notifier second = start("b", hook("ops", ops.answer(200)));
+    awaitActive(second);
+    assertThat(states(second, STALE, 0)).containsExactly(Delivery.State.REFUSED);
+    assertThat(second.statuses().get(0).lastError()).contains("lake.a", "HTTP 400");
+    readModel.clear();
+    assertThat(second.statuses().get(0).lastError()).isNull();
+  }
+
+  @Test
+  void everyReplicaShowsThatAReceiverIsGone() {
+    Notifier first = start("a", hook("ops", ops.answer(410)));
+    awaitActive(first);
+    publish(stale("lake.a", STALE), 0);
+    Notifier second = start("b", hook("ops", ops));
+
+    SOON.until(
+        () ->
+            Stream.of(first, second)
+                .allMatch(each -> states(each, STALE, 0).contains(Delivery.State.STOPPED)));
+  }
+
+  @Test
+  void loweringMinSeveritySendsWhatIsOpenAndRaisingItStillSendsTheEnd() {
+    ReceiverSettings critical =
+        new ReceiverSettings(
+            "ops",
+            "webhook",
+            Map.of("url", List.of(ops.url()), "min-severity", List.of("critical")));
+    Timeline table = stale("lake.a", STALE);
+    Notifier notifier = start("a", critical);
+    awaitActive(notifier);
+    publish(table, 0);
+    SOON.until(() -> !shared.deliveries().isEmpty());
+
+    notifier.configure(List.of(hook("ops", ops.answer(503))), OutboxFixture.BASE);
+    SOON.until(() -> states(notifier, STALE, 0).contains(Delivery.State.RETRYING));
+    ops.answer(200);
+    SOON.until(() -> states(notifier, STALE, 0).contains(Delivery.State.SENT));
+
+    notifier.configure(List.of(critical), OutboxFixture.BASE);
+    publish(table.load(), 1);
+    awaitEvents(ops, "lake.a opened", "lake.a resolved");
+  }
+
+  @Test
+  void aReplicaWhoseReadModelIsBehindDoesNotFireAnAlertThatHasEnded() {
+    ReceiverSettings alerts =
+        new ReceiverSettings("ops", "alertmanager", Map.of("url", List.of(ops.url())));
+    Timeline ended = stale("lake.ended", STALE);
+    Notifier first = start("a", alerts);
+    awaitActive(first);
+    readModel.addAll(ended.open());
+    publish(ended.load(), 0);
+    SOON.until(
+        () ->
+            !shared.deliveries().isEmpty()
+                && shared.deliveries().iterator().next().incident() == null);
+    first.close();
+
+    start("b", new ReceiverSettings("ops", "alertmanager", Map.of("url", List.of(chat.url()))));
+    publish(stale("lake.next", STALE), 0);
+
+    SOON.until(
+        () -> chat.accepted().stream().anyMatch(request -> request.body().contains("lake.next")));
+    assertThat(chat.accepted()).noneMatch(request -> request.body().contains("lake.ended"));
+  }
+
+  @Test
+  void stepsThatKafkaLostAreMadeUpOnceTheReadModelIsKnownToBeCurrent() {
+    awaitActive(start("a", hook("ops", ops)));
+    publish(stale("lake.vanished", STALE), 0);
+    awaitEvents(ops, "lake.vanished opened");
+    readModel.addAll(stale("lake.unsent", STALE).open());
+    shared.current = true;
+
+    SOON.until(() -> ops.accepted().size() == 3);
+    assertThat(ops.accepted().subList(1, 3))
+        .map(
+            request ->
+                request.json().at("/data/table").asText()
+                    + " "
+                    + request.json().at("/data/resolution").asText())
+        .containsOnly("lake.vanished lost", "lake.unsent null");
+  }
+
+  @Test
+  void aTeamsWorkflowThatIsOffIsTriedAgain() {
+    ops.answer(400, "{\"error\":{\"code\":\"WorkflowTriggerIsNotEnabled\"}}", Map.of());
+    awaitActive(
+        start(
+            "a",
+            new ReceiverSettings(
+                "ops", "teams", Map.of("url", List.of(ops.url()), "group-wait", List.of("0s")))));
+    publish(stale("lake.a", STALE), 0);
+    SOON.until(() -> !ops.attempts().isEmpty());
+
+    ops.answer(200);
+
+    SOON.until(() -> ops.accepted().size() == 1);
+  }
+
+  @Test
   void aRefusedMessageIsNotShownAsSent() {
     Notifier notifier = start("a", hook("ops", ops.answer(400)));
     awaitActive(notifier);
@@ -221,8 +335,7 @@ class NotifierTest {
     SOON.until(() -> notifier.statuses().get(0).backlog() > 25_000);
     ops.answer(200);
 
-    SOON.until(() -> states(notifier, STALE, 25_001).contains(Delivery.State.SENT));
-    assertThat(notifier.statuses().get(0).backlog()).isZero();
+    SOON.until(() -> shared.deliveries().size() == 2 && notifier.statuses().get(0).backlog() == 0);
     assertThat(ops.accepted())
         .last()
         .extracting(Inbox.Request::body)

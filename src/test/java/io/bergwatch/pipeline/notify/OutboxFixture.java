@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.engine.Timeline;
+import io.bergwatch.model.incident.DeliveryOutcome;
 import io.bergwatch.model.incident.Transition;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +26,7 @@ final class OutboxFixture {
   record Sent(double second, JsonNode json) {}
 
   final Outbox outbox;
+  final List<DeliveryOutcome> outcomes = new ArrayList<>();
   private final Map<Timeline, Integer> published = new HashMap<>();
   private final List<Sent> sent = new ArrayList<>();
   private Reply reply = new Reply.Accepted();
@@ -35,7 +37,11 @@ final class OutboxFixture {
   OutboxFixture(String keys) {
     ReceiverSettings settings =
         TestConfiguration.receiver("{url: 'http://127.0.0.1:9/never', " + keys + "}");
-    outbox = new Outbox(Receivers.create(settings, BASE), ReceiverFilter.of(settings));
+    outbox =
+        new Outbox(
+            Receivers.create(settings, BASE),
+            ReceiverFilter.of(settings),
+            (incident, outcome) -> outcomes.add(outcome));
   }
 
   /** A table whose incident opened at 07:00. */

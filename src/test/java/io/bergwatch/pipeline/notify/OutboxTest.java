@@ -6,6 +6,7 @@ import static io.bergwatch.pipeline.notify.OutboxFixture.stale;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.engine.Timeline;
+import io.bergwatch.model.incident.DeliveryOutcome;
 import java.time.Duration;
 import java.util.HashSet;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,7 @@ class OutboxTest {
         .pass(60);
 
     assertThat(hook.texts("/subject")).containsExactly("lake.a", "lake.b");
+    assertThat(hook.outcomes).map(DeliveryOutcome::reason).containsExactly("bad", "bad");
   }
 
   @Test

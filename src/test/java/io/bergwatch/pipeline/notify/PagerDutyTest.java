@@ -91,7 +91,7 @@ class PagerDutyTest {
   void afterARestartItKnowsWhoIsStillInAGroup() {
     Timeline one = stale("lake.a", STALE);
     Timeline other = stale("lake.b", STALE);
-    Stream.of(one, other).forEach(table -> pager.outbox.track(table.open().get(0)));
+    Stream.of(one, other).forEach(table -> pager.outbox.recall(table.transitions().get(0)));
 
     pager.outbox.add(7, one.load().transitions().get(1), Timeline.time("07:00"));
     assertThat(events(pager.pass(5))).isEmpty();
@@ -126,5 +126,28 @@ class PagerDutyTest {
 
     assertThat(event.at("/payload/summary").asText()).hasSize(1024);
     assertThat(event.get("dedup_key").asText()).hasSizeLessThan(255);
+  }
+
+  @Test
+  void aReceiverThatIsRenamedInASnoozeEndsTheAlertAndPagesNobody() {
+    Timeline table = stale("lake.a", STALE.replace("ops", "chat")).snooze("11:00").rule(STALE);
+
+    assertThat(events(pager.publish(table).pass(5))).containsExactly("acknowledge A");
+    assertThat(events(pager.publish(table.load()).pass(5)))
+        .containsExactly("acknowledge A", "resolve A");
+  }
+
+  @Test
+  void anIncidentKeepsItsAlertWhenItsTableMoves() {
+    Timeline table = stale("lake.sales.a", STALE + "dropped: {after: 0s, enabled: off}");
+    pager
+        .publish(table)
+        .pass(5)
+        .publish(table.renameTo("lake.archive.a"))
+        .pass(5)
+        .publish(table.load())
+        .pass(5);
+
+    assertThat(events(pager)).containsExactly("trigger A", "resolve A");
   }
 }

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -69,7 +70,7 @@ class WebhookTest {
             TestConfiguration.receiver("{type: webhook, url: '" + inbox.url() + "', " + keys + "}"),
             "")
         .send(
-            new Message("msg_p5jXN8AQM9LWM0D4loKWxJek", "{\"test\": 2432232314}"),
+            new Message("msg_p5jXN8AQM9LWM0D4loKWxJek", "{\"test\": 2432232314}", Set.of()),
             Instant.ofEpochSecond(1614265330))
         .join();
 

@@ -32,10 +32,10 @@ public final class OnePoll {
             Clock.fixed(now, ZoneOffset.UTC));
     PollResult result =
         poller.read(attempt.request(), poller.locate(List.of(attempt.request())).get(table));
-    return attempt.event(
-        new PollResult(result.outcome(), result.observation(), result.problem(), false, 0),
-        model.snoozes(),
-        now,
-        Instant.EPOCH);
+    PollResult alone =
+        new PollResult(result.outcome(), result.observation(), result.problem(), false, 0);
+    return attempt.needsEvent(alone, model.snoozes(), now)
+        ? Optional.of(alone.toEvent(attempt.poll(model, now)))
+        : Optional.empty();
   }
 }

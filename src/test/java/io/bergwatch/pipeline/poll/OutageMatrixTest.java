@@ -171,8 +171,9 @@ class OutageMatrixTest {
       PollAttempt attempt = new PollAttempt(table, POLICY, model.table(table).orElse(null), now);
       PollResult result =
           poller.read(attempt.request(), poller.locate(List.of(attempt.request())).get(table));
-      if (result.outcome() != PollResult.Outcome.THROTTLED) {
-        attempt.event(result, Snoozes.NONE, now, startedAt).ifPresent(this::apply);
+      if (result.outcome() != PollResult.Outcome.THROTTLED
+          && attempt.needsEvent(result, Snoozes.NONE, now)) {
+        apply(result.toEvent(attempt.poll(model, now).withRunningSince(startedAt)));
       }
     }
     heartbeat();
@@ -186,9 +187,11 @@ class OutageMatrixTest {
             now,
             Alerting.DEFAULT,
             POLICY.value().unreadableAfter(),
-            List.of(new Progress(0, known.size(), now)),
+            List.of(new Progress(0, known.size(), now, 0)),
             poller.outages().outage(now, startedAt),
-            null));
+            null,
+            false,
+            List.of()));
   }
 
   private void apply(Event event) {

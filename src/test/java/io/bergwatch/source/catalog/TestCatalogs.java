@@ -122,7 +122,8 @@ public final class TestCatalogs {
         settings.requestsPerSecond(),
         settings.concurrency(),
         timeout,
-        settings.listInterval());
+        settings.listInterval(),
+        List.of());
   }
 
   /** The names that a complete listing gives. */

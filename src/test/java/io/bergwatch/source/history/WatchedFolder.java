@@ -139,7 +139,7 @@ final class WatchedFolder implements AutoCloseable {
 
   /** What {@code check --json} would print of the service's state. */
   JsonNode report() {
-    Poll poll = new Poll(TABLE, 0, Instant.now(), Instant.now(), policy, null, null);
+    Poll poll = Poll.of(TABLE, 0, Instant.now(), Instant.now(), policy);
     return Json.MAPPER.valueToTree(
         TableReport.of(
             new TableResult(poll, null, null, new StoredState(status(), details()), changes()),

@@ -7,7 +7,9 @@ import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.model.event.Snooze;
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.model.table.Warning;
 import io.bergwatch.query.TableState;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -86,7 +88,7 @@ class CommandSenderTest {
   @Test
   void aPatternSnoozeAppliesToOpenIncidentsUntilItEnds() {
     Instant ownEnd = api.now.plusSeconds(9_000);
-    api.commands.act(drift.id(), null, new Action(Action.Kind.SNOOZE, api.now, "", ownEnd));
+    api.commands.act(drift.id(), null, Action.snooze(api.now, "", ownEnd));
 
     snooze("lake.hr.*", 60);
     assertThat(snoozedUntil("late")).isNull();
@@ -122,7 +124,7 @@ class CommandSenderTest {
 
   private CommandSender.Result<Snooze> snooze(String pattern, int seconds) {
     return api.commands.snooze(
-        new Snooze(TablePattern.parse(pattern), api.now, api.now.plusSeconds(seconds), ""));
+        new Snooze(TablePattern.parse(pattern), api.now, api.now.plusSeconds(seconds), "", null));
   }
 
   private Instant snoozedUntil(String table) {
@@ -130,6 +132,62 @@ class CommandSenderTest {
   }
 
   private Action action(Action.Kind kind) {
-    return new Action(kind, api.now, "planned", null);
+    return Action.of(kind, api.now, "planned");
+  }
+
+  @Test
+  void aPatternAcceptsWhatASnoozeHoldsBackButNothingUnseen() {
+    AcceptResource accepting = new AcceptResource(api.lookup, api.commands);
+    LocalTable held = api.create("sales/held", 5);
+    api.poll();
+    snooze("lake.sales.*", 600);
+    held.at(api.now).updateSchema(schema -> schema.deleteColumn("customer"));
+    api.poll();
+
+    assertThat(
+            error(
+                () ->
+                    accepting.accept(
+                        new Requests.AcceptPattern("lake.sales.*", null, "", "older"))))
+        .startsWith("409 moved_on");
+    assertThat(
+            error(
+                () -> accepting.accept(new Requests.AcceptPattern("lake.sails.*", null, "", null))))
+        .startsWith("404 no_such_table");
+    CommandSender.Result<UnacceptedList> result =
+        accepting.accept(new Requests.AcceptPattern("lake.sales.*", null, "planned", null));
+
+    assertThat(result.applied()).isTrue();
+    assertThat(result.value().changes())
+        .map(UnacceptedList.Entry::incident)
+        .containsExactly(null, drift.id());
+    api.now = api.now.plusSeconds(700);
+    assertThat(api.poll().pipeline.model().openIncidents())
+        .map(Incident::kind)
+        .containsExactly(IncidentKind.STALE);
+  }
+
+  @Test
+  void anIncidentShowsEachSnoozeThatHoldsItAndCannotEndAPatterns() {
+    IncidentResource resource = new IncidentResource(api.lookup, api.incidents, api.commands);
+    api.commands.act(drift.id(), null, Action.snooze(api.now, "", api.now.plusSeconds(3_600)));
+    snooze("lake.sales.*", 14_400);
+
+    assertThat(resource.get(drift.id()).snoozes())
+        .map(each -> String.valueOf(each.pattern()))
+        .containsExactly("null", "lake.sales.*");
+    assertThat(resource.endSnooze(drift.id()).getEntity().snoozes()).hasSize(1);
+    assertThat(error(() -> resource.endSnooze(drift.id())))
+        .startsWith("409 snoozed_by_pattern")
+        .contains("lake.sales.*");
+  }
+
+  @Test
+  void aDiskThatIsNearlyFullIsAProblem() {
+    api.freeBytes = 1L << 30;
+
+    assertThat(api.selfCheck.report().problems())
+        .map(Warning::code)
+        .containsExactly("disk_nearly_full");
   }
 }

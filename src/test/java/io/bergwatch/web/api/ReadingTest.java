@@ -92,6 +92,8 @@ class ReadingTest {
           catalog=other          | ''
           q=SALES ur             | returns urgent
           q=lake.sales.*         | late orders urgent
+          q=LAKE.Sales.*         | late orders urgent
+          q=sales.*              | returns late orders urgent
           q=*e                   | people late
           q=lake.*.              | ''
           """)

@@ -188,14 +188,12 @@ class TableStateTest {
 
     api.pipeline.send(
         new Event.NotFound(
-            new Poll(
+            Poll.of(
                 status.table(),
                 status.revision(),
                 api.now,
                 api.now,
-                TestConfiguration.DEFAULT_POLICY,
-                null,
-                null)));
+                TestConfiguration.policy("dropped: {after: 0s}"))));
 
     assertThat(List.of(profile, Json.write(api.pipeline.transitions())))
         .allSatisfy(

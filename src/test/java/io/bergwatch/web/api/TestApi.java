@@ -17,11 +17,13 @@ import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.pipeline.notify.Notifier;
+import io.bergwatch.pipeline.notify.SharedState;
 import io.bergwatch.pipeline.topology.TestPipeline;
 import io.bergwatch.query.DetailsReader;
 import io.bergwatch.query.RecentIncidents;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.Catalogs;
+import io.bergwatch.support.DiskSpace;
 import io.bergwatch.upgrade.ReleasedData;
 import io.bergwatch.web.ApiException;
 import java.io.IOException;
@@ -53,6 +55,7 @@ final class TestApi implements AutoCloseable {
   final SelfCheck selfCheck;
   final CommandSender commands;
   Instant now = START;
+  long freeBytes = 50L << 30;
   Function<Event, CompletableFuture<Void>> kafka = this::deliver;
 
   private final Path folder;
@@ -84,16 +87,20 @@ final class TestApi implements AutoCloseable {
             Flags.NONE,
             new TypeValidators(Catalogs.types(), any -> {}, Set.of("webhook"), any -> {}));
     Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
-    Notifier notifier = new Notifier(pipeline.cluster(), List::of, clock);
+    Notifier notifier =
+        new Notifier(
+            pipeline.cluster(), SharedState.of(pipeline.model(), this::deliver, clock), clock);
     configuration = source.current();
     catalog = Catalogs.open(configuration.catalogs().get(0), () -> {});
     recent = new RecentIncidents(pipeline.cluster(), clock);
     recent.whenCaughtUp().complete(null);
     lookup = new StatusLookup(pipeline.model(), recent);
-    incidents = new IncidentQueries(lookup, notifier, source);
+    incidents = new IncidentQueries(lookup, notifier, source, clock);
     tables =
         new TableQueries(lookup, new DetailsReader(pipeline.cluster()), incidents, source, clock);
-    selfCheck = new SelfCheck(lookup, source, notifier, clock);
+    selfCheck =
+        new SelfCheck(
+            lookup, source, notifier, new DiskSpace(folder, () -> freeBytes, 100L << 30), clock);
     commands = new CommandSender(lookup, event -> kafka.apply(event), clock);
   }
 
@@ -121,12 +128,21 @@ final class TestApi implements AutoCloseable {
     int all = pipeline.model().tables().size();
     List<Progress> shards =
         IntStream.range(0, pipeline.cluster().shards())
-            .mapToObj(shard -> new Progress(shard, shard == 0 ? all : 0, now))
+            .mapToObj(shard -> new Progress(shard, shard == 0 ? all : 0, now, 0))
             .toList();
     var unused =
         deliver(
             new Event.Heartbeat(
-                "lake", "directory", now, Alerting.DEFAULT, Duration.ZERO, shards, outage, null));
+                "lake",
+                "directory",
+                now,
+                Alerting.DEFAULT,
+                Duration.ZERO,
+                shards,
+                outage,
+                null,
+                false,
+                List.of()));
     return this;
   }
 

@@ -26,6 +26,7 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TableSchema;
 import io.bergwatch.model.table.TableSize;
 import io.bergwatch.query.ReadModel;
+import io.bergwatch.signal.drop.DropRule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -120,24 +121,35 @@ final class SampleLake {
 
   void drop(String table) {
     apply(new Event.NotFound(poll(table)));
+    Instant later = NOW.plus(DropRule.DEFAULT.after()).plusSeconds(1);
+    apply(new Event.NotFound(poll(table).withStartedAt(later)));
   }
 
   void act(String table, Action.Kind kind, Instant until) {
     Incident incident = model.table(table).orElseThrow().incidents().open().get(0);
-    apply(new Event.Command(table, incident.id(), null, new Action(kind, NOW, "", until)));
+    apply(new Event.Command(table, incident.id(), null, new Action(kind, NOW, "", until, null)));
   }
 
   void heartbeat(String catalog, Outage outage) {
     List<Progress> shards =
-        IntStream.range(0, 4).mapToObj(shard -> new Progress(shard, 2, NOW)).toList();
+        IntStream.range(0, 4).mapToObj(shard -> new Progress(shard, 2, NOW, 0)).toList();
     apply(
         new Event.Heartbeat(
-            catalog, "rest", NOW, POLICY.alerting(), Duration.ofMinutes(5), shards, outage, null));
+            catalog,
+            "rest",
+            NOW,
+            POLICY.alerting(),
+            Duration.ofMinutes(5),
+            shards,
+            outage,
+            null,
+            false,
+            List.of()));
   }
 
   private Poll poll(String table) {
     long revision = model.table(table).map(TableStatus::revision).orElse(0L);
-    return new Poll(TableName.parse(table), revision, NOW, NOW, POLICY, null, null);
+    return Poll.of(TableName.parse(table), revision, NOW, NOW, POLICY);
   }
 
   private void apply(Event event) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.LastChange;
+import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.FreshnessReport;
 import io.bergwatch.query.UniformReport;
 import io.bergwatch.signal.uniform.UniformState;
@@ -23,14 +24,14 @@ class TimelineTest {
   }
 
   private static Change commit(Instant at, Change.Effect effect, long rows) {
-    return new Change.Commit(at, "1", null, "append", effect, rows, null, null, null, null);
+    return new Change.Commit(at, "1", null, "append", effect, rows, null, null, null, null, null);
   }
 
   private static Timeline timeline(Range range, Instant deadline, Change... commits) {
     FreshnessReport freshness =
         new FreshnessReport(null, LastChange.Bound.NONE, null, null, null, null, deadline);
     return Timeline.of(
-        HistoryRow.ofCommits(List.of(commits), null), List.of(), freshness, range, NOW);
+        HistoryRow.ofCommits(List.of(commits), List.of(), null), List.of(), freshness, range, NOW);
   }
 
   @Test
@@ -86,7 +87,7 @@ class TimelineTest {
             commit(ago(8), Change.Effect.DATA, 1_000),
             new Change.DeltaCommit(ago(7), 2, "WRITE", Change.Effect.DATA, false, null));
 
-    assertThat(HistoryRow.ofCommits(commits, uniform))
+    assertThat(HistoryRow.ofCommits(commits, List.of(), uniform))
         .extracting(HistoryRow::category)
         .containsExactly(
             HistoryRow.Category.MAINTENANCE,
@@ -110,14 +111,15 @@ class TimelineTest {
         List.of(
             new Change.Rollback(NOW, "2", null),
             new Change.Recreation(NOW, "a", "b"),
+            new Change.Rename(NOW, TableName.parse("lake.a"), TableName.parse("lake.b")),
             new Change.Gap(NOW, "some commits were gone"),
             new Change.PartitionSpecChange(NOW, "a", "b"),
             new Change.SortOrderChange(NOW, "a", "b"),
             new Change.FormatVersionChange(NOW, 2, 3));
 
     assertThat(changes)
-        .as("all but two kinds of commit, and fields")
-        .hasSize(Change.class.getPermittedSubclasses().length - 3);
+        .as("all but two kinds of commit, fields, and the two that only the topic has")
+        .hasSize(Change.class.getPermittedSubclasses().length - 5);
     assertThat(changes).extracting(change -> HistoryRow.of(change).text()).doesNotHaveDuplicates();
   }
 
@@ -131,5 +133,33 @@ class TimelineTest {
         .containsExactly(new Formats.Span("`a`b` was dropped", false));
     assertThat(Formats.isWebAddress("https://wiki.example.com/late")).isTrue();
     assertThat(Formats.isWebAddress("javascript:void(0)//https://")).isFalse();
+  }
+
+  @Test
+  void aRolledBackCommitIsNoData() {
+    List<Change> commits =
+        IntStream.rangeClosed(1, 3)
+            .<Change>mapToObj(
+                id ->
+                    new Change.Commit(
+                        ago(40 - id),
+                        "" + id,
+                        "" + (id - 1),
+                        "append",
+                        Change.Effect.DATA,
+                        1L,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null))
+            .toList();
+
+    assertThat(HistoryRow.ofCommits(commits, List.of(new Change.Rollback(ago(5), "3", "1")), null))
+        .map(HistoryRow::category)
+        .containsExactly(
+            HistoryRow.Category.DATA,
+            HistoryRow.Category.ROLLED_BACK,
+            HistoryRow.Category.ROLLED_BACK);
   }
 }

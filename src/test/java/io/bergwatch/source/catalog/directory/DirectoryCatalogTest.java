@@ -289,7 +289,8 @@ class DirectoryCatalogTest {
             1,
             1,
             all.timeout(),
-            all.listInterval());
+            all.listInterval(),
+            List.of());
     assertThat(new DirectoryCatalog(some, storage, () -> {}).list().tables())
         .containsExactly(TableName.parse("lake.sales.orders"));
     assertThat(storage.takeRequests()).doesNotContain("list raw", "list other");

@@ -1,0 +1,47 @@
+package io.bergwatch.kafka;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/**
+ * Removes the broker's checkpoint files that a crash has damaged. They only save it work, and it
+ * rebuilds a missing one from the logs, but it refuses to start with one that it cannot parse.
+ */
+final class CheckpointFiles {
+  private static final Logger LOG = Logger.getLogger(CheckpointFiles.class);
+
+  static void removeDamaged(Path folder) {
+    try (Stream<Path> files = Files.walk(folder, 2)) {
+      for (Path file :
+          files.filter(each -> each.getFileName().toString().endsWith("-checkpoint")).toList()) {
+        if (!isSound(Files.readString(file, StandardCharsets.ISO_8859_1))) {
+          LOG.warnf(
+              "%s is damaged, as after a power cut or a full disk. It is rebuilt from the logs.",
+              file);
+          Files.delete(file);
+        }
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw new ClusterException(
+          "Cannot check the embedded broker's files in %s (%s). Check the disk, and this user's permissions."
+              .formatted(folder, e),
+          false);
+    }
+  }
+
+  /** A version, a count, and that many lines. The broker creates these files empty. */
+  private static boolean isSound(String text) {
+    List<String> lines = text.lines().toList();
+    return lines.isEmpty()
+        || (lines.size() >= 2
+            && lines.get(0).equals("0")
+            && lines.get(1).equals(Integer.toString(lines.size() - 2))
+            && lines.stream().skip(2).allMatch(line -> line.matches("([\\w.-]+ )?\\d+ -?\\d+")));
+  }
+}
