@@ -10,16 +10,18 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Removes the broker's checkpoint files that a crash has damaged. They only save it work, and it
- * rebuilds a missing one from the logs, but it refuses to start with one that it cannot parse.
+ * Removes the checkpoint files that a crash has damaged. The broker and Kafka Streams rebuild a
+ * missing one from the logs, but refuse to start with one that they cannot parse.
  */
-final class CheckpointFiles {
+public final class CheckpointFiles {
   private static final Logger LOG = Logger.getLogger(CheckpointFiles.class);
 
-  static void removeDamaged(Path folder) {
-    try (Stream<Path> files = Files.walk(folder, 2)) {
+  public static void removeDamaged(Path folder) {
+    try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
       for (Path file :
-          files.filter(each -> each.getFileName().toString().endsWith("-checkpoint")).toList()) {
+          files
+              .filter(each -> each.getFileName().toString().matches(".*-checkpoint|\\.checkpoint"))
+              .toList()) {
         if (!isSound(Files.readString(file, StandardCharsets.ISO_8859_1))) {
           LOG.warnf(
               "%s is damaged, as after a power cut or a full disk. It is rebuilt from the logs.",
@@ -29,7 +31,7 @@ final class CheckpointFiles {
       }
     } catch (IOException | UncheckedIOException e) {
       throw new ClusterException(
-          "Cannot check the embedded broker's files in %s (%s). Check the disk, and this user's permissions."
+          "Cannot check the files in %s (%s). Check the disk, and this user's permissions."
               .formatted(folder, e),
           false);
     }

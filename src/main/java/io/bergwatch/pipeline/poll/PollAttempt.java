@@ -67,7 +67,7 @@ record PollAttempt(
   /** Whether the table is known to be gone, and missing it again would change nothing. */
   boolean staysDropped(Snoozes snoozes) {
     return status != null
-        && status.presenceOrNone().confirmedGone()
+        && status.droppedAt() != null
         && !needsEvent(PollResult.MISSING, snoozes, startedAt);
   }
 

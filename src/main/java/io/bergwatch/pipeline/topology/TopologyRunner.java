@@ -3,6 +3,7 @@ package io.bergwatch.pipeline.topology;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.kafka.BackgroundService;
+import io.bergwatch.kafka.CheckpointFiles;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.support.Backoff;
 import io.bergwatch.support.text.Text;
@@ -77,6 +78,7 @@ public final class TopologyRunner implements BackgroundService {
 
   @Override
   public void start() {
+    CheckpointFiles.removeDamaged(stateFolder);
     KafkaStreams started =
         new KafkaStreams(topology, new StreamsConfig(settings(cluster, stateFolder)));
     started.setUncaughtExceptionHandler(this::restart);
