@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.Product;
 import io.bergwatch.kafka.TestBroker;
@@ -68,18 +69,41 @@ class ReleasedDataIT {
     assertThat(Instant.parse(now.get("reportedAt").asText())).isAfter(start);
     for (String field :
         List.of("state", "rhythm", "schema", "unacceptedChanges", "commits", "changes")) {
-      assertThat(now.get(field)).as("%s of %s", field, table).isEqualTo(released.get(field));
+      assertThat(withoutNulls(now.get(field)))
+          .as("%s of %s", field, table)
+          .isEqualTo(withoutNulls(released.get(field)));
     }
     assertThat(now.at("/freshness/deadline")).isEqualTo(released.at("/freshness/deadline"));
     assertThat(now.get("incidents")).hasSameSizeAs(released.get("incidents"));
     for (int index = 0; index < now.get("incidents").size(); index++) {
       ObjectNode incident = released.get("incidents").get(index).deepCopy();
       JsonNode opened = now.get("incidents").get(index);
+      // The released sentence about lost rows mixed numbers from different moments.
       incident
-          .remove(List.of("deliveries"))
+          .remove(
+              incident.path("kind").asText().equals("volume")
+                  ? List.of("deliveries", "summary")
+                  : List.of("deliveries"))
           .properties()
-          .forEach(field -> assertThat(opened.get(field.getKey())).isEqualTo(field.getValue()));
+          .forEach(
+              field ->
+                  assertThat(withoutNulls(opened.get(field.getKey())))
+                      .isEqualTo(withoutNulls(field.getValue())));
     }
+  }
+
+  /** A field that was added since is null for what the release stored. */
+  private static JsonNode withoutNulls(JsonNode node) {
+    JsonNode copy = node.deepCopy();
+    if (copy instanceof ObjectNode object) {
+      object
+          .removeNulls()
+          .properties()
+          .forEach(field -> field.setValue(withoutNulls(field.getValue())));
+    } else if (copy instanceof ArrayNode array) {
+      array.removeAll().addAll(node.valueStream().map(ReleasedDataIT::withoutNulls).toList());
+    }
+    return copy;
   }
 
   private static List<String> steps(Inbox hook) {

@@ -266,6 +266,7 @@ class ApiIT {
         catalogs:
           lake: {type: directory, warehouse: "%s", list-interval: 1s}
           written: {type: directory, warehouse: "%s", requests-per-second: 1000}
+        rules: [{match: "**", dropped: {after: 0s, min-lifetime: 0s}}]
         """
             .formatted(
                 folder.resolve("lake"), Path.of("src/test/resources/tables").toAbsolutePath()));
@@ -289,7 +290,8 @@ class ApiIT {
       assertThat(product.get(page).body()).as(page).contains("id=\"verdict\"");
     }
     assertThat(product.get("/tables/lake.crumbs").body()).contains("rewrite_data_files");
-    assertThat(product.get("/tables/lake.sales.orders").body()).contains("Accept drop");
+    product.eventually(
+        () -> assertThat(product.get("/tables/lake.sales.orders").body()).contains("Accept drop"));
     assertThat(product.get("/?limit=5").body()).contains("Next page");
   }
 

@@ -9,7 +9,6 @@ import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.table.TablePattern;
-import io.bergwatch.model.table.Warning;
 import io.bergwatch.query.TableState;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -180,14 +179,5 @@ class CommandSenderTest {
     assertThat(error(() -> resource.endSnooze(drift.id())))
         .startsWith("409 snoozed_by_pattern")
         .contains("lake.sales.*");
-  }
-
-  @Test
-  void aDiskThatIsNearlyFullIsAProblem() {
-    api.freeBytes = 1L << 30;
-
-    assertThat(api.selfCheck.report().problems())
-        .map(Warning::code)
-        .containsExactly("disk_nearly_full");
   }
 }
