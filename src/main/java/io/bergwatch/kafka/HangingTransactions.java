@@ -2,6 +2,8 @@ package io.bergwatch.kafka;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,7 +12,6 @@ import org.apache.kafka.clients.admin.AbortTransactionSpec;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
-import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.ProducerState;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
@@ -23,13 +24,24 @@ import org.jboss.logging.Logger;
  */
 final class HangingTransactions {
   private static final Logger LOG = Logger.getLogger(HangingTransactions.class);
-  private static final List<TransactionState> UNFINISHED =
-      List.of(
-          TransactionState.ONGOING,
-          TransactionState.PREPARE_ABORT,
-          TransactionState.PREPARE_COMMIT);
+  private static final Set<TransactionState> FINISHED =
+      Set.of(
+          TransactionState.COMPLETE_COMMIT,
+          TransactionState.COMPLETE_ABORT,
+          TransactionState.EMPTY);
+  private static final int LOADING_ATTEMPTS = 100;
 
-  /** No producer may begin a transaction meanwhile. */
+  private record OpenTransaction(
+      TopicPartition partition,
+      long producerId,
+      int producerEpoch,
+      int coordinatorEpoch,
+      long startOffset) {}
+
+  /**
+   * Aborting a transaction that its coordinator goes on to commit would lose a part of it. So one
+   * is aborted only if it was open both before and after the coordinator called its producer idle.
+   */
   static void abortAll(String bootstrap) {
     try (Admin admin =
         Admin.create(
@@ -38,13 +50,14 @@ final class HangingTransactions {
                 bootstrap,
                 AdminClientConfig.ENABLE_METRICS_PUSH_CONFIG,
                 false))) {
-      Set<Long> unfinished = unfinishedProducers(admin);
-      for (var partition : admin.describeProducers(partitions(admin)).all().get().entrySet()) {
-        for (ProducerState producer : partition.getValue().activeProducers()) {
-          if (producer.currentTransactionStartOffset().isPresent()
-              && !unfinished.contains(producer.producerId())) {
-            abort(admin, partition.getKey(), producer);
-          }
+      List<OpenTransaction> before = openTransactions(admin);
+      if (before.isEmpty()) {
+        return;
+      }
+      Set<Long> idle = idleProducers(admin);
+      for (OpenTransaction transaction : openTransactions(admin)) {
+        if (before.contains(transaction) && idle.contains(transaction.producerId())) {
+          abort(admin, transaction);
         }
       }
     } catch (ExecutionException e) {
@@ -54,13 +67,37 @@ final class HangingTransactions {
     }
   }
 
-  private static Set<Long> unfinishedProducers(Admin admin)
+  private static List<OpenTransaction> openTransactions(Admin admin)
       throws ExecutionException, InterruptedException {
-    return admin
-        .listTransactions(new ListTransactionsOptions().filterStates(UNFINISHED))
-        .all()
-        .get()
-        .stream()
+    List<OpenTransaction> open = new ArrayList<>();
+    for (var partition : admin.describeProducers(partitions(admin)).all().get().entrySet()) {
+      for (ProducerState producer : partition.getValue().activeProducers()) {
+        producer
+            .currentTransactionStartOffset()
+            .ifPresent(
+                start ->
+                    open.add(
+                        new OpenTransaction(
+                            partition.getKey(),
+                            producer.producerId(),
+                            producer.producerEpoch(),
+                            Math.max(0, producer.coordinatorEpoch().orElse(0)),
+                            start)));
+      }
+    }
+    return open;
+  }
+
+  /** A coordinator that has not begun to load its log lists nothing, and reports no error. */
+  private static Set<Long> idleProducers(Admin admin)
+      throws ExecutionException, InterruptedException {
+    Collection<TransactionListing> known = admin.listTransactions().all().get();
+    for (int attempt = 0; known.isEmpty() && attempt < LOADING_ATTEMPTS; attempt++) {
+      Thread.sleep(100);
+      known = admin.listTransactions().all().get();
+    }
+    return known.stream()
+        .filter(each -> FINISHED.contains(each.state()))
         .map(TransactionListing::producerId)
         .collect(toSet());
   }
@@ -76,17 +113,19 @@ final class HangingTransactions {
         .toList();
   }
 
-  private static void abort(Admin admin, TopicPartition partition, ProducerState producer)
+  private static void abort(Admin admin, OpenTransaction open)
       throws ExecutionException, InterruptedException {
     LOG.warnf(
         "%s has lost the end of a transaction, as after a power cut. That transaction is aborted.",
-        partition);
-    AbortTransactionSpec transaction =
-        new AbortTransactionSpec(
-            partition,
-            producer.producerId(),
-            (short) producer.producerEpoch(),
-            Math.max(0, producer.coordinatorEpoch().orElse(0)));
-    admin.abortTransaction(transaction).all().get();
+        open.partition());
+    admin
+        .abortTransaction(
+            new AbortTransactionSpec(
+                open.partition(),
+                open.producerId(),
+                (short) open.producerEpoch(),
+                open.coordinatorEpoch()))
+        .all()
+        .get();
   }
 }

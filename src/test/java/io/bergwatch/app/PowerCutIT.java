@@ -71,6 +71,7 @@ class PowerCutIT {
               assertThat(product.output())
                   .contains(
                       "is rebuilt from the logs",
+                      "That transaction is aborted",
                       "has lost its latest records",
                       "that Kafka has lost"));
       product.eventually(
