@@ -1,6 +1,6 @@
 package io.bergwatch.kafka;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,8 +13,8 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.ProducerState;
+import org.apache.kafka.clients.admin.TransactionDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
-import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.TopicPartition;
 import org.jboss.logging.Logger;
 
@@ -24,11 +24,6 @@ import org.jboss.logging.Logger;
  */
 final class HangingTransactions {
   private static final Logger LOG = Logger.getLogger(HangingTransactions.class);
-  private static final Set<TransactionState> FINISHED =
-      Set.of(
-          TransactionState.COMPLETE_COMMIT,
-          TransactionState.COMPLETE_ABORT,
-          TransactionState.EMPTY);
   private static final int LOADING_ATTEMPTS = 100;
 
   private record OpenTransaction(
@@ -40,7 +35,7 @@ final class HangingTransactions {
 
   /**
    * Aborting a transaction that its coordinator goes on to commit would lose a part of it. So one
-   * is aborted only if it was open both before and after the coordinator called its producer idle.
+   * is aborted only if it was open both before and after the coordinator left its partition out.
    */
   static void abortAll(String bootstrap) {
     try (Admin admin =
@@ -54,9 +49,12 @@ final class HangingTransactions {
       if (before.isEmpty()) {
         return;
       }
-      Set<Long> idle = idleProducers(admin);
+      Map<Long, Set<TopicPartition>> coordinated = partitionsByProducer(admin);
       for (OpenTransaction transaction : openTransactions(admin)) {
-        if (before.contains(transaction) && idle.contains(transaction.producerId())) {
+        Set<TopicPartition> inProgress = coordinated.get(transaction.producerId());
+        if (before.contains(transaction)
+            && inProgress != null
+            && !inProgress.contains(transaction.partition())) {
           abort(admin, transaction);
         }
       }
@@ -89,17 +87,21 @@ final class HangingTransactions {
   }
 
   /** A coordinator that has not begun to load its log lists nothing, and reports no error. */
-  private static Set<Long> idleProducers(Admin admin)
+  private static Map<Long, Set<TopicPartition>> partitionsByProducer(Admin admin)
       throws ExecutionException, InterruptedException {
     Collection<TransactionListing> known = admin.listTransactions().all().get();
     for (int attempt = 0; known.isEmpty() && attempt < LOADING_ATTEMPTS; attempt++) {
       Thread.sleep(100);
       known = admin.listTransactions().all().get();
     }
-    return known.stream()
-        .filter(each -> FINISHED.contains(each.state()))
-        .map(TransactionListing::producerId)
-        .collect(toSet());
+    return admin
+        .describeTransactions(known.stream().map(TransactionListing::transactionalId).toList())
+        .all()
+        .get()
+        .values()
+        .stream()
+        .collect(
+            toMap(TransactionDescription::producerId, TransactionDescription::topicPartitions));
   }
 
   private static List<TopicPartition> partitions(Admin admin)
