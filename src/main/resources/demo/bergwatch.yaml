@@ -21,3 +21,6 @@ rules:
     freshness: {max-age: auto, zone: UTC}
   - match: "demo.supply.inventory"
     volume: {max-drop: 50%, settle: 5s}
+  - match: "demo.events.*"
+    event-time: {column: event_ts, max-age: 20s, per: region, complete: day}
+    nulls: on

@@ -83,12 +83,13 @@ final class Wiring {
   Pollers pollers(
       Cluster cluster,
       ReadModel model,
+      DetailsReader details,
       ShardLease lease,
       EventSender sender,
       MeterRegistry meters,
       Clock clock) {
     return new Pollers(
-        new PollerContext(cluster, model, sender::send, meters, clock, new Uptime()),
+        new PollerContext(cluster, model, details, sender::send, meters, clock, new Uptime()),
         lease,
         Catalogs::open);
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.signal.Assessment;
@@ -36,11 +37,16 @@ final class SignalRunner {
             table.commits,
             table.otherChanges,
             table.before,
-            new LinkedHashMap<>());
+            new LinkedHashMap<>(),
+            () -> table.details);
   }
 
   <S> void update(Signal<S, ?> signal, Observation observation) {
     store(signal, signal.update(stateOf(signal), observation, at));
+  }
+
+  <S> void update(Signal<S, ?> signal, ManifestScan scan) {
+    store(signal, signal.update(stateOf(signal), scan, at));
   }
 
   <S> void changePolicy(Signal<S, ?> signal, Policy before) {

@@ -10,6 +10,7 @@ import io.bergwatch.model.event.ExpectedChange;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.TableStatus;
@@ -124,6 +125,11 @@ final class TableMonitor {
     SignalRunner signals = new SignalRunner(table, deadlines, poll.finishedAt());
     if (observation != null) {
       Signals.ALL.forEach(signal -> signals.update(signal, observation));
+    }
+    ManifestScan scan = read.manifests();
+    table.keepManifests(scan);
+    if (scan != null && scan.finished()) {
+      Signals.ALL.forEach(signal -> signals.update(signal, scan));
     }
     if (observation == null || observation.complete()) {
       assessments.putAll(signals.evaluate());

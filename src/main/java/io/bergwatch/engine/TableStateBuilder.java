@@ -8,6 +8,7 @@ import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.FeedEntry;
 import io.bergwatch.model.status.Presence;
@@ -37,6 +38,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A table's stored state while one event is applied to it. */
 final class TableStateBuilder {
@@ -97,6 +99,18 @@ final class TableStateBuilder {
   void updatePresence(UnaryOperator<Presence> change) {
     Presence presence = change.apply(status.presenceOrNone());
     status = status.withPresence(presence.equals(Presence.NONE) ? null : presence);
+  }
+
+  /**
+   * Stores a new scan, if there is one. The last is forgotten once no rule asks about manifests.
+   */
+  void keepManifests(@Nullable ManifestScan scan) {
+    ManifestScan kept = scan != null ? scan : details.state(ManifestScan.KEY);
+    if (kept != null || status.manifests() != null) {
+      ManifestScan needed = Signals.scopeOf(policy()).manifests() == null ? null : kept;
+      details = details.withState(ManifestScan.KEY, needed);
+      status = status.withManifests(needed == null ? null : needed.cursor());
+    }
   }
 
   /** Adds a record to the changes topic, and to the table's own history. */

@@ -22,7 +22,7 @@ import org.apache.kafka.common.TopicPartition;
  * The details of any table. They would not all fit in memory, so this keeps only the offset of each
  * table's latest record, and fetches the record on demand.
  */
-public final class DetailsReader extends TopicFollower {
+public final class DetailsReader extends TopicFollower implements StoredDetails {
   private record Position(int partition, long offset) {}
 
   private static final Duration FETCH_TIMEOUT = Duration.ofSeconds(3);
@@ -43,7 +43,7 @@ public final class DetailsReader extends TopicFollower {
     fetcher = new Lazy<>(() -> cluster.consumer(ONE_RECORD));
   }
 
-  /** Empty for an unknown table, shortly after a start, and while Kafka does not answer. */
+  @Override
   public Optional<TableDetails> of(TableName table) {
     Position position = caughtUp() ? positions.get(table.toString()) : null;
     // Waiting for the fetcher counts too, or callers would pile up while Kafka is unreachable.

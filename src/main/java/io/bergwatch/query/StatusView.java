@@ -13,6 +13,7 @@ import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.signal.IncidentKinds;
+import io.bergwatch.signal.eventtime.EventTime;
 import io.bergwatch.signal.freshness.Freshness;
 import io.bergwatch.signal.freshness.Verdict;
 import java.time.Instant;
@@ -82,7 +83,10 @@ public final class StatusView {
     }
     Verdict verdict = freshness.verdictAt(now);
     if (verdict == null) {
-      return TableState.MEASURED;
+      EventTime eventTime = table.measurement(EventTime.KEY);
+      return eventTime != null && eventTime.verdict() == Verdict.FRESH
+          ? TableState.FRESH
+          : TableState.MEASURED;
     }
     return verdict == Verdict.FRESH ? TableState.FRESH : TableState.UNKNOWN;
   }

@@ -3,6 +3,7 @@ package io.bergwatch.signal;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.policy.Severity;
+import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param commits the latest, oldest first, with those of this read; so is {@code otherChanges}
  * @param previous the table's status before this read
  * @param assessments of the signals that are registered before this one
+ * @param details with the states of all signals, as far as they have been updated
  */
 public record Evaluation(
     Policy policy,
@@ -33,7 +36,13 @@ public record Evaluation(
     List<Change> commits,
     List<Change> otherChanges,
     TableStatus previous,
-    Map<IncidentKind, Assessment> assessments) {
+    Map<IncidentKind, Assessment> assessments,
+    Supplier<TableDetails> details) {
+
+  /** What the manifests say, unless they are still being read. See {@link ManifestView}. */
+  public Optional<ManifestView> manifests() {
+    return ManifestView.of(details.get(), facts, deadlines);
+  }
 
   /** Whether the history of this read is from before the table was watched. */
   public boolean firstSight() {

@@ -4,6 +4,7 @@ import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Observation;
@@ -52,6 +53,11 @@ public interface Signal<S, M> {
 
   /** The state after the history that a read found. */
   default @Nullable S update(@Nullable S state, Observation observation, Evaluation at) {
+    return state;
+  }
+
+  /** The state after a read of the table's manifests has come to an end. */
+  default @Nullable S update(@Nullable S state, ManifestScan scan, Evaluation at) {
     return state;
   }
 

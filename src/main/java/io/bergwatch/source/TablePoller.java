@@ -4,6 +4,7 @@ import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toMap;
 
 import io.bergwatch.model.event.Outage;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.model.table.Problem;
@@ -18,6 +19,10 @@ import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.RateLimiter;
 import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.history.TableReader;
+import io.bergwatch.source.iceberg.Branch;
+import io.bergwatch.source.manifest.ManifestRequest;
+import io.bergwatch.source.manifest.ManifestScanner;
+import io.bergwatch.source.storage.Storage;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,12 +53,31 @@ public final class TablePoller implements AutoCloseable {
       @Nullable TableFacts cursor,
       @Nullable String knownTag,
       Instant startedAt) {
+    /** The same, with the metadata read even if it is unchanged. */
+    public Request withoutTag() {
+      return new Request(table, scope, cursor, null, startedAt);
+    }
+
     /** Whether the poll will go on to the table's storage after that answer from the catalog. */
     public boolean needsFiles(Lookup lookup) {
       return lookup instanceof Lookup.Found
           || (lookup instanceof Lookup.Unchanged
               && cursor != null
               && TableReader.needsDeltaProbe(cursor));
+    }
+
+    /**
+     * Null unless the scope asks about manifests, and the poll loaded the metadata and its whole
+     * history.
+     */
+    public @Nullable ManifestRequest manifestsAfter(Lookup lookup, PollResult result) {
+      boolean complete =
+          result.outcome() == Outcome.READ
+              && (result.observation() == null || result.observation().complete());
+      return complete && scope.manifests() != null && lookup instanceof Lookup.Found found
+          ? new ManifestRequest(
+              table, scope.manifests(), found.pointer().tag(), result.branch(), startedAt)
+          : null;
     }
   }
 
@@ -132,13 +157,17 @@ public final class TablePoller implements AutoCloseable {
       return otherFormat(request);
     }
     Observation observation = null;
+    Branch branch = null;
     try {
       if (request.needsFiles(lookup)) {
+        Storage storage = catalog.storage(request.table());
         Pointer pointer = lookup instanceof Lookup.Found found ? found.pointer() : null;
+        if (pointer != null && request.scope().manifests() != null) {
+          pointer = pointer.withMetadataRead(storage);
+          branch = pointer.branch(request.scope().branch());
+        }
         observation =
-            TableReader.read(
-                    pointer, request.cursor(), catalog.storage(request.table()), request.scope())
-                .orElse(null);
+            TableReader.read(pointer, request.cursor(), storage, request.scope()).orElse(null);
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       return failed(request, Outcome.FAILED, null, asReadException(e));
@@ -148,11 +177,24 @@ public final class TablePoller implements AutoCloseable {
     Problem deltaProblem = missing || facts == null ? null : facts.deltaProblem(request.scope());
     if (deltaProblem != null) {
       return failed(
-          request, Outcome.READ, observation, new ReadException(deltaProblem, Duration.ZERO));
+              request, Outcome.READ, observation, new ReadException(deltaProblem, Duration.ZERO))
+          .withBranch(branch);
     }
     throttling.succeeded(request.table());
     outages.loaded(request.table());
-    return new PollResult(missing ? Outcome.MISSING : Outcome.READ, observation, null, false, 0);
+    return new PollResult(
+        missing ? Outcome.MISSING : Outcome.READ, observation, null, false, 0, branch, null);
+  }
+
+  /**
+   * Reads a table's manifests until they are all read or the time is up. A failure is part of the
+   * result, and is never an outage.
+   *
+   * @param earlier any earlier scan of the table. Only what it does not cover is read.
+   */
+  public ManifestScan scan(
+      ManifestRequest request, @Nullable ManifestScan earlier, BooleanSupplier timeIsUp) {
+    return ManifestScanner.scan(request, earlier, catalog.storage(request.table()), timeIsUp);
   }
 
   private PollResult otherFormat(Request request) {

@@ -63,7 +63,7 @@ public record Backtest(
         commits.size(),
         policy.rule(FreshnessRule.KEY) != null,
         result.learnedRhythm(),
-        observation == null ? List.of() : incidents(Replay.of(result.poll(), observation)),
+        observation == null ? List.of() : incidents(Replay.of(result, observation)),
         failure == null ? null : failure.problem());
   }
 

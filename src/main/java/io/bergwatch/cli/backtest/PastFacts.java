@@ -28,6 +28,7 @@ final class PastFacts {
   private final boolean fromDelta;
   private final Map<String, Activity> bySnapshot = new HashMap<>();
   private @Nullable Activity activity;
+  private @Nullable String snapshotId;
 
   PastFacts(TableFacts present, ReadScope scope) {
     this.present = present;
@@ -39,7 +40,17 @@ final class PastFacts {
     return activity != null;
   }
 
+  /** The head of the branch after what has been taken; null if that is not known. */
+  @Nullable String snapshotId() {
+    return snapshotId;
+  }
+
   void take(HistoryEntry entry) {
+    if (entry instanceof Change.Commit commit) {
+      snapshotId = commit.snapshotId();
+    } else if (entry instanceof Change.Rollback rollback) {
+      snapshotId = rollback.toSnapshotId();
+    }
     if (fromDelta) {
       if (entry instanceof Change.DeltaCommit commit) {
         activity =
@@ -87,7 +98,7 @@ final class PastFacts {
     return new TableFacts(
         null,
         present.branch(),
-        iceberg == null ? null : iceberg.withActivity(clocks),
+        iceberg == null ? null : iceberg.withActivity(clocks).withCurrentSnapshotId(snapshotId),
         fromDelta ? inSync(requireNonNull(present.delta()), clocks) : null,
         List.of());
   }

@@ -1,10 +1,13 @@
 package io.bergwatch.cli.backtest;
 
+import io.bergwatch.cli.scan.TableManifests;
+import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.engine.Monitor;
 import io.bergwatch.engine.Outcome;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.AlertingBuilder;
 import io.bergwatch.model.policy.Policy;
@@ -14,9 +17,12 @@ import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.HistoryEntry;
 import io.bergwatch.model.table.Observation;
 import io.bergwatch.signal.Signals;
+import io.bergwatch.support.Lists;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +30,18 @@ import org.jspecify.annotations.Nullable;
  * each deadline, from its oldest commit on.
  */
 final class Replay {
+  /** Manifests are read for this many of the newest commits, since each costs a few requests. */
+  private static final int MAX_SNAPSHOTS_READ = 500;
+
   private final Poll present;
   private final List<Transition> transitions = new ArrayList<>();
+  private final @Nullable TableManifests manifests;
+  private @Nullable ManifestScan scan;
   private @Nullable StoredState state;
   private Instant clock = Instant.EPOCH;
 
-  private Replay(Poll present) {
+  private Replay(Poll present, @Nullable TableManifests manifests) {
+    this.manifests = manifests;
     // Reminders change no incident, and a replay would stop for each of them.
     Policy policy = present.policy();
     Alerting once = AlertingBuilder.from(policy.alerting()).withRepeat(null);
@@ -44,16 +56,24 @@ final class Replay {
   }
 
   /** Every step of every incident, in order, up to the poll that made the observation. */
-  static List<Transition> of(Poll poll, Observation observation) {
-    Replay replay = new Replay(poll);
-    replay.run(observation);
+  static List<Transition> of(TableResult result, Observation observation) {
+    Replay replay = new Replay(result.poll(), result.manifests());
+    replay.run(observation, result.details().state(ManifestScan.KEY));
     return replay.transitions;
   }
 
-  private void run(Observation observation) {
+  private void run(Observation observation, @Nullable ManifestScan presentScan) {
     PastFacts past = new PastFacts(observation.facts(), Signals.scopeOf(present.policy()));
     List<HistoryEntry> history = observation.history();
     int unread = 0;
+    Set<String> withManifests =
+        Set.copyOf(
+            Lists.last(
+                history.stream()
+                    .filter(Change.Commit.class::isInstance)
+                    .map(commit -> ((Change.Commit) commit).snapshotId())
+                    .toList(),
+                MAX_SNAPSHOTS_READ));
     for (int next = 1; next <= history.size(); next++) {
       HistoryEntry entry = history.get(next - 1);
       past.take(entry);
@@ -64,7 +84,11 @@ final class Replay {
         if (entries.stream().noneMatch(Change.Gap.class::isInstance)) {
           meetDeadlinesBefore(entry.at());
         }
-        read(entry.at(), new Observation(past.factsAt(entry.at()), entries, null, true));
+        String head = past.snapshotId();
+        read(
+            entry.at(),
+            new Observation(past.factsAt(entry.at()), entries, null, true),
+            head != null && withManifests.contains(head) ? scanAt(head, entry.at()) : null);
         unread = next;
       }
     }
@@ -75,7 +99,16 @@ final class Replay {
             observation.facts(),
             history.subList(unread, history.size()),
             observation.deltaSchema(),
-            true));
+            true),
+        presentScan);
+  }
+
+  /** Null if no rule asks about manifests, or that snapshot was rolled back. */
+  private @Nullable ManifestScan scanAt(String snapshotId, Instant time) {
+    Optional<ManifestScan> next =
+        manifests == null ? Optional.empty() : manifests.past(snapshotId, time, scan);
+    scan = next.orElse(scan);
+    return next.orElse(null);
   }
 
   private void meetDeadlinesBefore(Instant time) {
@@ -84,15 +117,17 @@ final class Replay {
       if (recheckAt == null || !recheckAt.plusMillis(1).isBefore(time)) {
         return;
       }
-      read(recheckAt.plusMillis(1), null);
+      read(recheckAt.plusMillis(1), null, null);
     }
   }
 
-  private void read(Instant at, @Nullable Observation observation) {
+  private void read(
+      Instant at, @Nullable Observation observation, @Nullable ManifestScan manifestsRead) {
     clock = at.isAfter(clock) ? at : clock;
     long revision = state == null ? 0 : ((TableStatus) state.status()).revision();
     Poll poll = Poll.of(present.table(), revision, clock, clock, present.policy());
-    Outcome outcome = Monitor.apply(state, new Event.Read(poll, observation, false)).orElseThrow();
+    Outcome outcome =
+        Monitor.apply(state, new Event.Read(poll, observation, false, manifestsRead)).orElseThrow();
     state = outcome.state();
     transitions.addAll(outcome.transitions());
   }

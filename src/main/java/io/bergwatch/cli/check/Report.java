@@ -40,6 +40,7 @@ public record Report(List<TableReport> tables, List<LakeScan.Unlisted> unlisted)
     return table.state() == CheckState.UNREADABLE
         || table.state() == CheckState.UNKNOWN
         || (table.contract() != null && table.contract().differences() == null)
+        || (table.eventTime() != null && table.eventTime().verdict() == Verdict.UNKNOWN)
         || (table.freshness() != null && table.freshness().verdict() == Verdict.UNKNOWN);
   }
 

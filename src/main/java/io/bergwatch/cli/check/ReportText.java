@@ -8,10 +8,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.bergwatch.cli.check.TableReport.IdleCommits;
 import io.bergwatch.cli.check.TableReport.PastChange;
+import io.bergwatch.model.manifest.NewestTime;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.query.FreshnessReport;
 import io.bergwatch.query.UniformReport;
 import io.bergwatch.query.upkeep.Advice;
+import io.bergwatch.signal.eventtime.EventTimeReport;
 import io.bergwatch.signal.freshness.Verdict;
 import io.bergwatch.signal.schema.DriftMessages;
 import io.bergwatch.signal.uniform.UniformState;
@@ -25,8 +27,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A report for a person: a row for each table, the worst first, and below it what needs saying. */
@@ -100,6 +104,7 @@ public record ReportText(Report report, boolean allChanges) {
     if (freshness != null && table.findings().isEmpty()) {
       freshnessNote(freshness, requireNonNull(table.sinceLastData())).ifPresent(notes::add);
     }
+    notes.addAll(manifestNotes(table));
     if (table.rhythm() != null && table.state() != CheckState.STALE) {
       notes.add(table.rhythm());
     }
@@ -117,6 +122,27 @@ public record ReportText(Report report, boolean allChanges) {
       notes.add("  Trino: " + advice.trino());
     }
     notes.addAll(pastChanges(table.schemaChanges()));
+    return notes;
+  }
+
+  private static List<String> manifestNotes(TableReport table) {
+    List<String> notes = new ArrayList<>();
+    EventTimeReport time = table.eventTime();
+    if (time != null && time.latest() != null && time.verdict() != Verdict.STALE) {
+      notes.add(
+          (time.column() == null
+                  ? "its watermark is at "
+                  : "its newest `" + time.column() + "` is ")
+              + (time.bound() == NewestTime.Bound.EXACT ? "" : "no later than ")
+              + Text.time(time.latest()));
+    }
+    Stream.of(
+            time == null ? null : time.unknownBecause(),
+            table.nulls() == null ? null : table.nulls().unknownBecause(),
+            time == null || time.unknownBecause() != null ? null : table.unknownBecause())
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(notes::add);
     return notes;
   }
 

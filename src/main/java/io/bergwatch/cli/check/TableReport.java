@@ -21,9 +21,11 @@ import io.bergwatch.query.UniformReport;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.query.upkeep.Upkeep;
 import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.eventtime.EventTimeReport;
 import io.bergwatch.signal.freshness.FreshnessClock;
 import io.bergwatch.signal.freshness.FreshnessMessages;
 import io.bergwatch.signal.freshness.FreshnessRule;
+import io.bergwatch.signal.nulls.NullsReport;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,8 +38,10 @@ import org.jspecify.annotations.Nullable;
  * An entry of {@code check --json}.
  *
  * @param findings all that is wrong, in a maintenance window too
+ * @param unknownBecause why some signal cannot tell whether the table is healthy
  * @param schemaChanges oldest first
  * @param uniform null when the table has nothing to do with Delta
+ * @param eventTime null unless a rule asks for it; so is {@code nulls}
  * @param incidents those that the service would open on first seeing the table
  * @param rhythm what {@code max-age: auto} has learned; null under any other rule
  * @param contract null when no rule pins the schema
@@ -48,6 +52,7 @@ public record TableReport(
     TableName table,
     CheckState state,
     List<Finding> findings,
+    @Nullable String unknownBecause,
     @Nullable String metadataLocation,
     @Nullable Integer formatVersion,
     @Nullable String currentSnapshotId,
@@ -56,6 +61,8 @@ public record TableReport(
     @Nullable String rhythm,
     List<PastChange> schemaChanges,
     @Nullable UniformReport uniform,
+    @Nullable EventTimeReport eventTime,
+    @Nullable NullsReport nulls,
     @Nullable ContractReport contract,
     List<BrokenRule> incidents,
     List<Advice> upkeep,
@@ -80,6 +87,7 @@ public record TableReport(
         result.table(),
         CheckState.of(StatusView.after(result.poll()).state(status), contract),
         status.findings(),
+        status.unknownBecause(),
         iceberg == null ? null : iceberg.maskedLocation(),
         iceberg == null ? null : iceberg.formatVersion(),
         iceberg == null ? null : iceberg.currentSnapshotId(),
@@ -88,6 +96,8 @@ public record TableReport(
         result.learnedRhythm(),
         schemaChangesOf(result),
         UniformReport.of(status, true, result.details().pendingSchemaChanges(), now),
+        EventTimeReport.of(status, result.details(), true, now),
+        NullsReport.of(status, result.details()),
         contract,
         status.incidents().open().stream()
             .map(

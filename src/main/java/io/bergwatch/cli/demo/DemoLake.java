@@ -60,7 +60,17 @@ public final class DemoLake implements AutoCloseable {
           new DemoTable(
               "supply.inventory",
               "is overwritten by an export that has lost most of its rows",
-              SteadyLoads.LOST_ROWS));
+              SteadyLoads.LOST_ROWS),
+          new DemoTable(
+              "events.views",
+              "commits on time, but one of its regions stops",
+              RegionalEvents.STOPPED_REGION),
+          new DemoTable(
+              "events.searches",
+              "loses a day in the middle of its history",
+              RegionalEvents.MISSING_DAY),
+          new DemoTable(
+              "events.signups", "gets a column that arrives all null", RegionalEvents.NULL_COLUMN));
 
   private final Path folder;
   private final Map<DemoTable, LocalTable> tables = new LinkedHashMap<>();
@@ -97,7 +107,9 @@ public final class DemoLake implements AutoCloseable {
       Path directory = folder.resolve(demo.name().replace('.', '/'));
       tables.put(
           demo,
-          resumes ? LocalTable.open(directory) : demo.scenario().create(directory, Instant.now()));
+          Files.exists(directory)
+              ? LocalTable.open(directory)
+              : demo.scenario().create(directory, Instant.now()));
     }
     if (!resumes) {
       URL resource = requireNonNull(DemoLake.class.getResource("/demo/bergwatch.yaml"));

@@ -57,13 +57,17 @@ public final class LocalTable {
 
   /** A new, empty table that was created at that time. */
   public static LocalTable create(Path directory, Schema schema, Instant createdAt) {
+    return create(directory, PartitionSpec.builderFor(schema).build(), Map.of(), createdAt);
+  }
+
+  /** The same, with partitions and properties. */
+  public static LocalTable create(
+      Path directory, PartitionSpec spec, Map<String, String> properties, Instant createdAt) {
     Path root = directory.toAbsolutePath().normalize();
     LocalTableOperations operations = new LocalTableOperations(root);
     operations.setNextCommitTime(createdAt);
     operations.commit(
-        null,
-        TableMetadata.newTableMetadata(
-            schema, PartitionSpec.unpartitioned(), root.toString(), Map.of()));
+        null, TableMetadata.newTableMetadata(spec.schema(), spec, root.toString(), properties));
     return new LocalTable(operations);
   }
 

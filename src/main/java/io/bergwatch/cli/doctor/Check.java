@@ -7,6 +7,8 @@ public enum Check {
   FRESHNESS("freshness"),
   SCHEMA_DRIFT("schema drift"),
   UNIFORM_LAG("UniForm lag"),
+  EVENT_TIME("event time"),
+  NULLS("nulls"),
   COVERAGE("coverage"),
   RULES("rules"),
   KAFKA("Kafka");

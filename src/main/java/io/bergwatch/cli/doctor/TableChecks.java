@@ -39,6 +39,7 @@ final class TableChecks {
   private final CheckResults freshness = new CheckResults();
   private final CheckResults drift = new CheckResults();
   private final CheckResults uniform = new CheckResults();
+  private final ManifestChecks manifests = new ManifestChecks();
 
   TableChecks(CatalogScan catalog) {
     this.catalog = catalog;
@@ -51,6 +52,7 @@ final class TableChecks {
     diagnoses.add(freshness.diagnosis(name, Check.FRESHNESS, ""));
     diagnoses.add(drift.diagnosis(name, Check.SCHEMA_DRIFT, ""));
     diagnoses.add(uniform.diagnosis(name, Check.UNIFORM_LAG, ""));
+    diagnoses.addAll(manifests.diagnoses(name));
     return diagnoses;
   }
 
@@ -62,6 +64,7 @@ final class TableChecks {
       checkFreshness(table, facts, result.poll().policy());
       checkUniform(table, facts, Signals.scopeOf(result.poll().policy()));
       checkFiles(table, requireNonNull(pointer));
+      manifests.add(result);
       return;
     }
     Problem problem = requireNonNull(result.status().failure()).problem();

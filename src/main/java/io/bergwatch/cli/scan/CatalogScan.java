@@ -26,6 +26,7 @@ import io.bergwatch.source.catalog.Catalogs;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.RateLimiter;
 import io.bergwatch.source.history.Pointer;
+import io.bergwatch.source.manifest.ManifestRequest;
 import io.bergwatch.source.storage.Storage;
 import java.time.Clock;
 import java.time.Instant;
@@ -125,18 +126,22 @@ public final class CatalogScan implements AutoCloseable {
       Problem skipped =
           new Problem(cause.code(), "Not tried, since the catalog is down: " + cause.message());
       PollResult failed = new PollResult(PollResult.Outcome.FAILED, null, skipped, true, 0);
-      return Optional.of(evaluate(table, now(), null, failed));
+      return Optional.of(evaluate(table, now(), null, null, failed));
     }
     for (int attempts = 1; ; attempts++) {
       Lookup lookup = batch.take(table);
-      PollResult result = poller.read(request(table), lookup);
+      TablePoller.Request request = request(table);
+      PollResult result = poller.read(request, lookup);
       if (result.outcome() == PollResult.Outcome.OTHER_FORMAT) {
         return Optional.empty();
       }
       // The rate limiter makes the pause after throttling.
       if (result.problem() == null || attempts >= maxAttempts(result.problem())) {
         Pointer pointer = lookup instanceof Lookup.Found found ? found.pointer() : null;
-        return Optional.of(evaluate(table, requireNonNull(batch.askedAt), pointer, result));
+        ManifestRequest wanted = request.manifestsAfter(lookup, result);
+        TableManifests manifests = wanted == null ? null : new TableManifests(wanted, poller);
+        return Optional.of(
+            evaluate(table, requireNonNull(batch.askedAt), pointer, manifests, result));
       }
     }
   }
@@ -154,12 +159,17 @@ public final class CatalogScan implements AutoCloseable {
   }
 
   private TableResult evaluate(
-      TableName table, Instant startedAt, @Nullable Pointer pointer, PollResult result) {
+      TableName table,
+      Instant startedAt,
+      @Nullable Pointer pointer,
+      @Nullable TableManifests manifests,
+      PollResult read) {
+    PollResult result = read.withManifests(manifests == null ? null : manifests.present());
     Poll poll = Poll.of(table, 0, startedAt, now(), configuration.policyFor(table));
     Outcome outcome = Monitor.apply(null, result.toEvent(poll)).orElseThrow();
     List<Change> changes = outcome.changes().stream().map(FeedEntry::change).toList();
     return new TableResult(
-        poll, pointer, result.observation(), requireNonNull(outcome.state()), changes);
+        poll, pointer, manifests, result.observation(), requireNonNull(outcome.state()), changes);
   }
 
   private Instant now() {

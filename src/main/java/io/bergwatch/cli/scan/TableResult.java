@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  * One table, as a {@link CatalogScan} found it.
  *
  * @param pointer its current metadata, according to the catalog; null if the catalog did not answer
+ * @param manifests null unless the scope asks about them, and the table could be read
  * @param observation null when the table could not be read; the status then says why
  * @param changes its history as the engine recorded it, oldest first
  */
 public record TableResult(
     Poll poll,
     @Nullable Pointer pointer,
+    @Nullable TableManifests manifests,
     @Nullable Observation observation,
     StoredState state,
     List<Change> changes) {

@@ -1,6 +1,7 @@
 package io.bergwatch.cli.suggest;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.model.policy.Policy;
@@ -28,17 +29,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The freshness rule that a table's past suggests.
+ * The rules that a table's past and its partitions suggest.
  *
  * @param freshness as YAML; null when nothing can be suggested
  * @param reason what was learned, or why nothing was
+ * @param eventTime as YAML; null unless the table is partitioned by a time
  */
 public record Suggestion(
-    TableName table, @Nullable String freshness, String reason, boolean readable) {
+    TableName table,
+    @Nullable String freshness,
+    String reason,
+    boolean readable,
+    @Nullable String eventTime) {
   private static final int MIN_DELETES = 2;
   private static final Duration MAX_OVERWRITE_LENGTH = Duration.ofMinutes(10);
 
@@ -48,7 +56,7 @@ public record Suggestion(
     Failure failure = result.status().failure();
     if (failure != null) {
       return new Suggestion(
-          result.table(), null, "unreadable: " + failure.problem().message(), false);
+          result.table(), null, "unreadable: " + failure.problem().message(), false, null);
     }
     TableFacts facts = requireNonNull(result.status().facts());
     Policy policy = result.poll().policy();
@@ -67,12 +75,17 @@ public record Suggestion(
     String reason =
         rhythm.describe()
             + (byLoads ? "; deletes would keep it fresh, so it needs clock: load" : "");
+    String eventTime =
+        Optional.ofNullable(result.manifests())
+            .map(manifests -> manifests.request().branch())
+            .flatMap(EventTimeSuggestion::of)
+            .orElse(null);
     if (rhythm instanceof Rhythm.Unknown) {
-      return new Suggestion(result.table(), null, reason, true);
+      return new Suggestion(result.table(), null, reason, true, eventTime);
     }
     String limit = rhythm.fixedLimit().map(Durations::print).orElse("auto");
     String rule = "{max-age: " + limit + (byLoads ? ", clock: load}" : "}");
-    return new Suggestion(result.table(), rule, reason, true);
+    return new Suggestion(result.table(), rule, reason, true, eventTime);
   }
 
   private static List<Instant> times(FreshnessClock clock, TableResult result, boolean fromDelta) {
@@ -100,17 +113,43 @@ public record Suggestion(
     groups.forEach(
         (group, tables) -> {
           if (group.freshness() != null) {
-            out.println(comment(group.reason()));
-            out.println("  - match:");
-            tables.forEach(
-                table ->
-                    out.println("      - " + YamlText.quote(TablePattern.of(table).toString())));
-            out.println("    freshness: " + group.freshness());
+            printRule(group.reason(), tables, "freshness: " + group.freshness(), out);
           }
         });
+    Map<String, List<TableName>> byEventTime =
+        suggestions.stream()
+            .filter(each -> each.eventTime != null)
+            .collect(
+                groupingBy(
+                    each -> requireNonNull(each.eventTime),
+                    LinkedHashMap::new,
+                    Collectors.mapping(Suggestion::table, Collectors.toList())));
+    byEventTime.forEach(
+        (rule, tables) ->
+            printRule(
+                "from the partition spec; try it with check before you rely on it",
+                tables,
+                "event-time: " + rule,
+                out));
     suggestions.stream()
         .filter(each -> each.freshness == null)
-        .forEach(each -> out.println(comment("no rule for " + each.table + ": " + each.reason)));
+        .forEach(
+            each ->
+                out.println(
+                    comment(
+                        (each.eventTime == null ? "no rule for " : "no freshness rule for ")
+                            + each.table
+                            + ": "
+                            + each.reason)));
+  }
+
+  private static void printRule(
+      String reason, List<TableName> tables, String section, PrintWriter out) {
+    out.println(comment(reason));
+    out.println("  - match:");
+    tables.forEach(
+        table -> out.println("      - " + YamlText.quote(TablePattern.of(table).toString())));
+    out.println("    " + section);
   }
 
   private static String comment(String text) {

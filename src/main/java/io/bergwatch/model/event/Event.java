@@ -5,6 +5,7 @@ import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.DeliveryOutcome;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.status.Successor;
 import io.bergwatch.model.status.TableDetails;
@@ -38,9 +39,19 @@ public sealed interface Event {
    * The table was read. With no observation, it is as its status says.
    *
    * @param widespread whether its Delta log could not be read, and its whole catalog is failing
+   * @param manifests null unless more of them has been read
    */
   @JsonTypeName("read")
-  record Read(Poll poll, @Nullable Observation observation, boolean widespread) implements Polled {}
+  record Read(
+      Poll poll,
+      @Nullable Observation observation,
+      boolean widespread,
+      @Nullable ManifestScan manifests)
+      implements Polled {
+    public Read(Poll poll, @Nullable Observation observation, boolean widespread) {
+      this(poll, observation, widespread, null);
+    }
+  }
 
   /**
    * The table could not be read.

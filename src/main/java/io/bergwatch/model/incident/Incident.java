@@ -78,7 +78,10 @@ public record Incident(
     /** The table is as it was, and its new rule allows that. */
     public static final Resolution RULE_CHANGED = new Resolution("rule_changed");
 
-    /** The table has been gone for so long that it is forgotten. */
+    /**
+     * The problem is too old to be watched: a table that is long gone, or a gap before the
+     * lookback.
+     */
     public static final Resolution EXPIRED = new Resolution("expired");
 
     /** Kafka lost the incident or its end. Only receivers get this; it is never on the topic. */

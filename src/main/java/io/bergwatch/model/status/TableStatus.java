@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.OpenIncidents;
+import io.bergwatch.model.manifest.ManifestCursor;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableFacts;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param snoozedUntil the pattern snooze that the last poll knew of
  * @param refreshRequestedAt a poller that sees this change polls the table at once
  * @param facts the cursor; null until a read succeeds
+ * @param manifests how far they have been read; null if no rule asks about them
  * @param measurements each signal's, by its {@link Key}; null until a read was complete
  * @param findings what is wrong, whether or not an incident is open for it
  * @param unknownBecause why some signal cannot tell whether the table is healthy
@@ -51,6 +53,7 @@ public record TableStatus(
     @Nullable Instant snoozedUntil,
     @Nullable Instant refreshRequestedAt,
     @Nullable TableFacts facts,
+    @Nullable ManifestCursor manifests,
     @JsonProperty("signals") @JsonDeserialize(contentUsing = Key.Reader.class)
         @Nullable Map<String, Object> measurements,
     List<Finding> findings,

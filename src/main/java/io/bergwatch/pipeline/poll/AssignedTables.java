@@ -150,7 +150,12 @@ final class AssignedTables {
     IdentityHashMap<Policy, ResolvedPolicy> policies = new IdentityHashMap<>();
     Map<BatchSchedule, BatchSchedule> schedules = new HashMap<>();
     List<PollState> pollEarly = new ArrayList<>();
-    states.values().removeIf(state -> !known.contains(state.table) || !owned.contains(state.shard));
+    for (PollState state : states.values()) {
+      if (!known.contains(state.table) || !owned.contains(state.shard)) {
+        states.remove(state.table);
+        state.unassign();
+      }
+    }
     for (TableName table : known) {
       ResolvedPolicy policy =
           policies.computeIfAbsent(configuration.policyFor(table), ResolvedPolicy::new);

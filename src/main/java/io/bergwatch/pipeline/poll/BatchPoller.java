@@ -9,6 +9,7 @@ import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.PollResult;
 import io.bergwatch.source.TablePoller;
+import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.support.Backoff;
 import java.time.Duration;
@@ -16,9 +17,11 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import org.jboss.logging.Logger;
 
 /** The polls of one catalog: each locates a batch, reads what changed, and sends the events. */
@@ -34,10 +37,12 @@ final class BatchPoller {
   private final LastListing listing;
   private final RenameDetector renames;
   private final PollQueue queue;
+  private final ManifestReaders manifests;
   private final Set<PollState> queuedAsUrgent = ConcurrentHashMap.newKeySet();
   private volatile boolean stopped;
 
   BatchPoller(
+      CatalogSettings settings,
       TablePoller poller,
       PollerContext context,
       PollMeters meters,
@@ -49,6 +54,7 @@ final class BatchPoller {
     this.context = context;
     this.meters = meters;
     this.queue = new PollQueue(context.clock(), this::pollBatch);
+    this.manifests = new ManifestReaders(settings, poller, context, this::pollSoon);
   }
 
   PollQueue queue() {
@@ -58,6 +64,7 @@ final class BatchPoller {
   /** Stops sending events, because a read that is interrupted says nothing about its table. */
   void stop() {
     stopped = true;
+    manifests.close();
   }
 
   /** The loop of one worker thread. */
@@ -119,7 +126,10 @@ final class BatchPoller {
       Map<TableName, Lookup> lookups =
           started.isEmpty()
               ? Map.of()
-              : poller.locate(started.values().stream().map(PollAttempt::request).toList());
+              : poller.locate(
+                  started.entrySet().stream()
+                      .map(poll -> request(poll.getKey(), poll.getValue()))
+                      .toList());
       for (PollState state : List.copyOf(started.keySet())) {
         Lookup lookup = requireNonNull(lookups.get(state.table), "the catalog gave no answer");
         PollAttempt attempt = requireNonNull(started.remove(state));
@@ -136,18 +146,49 @@ final class BatchPoller {
     return nextDue;
   }
 
+  private TablePoller.Request request(PollState state, PollAttempt attempt) {
+    return manifests.needMetadata(state, attempt)
+        ? attempt.request().withoutTag()
+        : attempt.request();
+  }
+
   /** Ends one table's poll, whatever happens, and returns when it is due again. */
   private long finish(PollState state, PollAttempt attempt, Lookup lookup) {
+    return abortingOnFailure(
+        state,
+        () -> {
+          TablePoller.Request request = attempt.request();
+          PollResult read = poller.read(request, lookup);
+          Optional<CompletableFuture<Void>> scan =
+              Optional.ofNullable(request.manifestsAfter(lookup, read))
+                  .flatMap(wanted -> manifests.start(state, attempt, wanted));
+          if (scan.isEmpty()) {
+            return report(state, attempt, read);
+          }
+          Runnable report =
+              () ->
+                  queue.bringForward(
+                      state.schedule(),
+                      abortingOnFailure(state, () -> report(state, attempt, read)));
+          var unused = scan.get().thenRun(() -> queue.addRead(report));
+          return NOT_POLLED;
+        });
+  }
+
+  private static long abortingOnFailure(PollState state, LongSupplier step) {
     try {
-      PollResult result = poller.read(attempt.request(), lookup);
-      return stopped ? NOT_POLLED : report(state, attempt, result);
+      return step.getAsLong();
     } catch (RuntimeException | Error e) {
       state.abort();
       throw e;
     }
   }
 
-  private long report(PollState state, PollAttempt attempt, PollResult result) {
+  private long report(PollState state, PollAttempt attempt, PollResult read) {
+    if (stopped) {
+      return NOT_POLLED;
+    }
+    PollResult result = read.withManifests(manifests.unreported(state, attempt));
     meters.count(result);
     Instant now = context.now();
     if (result.outcome() == PollResult.Outcome.THROTTLED) {

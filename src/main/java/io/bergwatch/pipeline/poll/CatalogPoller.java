@@ -51,7 +51,7 @@ final class CatalogPoller implements AutoCloseable {
     meters = new PollMeters(context.meters(), settings.name(), limiter);
     LastListing listing = new LastListing();
     renames = new RenameDetector(context, listing);
-    batches = new BatchPoller(poller, context, meters, listing, renames);
+    batches = new BatchPoller(settings, poller, context, meters, listing, renames);
     assigned =
         new AssignedTables(settings, poller, context, batches.queue(), listing, configuration);
     lister = new CatalogLister(settings, poller, assigned, batches);

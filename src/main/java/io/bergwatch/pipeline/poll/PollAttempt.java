@@ -3,6 +3,7 @@ package io.bergwatch.pipeline.poll;
 import static java.util.Objects.requireNonNull;
 
 import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.manifest.ManifestCursor;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.status.Failure;
@@ -48,6 +49,10 @@ record PollAttempt(
         table, scope, cursor, reread ? null : requireNonNull(cursor).tag(), startedAt);
   }
 
+  @Nullable ManifestCursor storedManifests() {
+    return status == null ? null : status.manifests();
+  }
+
   /** An earlier release did not record it, and the new rule may go by it. */
   private static boolean lacksLastLoad(TableFacts cursor) {
     return cursor.iceberg() != null && cursor.iceberg().activity().lastLoad() == null;
@@ -79,6 +84,7 @@ record PollAttempt(
     }
     boolean failed = result.outcome() == PollResult.Outcome.FAILED;
     return result.observation() != null
+        || (result.manifests() != null && result.outcome() == PollResult.Outcome.READ)
         || (!failed && missing != (status.droppedAt() != null))
         || (missing && status.recheckAt() == null && !status.presenceOrNone().confirmedGone())
         || failureDiffers(status.failure(), result)

@@ -42,6 +42,8 @@ final class PollState {
   private boolean pollAgain;
   private boolean retrying;
   private boolean unread;
+  private boolean assigned = true;
+  private @Nullable ManifestJob manifests;
   private long askedAt;
   private @Nullable Instant lastRefreshRequest;
 
@@ -68,6 +70,23 @@ final class PollState {
 
   synchronized void setUnread(boolean unread) {
     this.unread = unread;
+  }
+
+  /** False once the table is excluded, or another replica polls it. */
+  synchronized boolean isAssigned() {
+    return assigned;
+  }
+
+  synchronized void unassign() {
+    assigned = false;
+  }
+
+  /** Created on first use, since most tables have no rule that needs one. */
+  synchronized ManifestJob manifests() {
+    if (manifests == null) {
+      manifests = new ManifestJob();
+    }
+    return manifests;
   }
 
   synchronized ResolvedPolicy policy() {

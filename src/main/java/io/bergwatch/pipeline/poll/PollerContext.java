@@ -3,6 +3,7 @@ package io.bergwatch.pipeline.poll;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.query.ReadModel;
+import io.bergwatch.query.StoredDetails;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.function.Function;
 public record PollerContext(
     Cluster cluster,
     ReadModel model,
+    StoredDetails details,
     Function<Event, CompletableFuture<Void>> sender,
     MeterRegistry meters,
     Clock clock,

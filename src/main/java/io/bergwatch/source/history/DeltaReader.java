@@ -198,9 +198,9 @@ final class DeltaReader {
           "The catalog gives neither a metadata file nor a location for this table. Check its entry there.");
     }
     // Databricks keeps the Iceberg metadata in the subfolder _iceberg.
-    return Locations.name(file.root()).equals("_iceberg")
-        ? Locations.parent(file.root())
-        : file.root();
+    return Locations.name(file.paths().root()).equals("_iceberg")
+        ? Locations.parent(file.paths().root())
+        : file.paths().root();
   }
 
   /** An unreadable schema is ignored, so that the conversion lag is still reported. */

@@ -1,7 +1,9 @@
 package io.bergwatch.source.history;
 
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.source.iceberg.Branch;
 import io.bergwatch.source.iceberg.MetadataFile;
+import io.bergwatch.source.storage.Storage;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -49,5 +51,17 @@ public record Pointer(
   /** A pointer to a metadata file, with the location as the tag. */
   public static Pointer to(String metadataLocation) {
     return new Pointer(metadataLocation, metadataLocation, null, null, null, List.of(), List.of());
+  }
+
+  /** The same pointer, with the content of its metadata file. */
+  public Pointer withMetadataRead(Storage storage) {
+    return metadata != null || metadataLocation == null
+        ? this
+        : withMetadata(MetadataFile.read(storage, metadataLocation));
+  }
+
+  /** Null unless it has the content of a metadata file that describes the table's data. */
+  public @Nullable Branch branch(String name) {
+    return metadata == null || metadata.isPlaceholder() ? null : Branch.of(metadata, name);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
+import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.TableSize;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Locations;
@@ -74,26 +75,8 @@ public record MetadataFile(
     return log.stream().filter(entry -> !entry.name().equals(own)).toList();
   }
 
-  /**
-   * The current location of a file that this one refers to. The written path is used only inside a
-   * table that has not moved, so metadata cannot redirect the reader to another bucket or store.
-   */
-  public String resolve(String writtenPath) {
-    return isInTable(location) && isInTable(writtenPath) && !writtenPath.contains("/../")
-        ? writtenPath
-        : Locations.child(Locations.parent(location), Locations.name(writtenPath));
-  }
-
-  /** The table's root as it is now. */
-  public String root() {
-    return tableLocation != null && isInTable(location)
-        ? Locations.normalize(tableLocation)
-        : Locations.parent(Locations.parent(location));
-  }
-
-  private boolean isInTable(String path) {
-    return tableLocation != null
-        && Locations.normalize(path).startsWith(Locations.normalize(tableLocation) + "/");
+  public TablePaths paths() {
+    return new TablePaths(location, tableLocation);
   }
 
   /** UniForm's first file has no data yet, and its schema has different field ids. */

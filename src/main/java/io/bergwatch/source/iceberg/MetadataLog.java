@@ -65,7 +65,8 @@ record MetadataLog(List<Entry> files, boolean reachesCursor) {
         boolean onlyCommit = i > 0 && commit != null && commit.isAfter(log.get(i - 1).updatedAt());
         files.addFirst(
             new Entry(
-                laterFile.resolve(entry.writtenPath()), onlyCommit ? layoutKey(laterFile) : null));
+                laterFile.paths().resolve(entry.writtenPath()),
+                onlyCommit ? layoutKey(laterFile) : null));
       }
       laterFile =
           log.isEmpty() || logs == MAX_LOGS

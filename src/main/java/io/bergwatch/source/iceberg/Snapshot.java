@@ -52,6 +52,15 @@ record Snapshot(
     return "replace".equals(operation);
   }
 
+  /** Whether it is an append or an overwrite that added rows, or whose summary does not say. */
+  boolean mayBeLoad() {
+    boolean canAdd = !isReplace() && !"delete".equals(operation);
+    return canAdd
+        && (addedRecords > 0
+            || needsManifestList()
+            || (addedRecords == NONE && totalRecords == NONE && counters == Counters.CHANGE));
+  }
+
   /** Whether the summary does not settle what the snapshot did to the rows. */
   boolean needsManifestList() {
     return isReplace()

@@ -64,7 +64,9 @@ final class SnapshotClassifier {
     return manifestLists.computeIfAbsent(
         snapshot.id(),
         id ->
-            file.snapshots().manifestList(snapshot).flatMap(path -> read(file.resolve(path), id)));
+            file.snapshots()
+                .manifestList(snapshot)
+                .flatMap(path -> read(file.paths().resolve(path), id)));
   }
 
   private Optional<ManifestList> read(String manifestList, long snapshotId) {

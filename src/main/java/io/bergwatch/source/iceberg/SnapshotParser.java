@@ -15,21 +15,21 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of table metadata that concern snapshots. */
 final class SnapshotParser {
-  private static final int MAX_MANIFEST_LISTS = 1_000;
+  private static final int MAX_EXTRAS = 1_000;
   private static final int MAX_BRANCHES = 10_000;
   private static final int MAX_INTERNED = 1_000;
   private static final int MAX_JOB_ID_LENGTH = 100;
   private static final long NO_TIME = Long.MIN_VALUE;
-
-  private record ManifestListRef(long millis, long snapshotId, String manifestList) {}
 
   /** The fields of a snapshot, a log entry or a ref, which all use the same keys. */
   private static final class Entry {
@@ -49,8 +49,10 @@ final class SnapshotParser {
   private final Deque<Snapshots.LogEntry> log = new ArrayDeque<>();
   private final Map<String, Long> branches = new HashMap<>();
   private final Map<String, String> interned = new HashMap<>();
-  private final Queue<ManifestListRef> listRefs =
-      new PriorityQueue<>(comparingLong(ManifestListRef::millis));
+  private final Queue<Snapshots.Extras> ofNewest = oldestFirst();
+  private final Queue<Snapshots.Extras> ofUnclear = oldestFirst();
+  private final Map<Long, Snapshots.Extras> extras = new HashMap<>();
+  private final Set<Long> heads = new HashSet<>();
   private long currentId = Snapshot.NONE;
   private long lastSequenceNumber = Snapshot.NONE;
 
@@ -74,14 +76,14 @@ final class SnapshotParser {
     if (currentId != Snapshot.NONE) {
       branches.put(Snapshots.MAIN, currentId);
     }
-    Map<Long, String> manifestLists = new HashMap<>();
-    listRefs.forEach(ref -> manifestLists.put(ref.snapshotId(), ref.manifestList()));
+    ofNewest.forEach(kept -> extras.put(kept.snapshotId(), kept));
+    ofUnclear.forEach(kept -> extras.put(kept.snapshotId(), kept));
     Snapshots result =
         new Snapshots(
             MissingParents.infer(snapshots, log, branches),
             List.copyOf(log),
             branches,
-            manifestLists,
+            extras,
             lastSequenceNumber == snapshots.size());
     long head = branches.getOrDefault(Snapshots.MAIN, (long) Snapshot.NONE);
     if (head != Snapshot.NONE && result.find(head) == null) {
@@ -121,13 +123,29 @@ final class SnapshotParser {
             summary.totalDeleteFiles,
             summary.totalBytes);
     snapshots.add(snapshot);
-    if (entry.manifestList != null
-        && (snapshot.needsManifestList() || snapshot.startsFromNothing())) {
-      listRefs.add(
-          new ManifestListRef(entry.millis, entry.id, Text.clip(entry.manifestList, 2_048)));
+    Snapshots.Extras texts =
+        new Snapshots.Extras(
+            entry.millis,
+            entry.id,
+            entry.manifestList == null ? null : Text.clip(entry.manifestList, 2_048),
+            summary.watermark == null ? null : Text.clip(summary.watermark, 60));
+    keepNewest(ofNewest, texts);
+    if (snapshot.needsManifestList() || snapshot.startsFromNothing()) {
+      keepNewest(ofUnclear, texts);
     }
-    if (listRefs.size() > MAX_MANIFEST_LISTS) {
-      listRefs.remove();
+    if (entry.id == currentId || heads.contains(entry.id)) {
+      extras.put(entry.id, texts);
+    }
+  }
+
+  private static Queue<Snapshots.Extras> oldestFirst() {
+    return new PriorityQueue<>(comparingLong(Snapshots.Extras::millis));
+  }
+
+  private static void keepNewest(Queue<Snapshots.Extras> kept, Snapshots.Extras next) {
+    kept.add(next);
+    if (kept.size() > MAX_EXTRAS) {
+      kept.remove();
     }
   }
 
@@ -145,6 +163,9 @@ final class SnapshotParser {
     Entry entry = readEntry();
     if (!entry.tag && name.length() <= 1_000) {
       branches.put(name, entry.id);
+      if (heads.size() < MAX_BRANCHES) {
+        heads.add(entry.id);
+      }
     }
     if (branches.size() > MAX_BRANCHES) {
       throw Limits.exceeded(location, "10,000 branches", "Drop those that are no longer used.");

@@ -23,25 +23,29 @@ public final class Snapshots {
   /** An entry of {@code snapshot-log}: when that snapshot became the head of {@code main}. */
   record LogEntry(long millis, long snapshotId) {}
 
+  /** The texts of a snapshot, which take too much memory to keep for all. */
+  record Extras(
+      long millis, long snapshotId, @Nullable String manifestList, @Nullable String watermark) {}
+
   private final Snapshot[] byId;
   private final long[] ids;
   private final long[] firstOnMain;
   private final List<LogEntry> log;
   private final Map<String, Long> branches;
-  private final Map<Long, String> manifestLists;
+  private final Map<Long, Extras> extras;
   private final long logStartMillis;
 
   Snapshots(
       List<Snapshot> snapshots,
       List<LogEntry> log,
       Map<String, Long> branches,
-      Map<Long, String> manifestLists,
+      Map<Long, Extras> extras,
       boolean noneEverExpired) {
     this.byId = snapshots.stream().sorted(comparingLong(Snapshot::id)).toArray(Snapshot[]::new);
     this.ids = Stream.of(byId).mapToLong(Snapshot::id).toArray();
     this.log = log;
     this.branches = branches;
-    this.manifestLists = manifestLists;
+    this.extras = extras;
     this.logStartMillis = noneEverExpired || log.isEmpty() ? NEVER : log.get(0).millis();
     this.firstOnMain = new long[byId.length];
     Arrays.fill(firstOnMain, NEVER);
@@ -58,7 +62,7 @@ public final class Snapshots {
   Snapshots replacing(Snapshot changed) {
     List<Snapshot> all =
         Stream.of(byId).map(each -> each.id() == changed.id() ? changed : each).toList();
-    return new Snapshots(all, log, branches, manifestLists, logStartMillis == NEVER);
+    return new Snapshots(all, log, branches, extras, logStartMillis == NEVER);
   }
 
   Optional<Snapshot> withSequenceNumber(long number) {
@@ -146,8 +150,15 @@ public final class Snapshots {
         .min(naturalOrder());
   }
 
-  /** Kept only for the newest snapshots whose summary does not say what changed. */
+  /**
+   * Kept for the newest snapshots, for the newest whose summary does not say what changed, and for
+   * the heads of branches.
+   */
+  @Nullable Extras extras(Snapshot snapshot) {
+    return extras.get(snapshot.id());
+  }
+
   Optional<String> manifestList(Snapshot snapshot) {
-    return Optional.ofNullable(manifestLists.get(snapshot.id()));
+    return Optional.ofNullable(extras(snapshot)).map(Extras::manifestList);
   }
 }

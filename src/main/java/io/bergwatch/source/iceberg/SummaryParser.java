@@ -11,6 +11,7 @@ final class SummaryParser {
   @Nullable String operation;
   boolean byJavaLibrary;
   @Nullable String jobId;
+  @Nullable String watermark;
   long addedRecords = Snapshot.NONE;
   long deletedRecords = Snapshot.NONE;
   long totalRecords = Snapshot.NONE;
@@ -56,6 +57,8 @@ final class SummaryParser {
       case "engine-version" -> engineVersion = JsonFiles.text(parser);
       case "iceberg-version" ->
           byJavaLibrary = Strings.CS.startsWith(JsonFiles.text(parser), "Apache Iceberg");
+      case "kafka.connect.valid-through-ts", "kafka.connect.vtts" ->
+          watermark = JsonFiles.text(parser);
       case "spark.app.id" -> readJob("spark", parser);
       case "flink.job-id" -> readJob("flink", parser);
       case "trino_query_id" -> readJob("trino", parser);

@@ -9,6 +9,7 @@ import io.bergwatch.model.table.TableSchema;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.support.text.Digest;
 import io.bergwatch.support.text.Text;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -28,7 +29,8 @@ public record TableLayout(
     String sortOrder,
     IcebergFacts.Ids ids,
     boolean hasAlternatives,
-    NavigableMap<Integer, String> schemasById) {
+    NavigableMap<Integer, String> schemasById,
+    Map<Integer, String> specsById) {
   private static final int MAX_DESCRIPTION_LENGTH = 200;
 
   static TableLayout of(
@@ -53,7 +55,8 @@ public record TableLayout(
         describe(sortOrders, "unsorted", schema, location),
         new IcebergFacts.Ids(highestSchemaId, specs.currentId(), sortOrders.currentId()),
         Stream.of(schemas, specs, sortOrders).anyMatch(each -> each.byId().size() > 1),
-        schemas.byId());
+        schemas.byId(),
+        specs.byId().isEmpty() ? Map.of(0, specs.current().orElse("")) : specs.byId());
   }
 
   /** The ids above the given one, newest first. */

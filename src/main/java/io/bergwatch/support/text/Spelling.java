@@ -2,6 +2,7 @@ package io.bergwatch.support.text;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -64,5 +65,14 @@ public final class Spelling {
   /** The edit distance, in which swapping two adjacent letters is one edit. */
   private static int distance(String typed, String known) {
     return DISTANCE.apply(letters(typed), letters(known));
+  }
+
+  /** The name itself, or else the only one that differs from it in letter case alone. */
+  public static Optional<String> find(String typed, Collection<String> names) {
+    if (names.contains(typed)) {
+      return Optional.of(typed);
+    }
+    List<String> similar = names.stream().filter(typed::equalsIgnoreCase).toList();
+    return similar.size() == 1 ? Optional.of(similar.get(0)) : Optional.empty();
   }
 }

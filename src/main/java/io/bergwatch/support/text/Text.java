@@ -2,11 +2,14 @@ package io.bergwatch.support.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 
 /** How messages spell times, spans, counts and codes. */
@@ -80,5 +83,21 @@ public final class Text {
   /** Encodes text as a path segment or a query value of a URL. */
   public static String urlEncode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  /** {@code a, b, c, d, e and 12 more}. */
+  public static String firstFew(List<String> items) {
+    int shown = Math.min(items.size(), 5);
+    return String.join(", ", items.subList(0, shown))
+        + (shown == items.size() ? "" : " and " + (items.size() - shown) + " more");
+  }
+
+  /** A share from 0 to 1, with three digits, so that a small one does not read as 0%. */
+  public static String percent(double share) {
+    return BigDecimal.valueOf(100 * share)
+            .round(new MathContext(3))
+            .stripTrailingZeros()
+            .toPlainString()
+        + "%";
   }
 }

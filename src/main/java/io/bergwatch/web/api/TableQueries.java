@@ -112,7 +112,7 @@ public record TableQueries(
     Policy policy =
         history.map(TableDetails::policy).orElseGet(() -> current.policyFor(status.table()));
     Optional<TableFacts> facts = Optional.ofNullable(status.facts());
-    List<SchemaChange> pending = history.map(TableDetails::pendingSchemaChanges).orElse(null);
+
     Collection<Incident> all =
         Stream.concat(
                 status.incidents().open().stream(),
@@ -121,7 +121,7 @@ public record TableQueries(
             .values();
     StatusView view = model.viewAt(clock.instant());
     return new TableProfile(
-        TableSummary.of(status, view, model.snoozes(), pending),
+        TableSummary.of(status, view, model.snoozes(), history.orElse(null)),
         StateText.of(status, view).remedy(),
         status.polledAt(),
         facts.flatMap(known -> VisibleActivity.of(known, Signals.scopeOf(policy))).orElse(null),

@@ -4,10 +4,10 @@ import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.Snoozes;
+import io.bergwatch.model.status.TableDetails;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.Problem;
-import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.Warning;
 import io.bergwatch.query.FreshnessReport;
@@ -15,6 +15,8 @@ import io.bergwatch.query.StateText;
 import io.bergwatch.query.StatusView;
 import io.bergwatch.query.TableState;
 import io.bergwatch.query.UniformReport;
+import io.bergwatch.signal.eventtime.EventTimeReport;
+import io.bergwatch.signal.nulls.NullsReport;
 import io.bergwatch.signal.schema.DriftSignal;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
@@ -43,6 +45,8 @@ public record TableSummary(
     @Nullable String currentSnapshotId,
     @Nullable FreshnessReport freshness,
     @Nullable UniformReport uniform,
+    @Nullable EventTimeReport eventTime,
+    @Nullable NullsReport nulls,
     @Nullable Integer breakingChanges,
     List<String> openIncidents,
     @Nullable Instant snoozedUntil,
@@ -50,7 +54,7 @@ public record TableSummary(
     @Nullable Problem error) {
 
   static TableSummary of(
-      TableStatus status, StatusView view, Snoozes snoozes, @Nullable List<SchemaChange> pending) {
+      TableStatus status, StatusView view, Snoozes snoozes, @Nullable TableDetails details) {
     Failure failure = view.failure(status);
     boolean current =
         status.droppedAt() == null
@@ -69,7 +73,10 @@ public record TableSummary(
         iceberg == null ? null : iceberg.formatVersion(),
         iceberg == null ? null : iceberg.currentSnapshotId(),
         FreshnessReport.of(status, current, view.now()),
-        UniformReport.of(status, current, pending, view.now()),
+        UniformReport.of(
+            status, current, details == null ? null : details.pendingSchemaChanges(), view.now()),
+        EventTimeReport.of(status, details, current, view.now()),
+        NullsReport.of(status, details),
         status.measurement(DriftSignal.BREAKING_CHANGES),
         status.incidents().open().stream().map(Incident::id).toList(),
         snoozes.until(status.table(), view.now()),

@@ -67,6 +67,10 @@ public final class Formats {
     return Text.code(constant);
   }
 
+  static String firstFew(List<String> items) {
+    return Text.firstFew(items);
+  }
+
   static String sentence(String words) {
     return Text.sentence(words);
   }

@@ -9,6 +9,8 @@ import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.SchemaChange;
 import io.bergwatch.query.UniformReport;
+import io.bergwatch.signal.eventtime.EventTimeReport;
+import io.bergwatch.signal.nulls.NullsReport;
 import io.bergwatch.web.api.IncidentReport;
 import io.bergwatch.web.api.TableProfile;
 import java.time.Instant;
@@ -36,7 +38,9 @@ public record TablePage(
     List<HistoryRow> commits,
     Map<Instant, List<HistoryRow>> history,
     List<HistoryRow> unaccepted,
-    List<HistoryRow> pending) {
+    List<HistoryRow> pending,
+    List<LaneChart> eventTimeCharts,
+    List<NullsRow> nulls) {
 
   public static TablePage of(TableProfile report, Timeline.Range range, Instant now) {
     UniformReport uniform = report.summary().uniform();
@@ -59,6 +63,8 @@ public record TablePage(
             range,
             now);
     Collections.reverse(commits);
+    EventTimeReport eventTime = report.summary().eventTime();
+    NullsReport nulls = report.summary().nulls();
     return new TablePage(
         report,
         range,
@@ -66,7 +72,13 @@ public record TablePage(
         commits,
         new TreeMap<>(changes.stream().collect(groupingBy(HistoryRow::at))).descendingMap(),
         toRows(report.unacceptedChanges(), now),
-        toRows(uniform == null ? null : uniform.pendingSchemaChanges(), now));
+        toRows(uniform == null ? null : uniform.pendingSchemaChanges(), now),
+        eventTime == null
+            ? List.of()
+            : Stream.of(LaneChart.ofPartitions(eventTime, now), LaneChart.ofPeriods(eventTime, now))
+                .filter(Objects::nonNull)
+                .toList(),
+        nulls == null ? List.of() : NullsRow.of(nulls, report.summary().findings()));
   }
 
   public List<IncidentReport> open() {

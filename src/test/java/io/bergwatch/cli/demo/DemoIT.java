@@ -24,7 +24,10 @@ class DemoIT {
                       "schema_drift opened: demo.crm.customers",
                       "uniform_lag opened: demo.finance.payments",
                       "stale opened: demo.supply.shipments",
-                      "volume opened: demo.supply.inventory"));
+                      "volume opened: demo.supply.inventory",
+                      "late_data opened: demo.events.views",
+                      "missing_data opened: demo.events.searches",
+                      "nulls opened: demo.events.signups"));
       assertThat(demo.output())
           .contains(
               "Delta log is simulated",

@@ -75,6 +75,7 @@ abstract class PollersFixture {
             new PollerContext(
                 pipeline.cluster(),
                 model,
+                pipeline.storedDetails(),
                 event -> kafka.apply(event),
                 new SimpleMeterRegistry(),
                 clock,

@@ -14,6 +14,7 @@ import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.pipeline.poll.OnePoll;
 import io.bergwatch.query.ReadModel;
+import io.bergwatch.query.StoredDetails;
 import io.bergwatch.source.catalog.Catalog;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -100,6 +102,20 @@ public final class TestPipeline implements AutoCloseable {
 
   public synchronized TableDetails details(TableName table) {
     return StoredFormats.STATE.decode(store().get(table.toString())).details();
+  }
+
+  public StoredDetails storedDetails() {
+    return new StoredDetails() {
+      @Override
+      public boolean caughtUp() {
+        return true;
+      }
+
+      @Override
+      public Optional<TableDetails> of(TableName table) {
+        return model.table(table).map(status -> details(table));
+      }
+    };
   }
 
   /** All that has been written to the changes topic. */

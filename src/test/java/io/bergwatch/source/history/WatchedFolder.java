@@ -142,7 +142,8 @@ final class WatchedFolder implements AutoCloseable {
     Poll poll = Poll.of(TABLE, 0, Instant.now(), Instant.now(), policy);
     return Json.MAPPER.valueToTree(
         TableReport.of(
-            new TableResult(poll, null, null, new StoredState(status(), details()), changes()),
+            new TableResult(
+                poll, null, null, null, new StoredState(status(), details()), changes()),
             null));
   }
 

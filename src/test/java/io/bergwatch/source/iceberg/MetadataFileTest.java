@@ -204,7 +204,7 @@ class MetadataFileTest {
   void followsAPathOnlyWithinTheTable(
       String table, String readAt, String written, String resolved) {
     json.root.put("location", table);
-    assertThat(json.parse().withLocation(readAt).resolve(written)).isEqualTo(resolved);
+    assertThat(json.parse().withLocation(readAt).paths().resolve(written)).isEqualTo(resolved);
   }
 
   @Test
