@@ -9,6 +9,7 @@ import io.bergwatch.source.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.avro.Avro;
 import org.apache.iceberg.avro.InternalReader;
 import org.apache.iceberg.avro.NameMappingDatumReader;
 import org.apache.iceberg.mapping.NameMapping;
@@ -71,6 +73,12 @@ public final class AvroFile {
     System.getProperties()
         .putIfAbsent(SystemLimitException.MAX_DECOMPRESS_LENGTH_PROPERTY, "" + MAX_BLOCK_BYTES);
     BoundedXzCodec.register(MAX_BLOCK_BYTES);
+    try {
+      // This registers the logical type of Iceberg's maps, which must precede parsing a schema.
+      MethodHandles.lookup().ensureInitialized(Avro.class);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("Iceberg's class Avro is no longer public", e);
+    }
   }
 
   private final Kind kind;
