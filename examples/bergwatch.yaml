@@ -59,6 +59,11 @@ rules:
       clock: commit
       max-age: {warning: 15m, critical: 2h}
 
+  # Every region must have recent events, no day may be missing, and no column may turn all null.
+  - match: "lake.events.page_views"
+    event-time: {column: event_ts, max-age: 6h, per: region, complete: day}
+    nulls: on
+
   # Measured and shown, but never an incident about its data.
   - match: "lake.**.*_backup"
     severity: info

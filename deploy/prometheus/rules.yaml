@@ -67,12 +67,34 @@ groups:
           description: "The tables of {{ $labels.catalog }} are not being watched."
           runbook_url: docs/runbook.md#bergwatchcatalogunreachable
 
+      - alert: BergwatchLateData
+        expr: bergwatch:incident_open:max{job=~".+", kind="late_data"}
+        annotations:
+          summary: A table's newest events are too old.
+          description: "{{ $labels.catalog }}.{{ with $labels.table_namespace }}{{ . }}.{{ end }}{{ $labels.table }} has no recent events, or some of its partitions have none."
+          runbook_url: docs/runbook.md#bergwatchlatedata
+
+      - alert: BergwatchMissingData
+        expr: bergwatch:incident_open:max{job=~".+", kind="missing_data"}
+        annotations:
+          summary: A table has periods without rows.
+          description: "{{ $labels.catalog }}.{{ with $labels.table_namespace }}{{ . }}.{{ end }}{{ $labels.table }} has a gap between periods that have rows."
+          runbook_url: docs/runbook.md#bergwatchmissingdata
+
+      - alert: BergwatchNullColumns
+        expr: bergwatch:incident_open:max{job=~".+", kind="nulls"}
+        annotations:
+          summary: A table's columns arrive null.
+          description: "{{ $labels.catalog }}.{{ with $labels.table_namespace }}{{ . }}.{{ end }}{{ $labels.table }} has too many nulls in its newest load."
+          runbook_url: docs/runbook.md#bergwatchnullcolumns
+
       # Every other kind, so that a new one is never silent. BergwatchPollsOverdue covers unobserved.
       - alert: BergwatchTableIncident
         expr: |
           bergwatch:incident_open:max{
             job=~".+",
-            kind!~"stale|uniform_lag|schema_drift|dropped|unreadable|catalog_unreachable|unobserved"
+            kind!~"stale|uniform_lag|schema_drift|dropped|unreadable|catalog_unreachable|unobserved",
+            kind!~"late_data|missing_data|nulls"
           }
         annotations:
           summary: A table breaks one of its rules.

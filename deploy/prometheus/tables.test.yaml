@@ -85,6 +85,9 @@ tests:
       - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="t", kind="dropped", severity="critical", state="open"}', values: "1"}
       - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="t", kind="unreadable", severity="critical", state="open"}', values: "1"}
       - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="t", kind="volume", severity="critical", state="open"}', values: "1"}
+      - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="t", kind="late_data", severity="critical", state="open"}', values: "1"}
+      - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="t", kind="missing_data", severity="critical", state="open"}', values: "1"}
+      - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="t", kind="nulls", severity="critical", state="open"}', values: "1"}
       - {series: 'bergwatch_incident_open{job="b", catalog="lake", kind="catalog_unreachable", severity="critical", state="open"}', values: "1"}
       - {series: 'bergwatch_incident_open{job="b", catalog="lake", kind="unobserved", severity="critical", state="open"}', values: "1"}
     alert_rule_test:
@@ -104,6 +107,30 @@ tests:
               summary: A table's schema changed in a way that breaks readers.
               description: lake.t differs from its accepted schema.
               runbook_url: docs/runbook.md#bergwatchschemadrift
+      - eval_time: 0m
+        alertname: BergwatchLateData
+        exp_alerts:
+          - exp_labels: {job: b, catalog: lake, table: t, kind: late_data, severity: critical}
+            exp_annotations:
+              summary: A table's newest events are too old.
+              description: lake.t has no recent events, or some of its partitions have none.
+              runbook_url: docs/runbook.md#bergwatchlatedata
+      - eval_time: 0m
+        alertname: BergwatchMissingData
+        exp_alerts:
+          - exp_labels: {job: b, catalog: lake, table: t, kind: missing_data, severity: critical}
+            exp_annotations:
+              summary: A table has periods without rows.
+              description: lake.t has a gap between periods that have rows.
+              runbook_url: docs/runbook.md#bergwatchmissingdata
+      - eval_time: 0m
+        alertname: BergwatchNullColumns
+        exp_alerts:
+          - exp_labels: {job: b, catalog: lake, table: t, kind: nulls, severity: critical}
+            exp_annotations:
+              summary: A table's columns arrive null.
+              description: lake.t has too many nulls in its newest load.
+              runbook_url: docs/runbook.md#bergwatchnullcolumns
       - eval_time: 0m
         alertname: BergwatchTableDropped
         exp_alerts:

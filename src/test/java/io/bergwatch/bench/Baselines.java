@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.rest.RESTCatalog;
@@ -45,6 +49,21 @@ final class Baselines {
       System.out.println(
           Subject.cpu(ProcessHandle.current()).minus(before).toNanos() / (5L * tables));
     }
+  }
+
+  /**
+   * The user and system time of a command, whatever its exit status. Its output goes to that file.
+   */
+  static double cpuSeconds(Path output, String... command) throws IOException {
+    List<String> timed =
+        new ArrayList<>(
+            List.of("bash", "-c", "TIMEFORMAT='%U %S'; time \"$@\" >\"$0\"", output.toString()));
+    timed.addAll(List.of(command));
+    Process process = new ProcessBuilder(timed).start();
+    String errors = new String(process.getErrorStream().readAllBytes(), UTF_8).strip();
+    return Stream.of(errors.substring(errors.lastIndexOf('\n') + 1).split(" "))
+        .mapToDouble(Double::parseDouble)
+        .sum();
   }
 
   private static Duration run(String... command) throws IOException {

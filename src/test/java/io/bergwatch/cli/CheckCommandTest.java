@@ -50,7 +50,7 @@ class CheckCommandTest {
     Map<String, JsonNode> reports = new HashMap<>();
     tables(check("--json", "--history", RealTable.ROOT))
         .forEach(table -> reports.put(table.get("table").asText(), table));
-    assertThat(reports).hasSize(60);
+    assertThat(reports).hasSize(78);
     return RealTable.all().stream()
         .map(
             table ->

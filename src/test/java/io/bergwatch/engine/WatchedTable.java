@@ -7,6 +7,8 @@ import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Transition;
+import io.bergwatch.model.manifest.ManifestQuery;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
@@ -18,7 +20,10 @@ import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.source.history.CatalogShape;
+import io.bergwatch.source.history.Pointer;
 import io.bergwatch.source.history.TableReader;
+import io.bergwatch.source.manifest.ManifestRequest;
+import io.bergwatch.source.manifest.ManifestScanner;
 import io.bergwatch.source.storage.LocalStorage;
 import io.bergwatch.support.text.Text;
 import java.nio.file.Path;
@@ -41,8 +46,12 @@ final class WatchedTable {
   private Instant now = START;
 
   WatchedTable(CatalogShape shape, Path directory, String rule) {
+    this(shape, LocalTable.create(directory, LocalTable.ORDERS, START), rule);
+  }
+
+  WatchedTable(CatalogShape shape, LocalTable table, String rule) {
     this.shape = shape;
-    table = LocalTable.create(directory, LocalTable.ORDERS, START);
+    this.table = table;
     policy = TestConfiguration.policy(rule);
   }
 
@@ -89,12 +98,9 @@ final class WatchedTable {
 
   WatchedTable read() {
     TableFacts cursor = state == null ? null : status().facts();
+    Pointer pointer = shape.pointer(table.metadataLocation()).withMetadataRead(new LocalStorage());
     Observation observation =
-        TableReader.read(
-                shape.pointer(table.metadataLocation()),
-                cursor,
-                new LocalStorage(),
-                Signals.scopeOf(policy))
+        TableReader.read(pointer, cursor, new LocalStorage(), Signals.scopeOf(policy))
             .orElse(
                 madeUp.isEmpty() ? null : new Observation(cursor, List.copyOf(madeUp), null, true));
     madeUp.clear();
@@ -105,7 +111,28 @@ final class WatchedTable {
             now,
             now,
             policy);
-    return apply(new Event.Read(poll, observation, false));
+    return apply(new Event.Read(poll, observation, false, scan(poll.table(), pointer)));
+  }
+
+  /** Null if the stored scan is current. */
+  private ManifestScan scan(TableName name, Pointer pointer) {
+    ManifestQuery query = Signals.scopeOf(policy).manifests();
+    ManifestScan earlier = state == null ? null : details().state(ManifestScan.KEY);
+    if (query == null || (earlier != null && earlier.cursor().isFor(query, pointer.tag()))) {
+      return null;
+    }
+    ManifestRequest request =
+        new ManifestRequest(name, query, pointer.tag(), pointer.branch("main"), now);
+    return ManifestScanner.scan(request, earlier, new LocalStorage(), () -> false);
+  }
+
+  Instant now() {
+    return now;
+  }
+
+  /** The summary of the incident that is open. */
+  String openSummary() {
+    return status().incidents().open().get(0).summary();
   }
 
   WatchedTable accept() {

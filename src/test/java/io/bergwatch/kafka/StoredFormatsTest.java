@@ -152,7 +152,7 @@ class StoredFormatsTest {
             "/details",
             "/details/habits");
     objects.forEach(path -> later.withObject(path).set("added", added));
-    later.withObject("/status/incidents/open/0").put("kind", "late_data").set("evidence", added);
+    later.withObject("/status/incidents/open/0").put("kind", "late_rows").set("evidence", added);
     StoredState state = StoredFormats.STATE.decode(bytes(later));
     TableStatus table = (TableStatus) state.status();
     Poll poll =
@@ -172,7 +172,7 @@ class StoredFormatsTest {
     assertThat(written.at("/status/incidents/open/0"))
         .isEqualTo(later.at("/status/incidents/open/0"));
     assertThat(StatusView.problems((TableStatus) next.status()))
-        .contains(new TableState("late_data"));
+        .contains(new TableState("late_rows"));
   }
 
   /** The first record of a table that has an open incident. */

@@ -38,6 +38,8 @@ public final class ScriptedCatalog implements Catalog {
   public volatile Predicate<TableName> otherFormat = table -> false;
   public volatile Consumer<TableName> beforeStorage = table -> {};
 
+  public volatile Storage storage = new LocalStorage();
+
   public ScriptedCatalog(Path folder) {
     this.folder = folder;
   }
@@ -122,7 +124,7 @@ public final class ScriptedCatalog implements Catalog {
     if (reason != null) {
       throw new ReadException(reason, "The store failed.");
     }
-    return new LocalStorage();
+    return storage;
   }
 
   @Override

@@ -178,7 +178,7 @@ public final class ManifestScanner {
             head == null ? branch.updatedAt() : Instant.ofEpochMilli(head.millis()),
             seenAt,
             deletingSince(),
-            Watermarks.of(branch),
+            Watermarks.of(branch, earlier == null ? null : earlier.facts()),
             times,
             timesProblem,
             columns,

@@ -1,6 +1,7 @@
 package io.bergwatch.source.manifest;
 
 import io.bergwatch.model.manifest.EpochUnit;
+import io.bergwatch.model.manifest.ManifestFacts;
 import io.bergwatch.source.iceberg.Branch;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -15,8 +16,11 @@ final class Watermarks {
 
   /**
    * From the newest commit that has one which is a time, and no sentinel. Compactions have none.
+   *
+   * @param earlier its watermark stands if that commit is no longer listed, and no load has come
+   *     since
    */
-  static @Nullable Instant of(Branch branch) {
+  static @Nullable Instant of(Branch branch, @Nullable ManifestFacts earlier) {
     for (Branch.Commit commit : branch.ancestry()) {
       String text = commit.watermark();
       // Early releases of the sink wrote epoch milliseconds.
@@ -28,7 +32,17 @@ final class Watermarks {
         return Instant.ofEpochMilli(time.from());
       }
     }
-    return null;
+    return earlier != null && isOnlyMaintainedSince(earlier.committedAt(), branch)
+        ? earlier.watermark()
+        : null;
+  }
+
+  private static boolean isOnlyMaintainedSince(Instant time, Branch branch) {
+    Branch.Commit head = branch.head();
+    return head != null
+        && head.millis() >= time.toEpochMilli()
+        && branch.ancestry().stream()
+            .noneMatch(commit -> commit.mayBeLoad() && commit.millis() > time.toEpochMilli());
   }
 
   private Watermarks() {}

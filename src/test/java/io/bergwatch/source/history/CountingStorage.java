@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The local disk. It records each request, and can simulate an outage. */
 public final class CountingStorage implements Storage {
@@ -16,6 +17,9 @@ public final class CountingStorage implements Storage {
   private final List<String> requests = new ArrayList<>();
   private String failingPart = "\0";
   private Reason failure = Reason.TIMEOUT;
+
+  /** Called before each file is opened, so that a test can make that slow. */
+  public volatile Consumer<String> beforeOpen = location -> {};
 
   /** Makes each request fail whose location contains that text. */
   public void fail(String part, Reason reason) {
@@ -44,6 +48,7 @@ public final class CountingStorage implements Storage {
 
   @Override
   public InputStream open(String location) {
+    beforeOpen.accept(location);
     return record("open", location).open(location);
   }
 

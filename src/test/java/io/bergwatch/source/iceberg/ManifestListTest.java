@@ -124,10 +124,10 @@ class ManifestListTest {
   }
 
   @Test
-  void aListOverTheSizeLimitIsCorrupt() throws IOException {
+  void aListOverTheSizeLimitIsRefused() throws IOException {
     byte[] manifest = concat(longs(SNAPSHOT, 1, 0, 1 << 20), new byte[1 << 20]);
     Path list = Files.write(folder.resolve("long.avro"), compressed("null", manifest, 17));
-    assertThat(read(list, SNAPSHOT)).isEqualTo("corrupt");
+    assertThat(read(list, SNAPSHOT)).isEqualTo("too_large");
   }
 
   /** In a JVM of its own, which has a small heap and exits as the service does if that fills. */
