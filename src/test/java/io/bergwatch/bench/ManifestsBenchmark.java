@@ -54,8 +54,9 @@ import org.apache.iceberg.types.Types;
 
 /** What event time and nulls cost on a table of many files. Run by {@code dev/bench manifests}. */
 public final class ManifestsBenchmark {
-  private static final String RULE =
-      "event-time: {column: event_ts, max-age: 6h, per: region, complete: day}\nnulls: on";
+  private static final String EVENT_TIME =
+      "event-time: {column: event_ts, max-age: 6h, per: region, complete: day}";
+  private static final String RULE = EVENT_TIME + "\nnulls: on";
   private static final int COLUMNS = 12;
   private static final int REGIONS = 10;
   private static final int FILES_PER_COMMIT = 10_000;
@@ -119,27 +120,9 @@ public final class ManifestsBenchmark {
     }
   }
 
-  /** Both figures are those of a whole process. */
+  /** Each figure is that of a whole process. */
   private void firstSight(Path work) throws IOException {
-    Path rules =
-        Files.writeString(work.resolve("rules.yaml"), "rules:\n- match: '**'\n" + RULE.indent(2));
-    Path report = work.resolve("report.json");
-    double own =
-        Baselines.cpuSeconds(
-            report,
-            "env",
-            "JAVA_OPTS=-Xmx256m",
-            "bin/bergwatch",
-            "check",
-            "--json",
-            "--config",
-            rules.toString(),
-            folder.toString());
-    JsonNode found = Json.MAPPER.readTree(report.toFile()).at("/tables/0");
-    assertThat(found.at("/eventTime/partitions").findValuesAsText("bound"))
-        .hasSize(REGIONS)
-        .containsOnly("exact");
-    assertThat(found.at("/nulls/shares")).hasSize(COLUMNS);
+    Path report = work.resolve("report");
     double python =
         Baselines.cpuSeconds(
             report,
@@ -147,12 +130,32 @@ public final class ManifestsBenchmark {
             "src/test/resources/bench/inspect_partitions.py",
             table.metadataLocation());
     assertThat(Files.readString(report).strip()).isEqualTo("" + files);
-    Subject.report(
-        "CPU at first sight",
-        "%.1f s in a heap of 256 MiB; PyIceberg %.1f s: 1/%.1f",
-        own,
-        python,
-        python / own);
+    Subject.report("CPU of PyIceberg's inspect.partitions()", "%.1f s", python);
+    for (String rule : List.of(EVENT_TIME, RULE)) {
+      Path rules =
+          Files.writeString(work.resolve("rules.yaml"), "rules:\n- match: '**'\n" + rule.indent(2));
+      double own =
+          Baselines.cpuSeconds(
+              report,
+              "env",
+              "JAVA_OPTS=-Xmx256m",
+              "bin/bergwatch",
+              "check",
+              "--json",
+              "--config",
+              rules.toString(),
+              folder.toString());
+      JsonNode found = Json.MAPPER.readTree(report.toFile()).at("/tables/0");
+      assertThat(found.at("/eventTime/partitions").findValuesAsText("bound"))
+          .hasSize(REGIONS)
+          .containsOnly("exact");
+      assertThat(found.at("/nulls/shares")).hasSize(rule.equals(RULE) ? COLUMNS : 0);
+      Subject.report(
+          "CPU of check in 256 MiB, " + (rule.equals(RULE) ? "with nulls" : "event time"),
+          "%.1f s: 1/%.1f",
+          own,
+          python / own);
+    }
   }
 
   /** The present metadata file, and those of further appends of one file for each region. */
@@ -206,7 +209,7 @@ public final class ManifestsBenchmark {
   }
 
   private void append(int count) {
-    AppendFiles append = table.iceberg().newAppend();
+    AppendFiles append = table.iceberg().newFastAppend();
     for (int number = 0; number < count; number++) {
       append.appendFile(nextFile());
     }

@@ -30,7 +30,10 @@ public enum CalendarPeriod {
     Instant time = Instant.ofEpochMilli(epochMillis);
     return switch (this) {
       case HOUR -> Math.floorDiv(time.getEpochSecond() + partOfAnHour(time, zone), HOUR_SECONDS);
-      case DAY -> LocalDate.ofInstant(time, zone).toEpochDay();
+      case DAY ->
+          Math.floorDiv(
+              time.getEpochSecond() + zone.getRules().getOffset(time).getTotalSeconds(),
+              24 * HOUR_SECONDS);
       case MONTH ->
           ChronoUnit.MONTHS.between(
               YearMonth.from(LocalDate.EPOCH), YearMonth.from(time.atZone(zone)));

@@ -78,14 +78,14 @@ public record TimeIndex(
   /**
    * One data file.
    *
-   * @param partition a digest of its spec and partition
+   * @param partition a hash of its spec and partition
    * @param timedRows how many of its rows provably have a real time
    * @param deletes null until it has been checked against the delete files
    */
   public record DataFile(
       String path,
       long manifest,
-      String partition,
+      int partition,
       long sequenceNumber,
       long rows,
       long timedRows,

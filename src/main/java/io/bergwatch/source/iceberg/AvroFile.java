@@ -9,7 +9,6 @@ import io.bergwatch.source.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,11 +21,6 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
-import org.apache.iceberg.StructLike;
-import org.apache.iceberg.avro.Avro;
-import org.apache.iceberg.avro.InternalReader;
-import org.apache.iceberg.avro.NameMappingDatumReader;
-import org.apache.iceberg.mapping.NameMapping;
 
 /**
  * A manifest or a manifest list, read within limits.
@@ -57,13 +51,6 @@ public final class AvroFile {
     }
   }
 
-  /**
-   * The fields to decode.
-   *
-   * @param names for a file whose schema has no field ids
-   */
-  public record Projection(org.apache.iceberg.Schema fields, NameMapping names) {}
-
   private static final int MAX_BLOCK_BYTES = 16 << 20;
   private static final int MAX_SCHEMA_TYPES = 300;
   private static final int MAX_FIXED_BYTES = 1_024;
@@ -73,12 +60,6 @@ public final class AvroFile {
     System.getProperties()
         .putIfAbsent(SystemLimitException.MAX_DECOMPRESS_LENGTH_PROPERTY, "" + MAX_BLOCK_BYTES);
     BoundedXzCodec.register(MAX_BLOCK_BYTES);
-    try {
-      // This registers the logical type of Iceberg's maps, which must precede parsing a schema.
-      MethodHandles.lookup().ensureInitialized(Avro.class);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("Iceberg's class Avro is no longer public", e);
-    }
   }
 
   private final Kind kind;
@@ -111,12 +92,12 @@ public final class AvroFile {
   /**
    * Visits each record. The next record reuses its objects.
    *
-   * @param projection is given the schema that the file was written with
+   * @param reader is given the schema that the file was written with
    * @throws ReadException if the file is damaged, or from the visitor
    */
-  public void forEach(Function<Schema, Projection> projection, Consumer<StructLike> visitor) {
+  public <T> void forEach(Function<Schema, DatumReader<T>> reader, Consumer<T> visitor) {
     try {
-      decode(projection.apply(checkedSchema()), visitor);
+      decode(reader.apply(checkedSchema()), visitor);
     } catch (ReadException e) {
       throw e;
     } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
@@ -127,12 +108,9 @@ public final class AvroFile {
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // Avro's blocks start at the start of their arrays
-  private void decode(Projection projection, Consumer<StructLike> visitor) throws IOException {
-    DatumReader<StructLike> reader =
-        new NameMappingDatumReader<>(
-            projection.names(), InternalReader.create(projection.fields()));
+  private <T> void decode(DatumReader<T> reader, Consumer<T> visitor) throws IOException {
     try (var blocks = new DataFileStream<>(new ByteArrayInputStream(content), reader)) {
-      StructLike record = null;
+      T record = null;
       // Block by block, because Avro limits the size of each block but not their sum.
       for (long total = 0; blocks.hasNext(); ) {
         ByteBuffer block = blocks.nextBlock();

@@ -17,6 +17,8 @@ import java.util.function.Consumer;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.avro.InternalReader;
+import org.apache.iceberg.avro.NameMappingDatumReader;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Types.NestedField;
@@ -56,20 +58,22 @@ public record ListedManifest(
   private static final List<Integer> FIELD_IDS = FIELDS.stream().map(NestedField::fieldId).toList();
 
   /** Older writers have "data_files" in place of "files". */
-  private static final AvroFile.Projection PROJECTION =
-      new AvroFile.Projection(
-          new Schema(FIELDS),
-          NameMapping.of(
-              FIELDS.stream()
-                  .map(
-                      field ->
-                          MappedField.of(
-                              field.fieldId(),
-                              List.of(field.name(), field.name().replace("_files", "_data_files"))))
-                  .toList()));
+  private static final NameMapping NAMES =
+      NameMapping.of(
+          FIELDS.stream()
+              .map(
+                  field ->
+                      MappedField.of(
+                          field.fieldId(),
+                          List.of(field.name(), field.name().replace("_files", "_data_files"))))
+              .toList());
+
+  private static final Schema PROJECTION = new Schema(FIELDS);
 
   public static void forEach(AvroFile list, Consumer<ListedManifest> visitor) {
-    list.forEach(written -> PROJECTION, record -> visitor.accept(of(record)));
+    list.<StructLike>forEach(
+        written -> new NameMappingDatumReader<>(NAMES, InternalReader.create(PROJECTION)),
+        record -> visitor.accept(of(record)));
   }
 
   /**

@@ -27,7 +27,7 @@ final class DeleteCheck {
   private static final int FILE_PATH = MetadataColumns.DELETE_FILE_PATH.fieldId();
 
   private final Map<String, DataFile> byPath = new HashMap<>();
-  private final Map<String, List<String>> pathsByPartition = new HashMap<>();
+  private final Map<Integer, List<String>> pathsByPartition = new HashMap<>();
 
   private DeleteCheck(Collection<DataFile> files) {
     for (DataFile file : files) {
@@ -52,7 +52,10 @@ final class DeleteCheck {
       if (check.byPath.values().stream()
           .anyMatch(file -> file.sequenceNumber() <= manifest.sequenceNumber())) {
         List<PartitionField> spec = source.specOf(manifest);
-        source.forEachFile(manifest, delete -> check.apply(delete, spec));
+        source.forEachFile(
+            manifest,
+            new EntryReader.Metrics(FILE_PATH, false),
+            delete -> check.apply(delete, spec));
       }
     }
     return check.byPath.values().stream()
@@ -63,10 +66,10 @@ final class DeleteCheck {
     Collection<String> paths;
     if (delete.isEqualityDelete() && spec.isEmpty()) {
       paths = byPath.keySet();
-    } else if (!delete.isEqualityDelete() && delete.referencedDataFile() != null) {
-      paths = List.of(delete.referencedDataFile());
+    } else if (!delete.isEqualityDelete() && delete.referencedDataFile != null) {
+      paths = List.of(delete.referencedDataFile);
     } else {
-      paths = pathsByPartition.getOrDefault(delete.partitionDigest(spec), List.of());
+      paths = pathsByPartition.getOrDefault(delete.partitionHash(spec), List.of());
     }
     paths.forEach(path -> byPath.computeIfPresent(path, (same, file) -> after(delete, file)));
   }
@@ -74,25 +77,25 @@ final class DeleteCheck {
   private static DataFile after(ManifestEntry delete, DataFile file) {
     boolean applies =
         delete.isEqualityDelete()
-            ? file.sequenceNumber() < delete.sequenceNumber()
-            : file.sequenceNumber() <= delete.sequenceNumber() && mayName(delete, file.path());
+            ? file.sequenceNumber() < delete.sequenceNumber
+            : file.sequenceNumber() <= delete.sequenceNumber && mayName(delete, file.path());
     if (!applies) {
       return file;
     }
     Deletes before = requireNonNull(file.deletes());
     // One row of an equality delete can match every row of the file.
     long rows =
-        delete.isEqualityDelete() ? file.rows() : Math.max(1, Math.min(file.rows(), delete.rows()));
+        delete.isEqualityDelete() ? file.rows() : Math.max(1, Math.min(file.rows(), delete.rows));
     return file.withDeletes(
         new Deletes(
             Math.min(file.rows(), before.rows() + rows),
-            before.emptied() || (delete.isDeletionVector() && delete.rows() == file.rows())));
+            before.emptied() || (delete.isDeletionVector && delete.rows == file.rows())));
   }
 
   /** A position delete of format version 2 may name its files only by the bounds of their paths. */
   private static boolean mayName(ManifestEntry delete, String path) {
-    ByteBuffer lower = delete.lowerBound(FILE_PATH);
-    ByteBuffer upper = delete.upperBound(FILE_PATH);
+    ByteBuffer lower = delete.lowerBound;
+    ByteBuffer upper = delete.upperBound;
     ByteBuffer bytes = UTF_8.encode(path);
     Comparator<ByteBuffer> order = Comparators.unsignedBytes();
     return (lower == null || order.compare(lower, bytes) <= 0)

@@ -34,10 +34,10 @@ record FileRange(
         partition = narrower(partition, partitionRange(field, value, time.format()));
       }
     }
-    Range lower = time.format().ofBound(file.lowerBound(id), false);
-    Range upper = time.format().ofBound(file.upperBound(id), true);
+    Range lower = time.format().ofBound(file.lowerBound, false);
+    Range upper = time.format().ofBound(file.upperBound, true);
     Long nulls = partition != null ? Long.valueOf(0) : file.nulls(id);
-    if (file.rows() == 0 || (upper == null && nulls != null && nulls == file.rows())) {
+    if (file.rows == 0 || (upper == null && nulls != null && nulls == file.rows)) {
       return NO_TIMES;
     }
     Long oldest = later(lower, partition);
@@ -47,7 +47,7 @@ record FileRange(
     if (upper != null && upper.from() > limit) {
       return withoutUpperBound(partition, oldest, limit, 0, upper.from());
     }
-    long timedRows = nulls == null ? 0 : file.rows() - nulls;
+    long timedRows = nulls == null ? 0 : file.rows - nulls;
     if (partition != null && partition.from() == partition.to()) {
       return ofRange(partition, oldest, timedRows, null);
     }

@@ -92,8 +92,9 @@ final class LoadReader {
       List<PartitionField> spec = source.specOf(manifest);
       source.forEachFile(
           manifest,
+          new EntryReader.Metrics(time == null ? -1 : time.column().id(), !counted.isEmpty()),
           file -> {
-            if (file.wasAddedBy(commit.snapshotId()) && file.rows() > 0) {
+            if (file.wasAddedBy(commit.snapshotId()) && file.rows > 0) {
               totals.add(file, time == null ? null : FileRange.of(file, time, spec, limit).times());
             }
           });
@@ -122,7 +123,7 @@ final class LoadReader {
     }
 
     void add(ManifestEntry file, TimeIndex.@Nullable FileTimes times) {
-      rows += file.rows();
+      rows += file.rows;
       for (var columns = nulls.entrySet().iterator(); columns.hasNext(); ) {
         Map.Entry<Integer, Long> column = columns.next();
         Long count = file.nulls(column.getKey());

@@ -77,10 +77,18 @@ final class ManifestFiles {
     return manifests;
   }
 
-  void forEachFile(ListedManifest manifest, Consumer<ManifestEntry> visitor) {
+  /** Visits the live files. An entry is valid only during its visit. */
+  void forEachFile(
+      ListedManifest manifest, EntryReader.Metrics metrics, Consumer<ManifestEntry> visitor) {
     manifestsRead++;
-    ManifestEntry.forEach(
-        fetch(branch.paths().resolve(manifest.path()), AvroFile.Kind.MANIFEST), manifest, visitor);
+    fetch(branch.paths().resolve(manifest.path()), AvroFile.Kind.MANIFEST)
+        .<ManifestEntry>forEach(
+            written -> new EntryReader(written, manifest, metrics),
+            entry -> {
+              if (entry.isLive()) {
+                visitor.accept(entry);
+              }
+            });
   }
 
   List<PartitionField> specOf(ListedManifest manifest) {

@@ -56,6 +56,11 @@ final class TimeFormat {
   private final EpochUnit unit;
   private final ZoneId zone;
 
+  // The files of one partition mostly follow each other.
+  private long lastPartition;
+  private String lastTransform = "";
+  private @Nullable Range lastRange;
+
   /** The unit is that of a number. Dates begin in that zone. */
   TimeFormat(String type, @Nullable EpochUnit unit, ZoneId zone) {
     this.type = type;
@@ -121,6 +126,15 @@ final class TimeFormat {
    * @return null for any other transform
    */
   @Nullable Range ofPartition(String transform, long number) {
+    if (number != lastPartition || !transform.equals(lastTransform)) {
+      lastPartition = number;
+      lastTransform = transform;
+      lastRange = rangeOf(transform, number);
+    }
+    return lastRange;
+  }
+
+  private @Nullable Range rangeOf(String transform, long number) {
     LocalDateTime epoch = LocalDate.EPOCH.atStartOfDay();
     ChronoUnit length =
         switch (transform) {

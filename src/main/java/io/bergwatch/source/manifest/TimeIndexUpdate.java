@@ -133,9 +133,10 @@ final class TimeIndexUpdate {
     ManifestSummary summary = new ManifestSummary(time.rule(), limits);
     source.forEachFile(
         manifest,
+        new EntryReader.Metrics(time.column().id(), false),
         entry -> {
-          FileRange range = FileRange.of(entry, time, spec, limits.of(entry.snapshotId()));
-          FileTimes times = summary.add(range, entry.snapshotId());
+          FileRange range = FileRange.of(entry, time, spec, limits.of(entry.snapshotId));
+          FileTimes times = summary.add(range, entry.snapshotId);
           if (times == null) {
             return;
           }
@@ -154,15 +155,15 @@ final class TimeIndexUpdate {
           Supplier<DataFile> file =
               () ->
                   new DataFile(
-                      entry.path(),
+                      entry.path,
                       id,
-                      entry.partitionDigest(spec),
-                      entry.sequenceNumber(),
-                      entry.rows(),
+                      entry.partitionHash(spec),
+                      entry.sequenceNumber,
+                      entry.rows,
                       range.timedRows(),
                       times,
                       null);
-          group.offer(times.newestAtMost(), entry.sequenceNumber(), entry.path().hashCode(), file);
+          group.offer(times.newestAtMost(), entry.sequenceNumber, entry.path.hashCode(), file);
         });
     indexed.put(id, summary.build(id));
     readNow.add(id);

@@ -1,0 +1,156 @@
+package io.bergwatch.source.manifest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.source.iceberg.ListedManifest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.Decoder;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.avro.InternalReader;
+import org.apache.iceberg.avro.NameMappingDatumReader;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes the entries of one manifest. Iceberg's reader decodes the metrics of every column, which
+ * is most of an entry. This one passes over all but those that are asked for.
+ */
+final class EntryReader implements DatumReader<ManifestEntry> {
+  /**
+   * The metrics to decode.
+   *
+   * @param fieldId the column whose bounds and null count are needed
+   */
+  record Metrics(int fieldId, boolean allNullCounts) {}
+
+  @FunctionalInterface
+  private interface Step {
+    void read(Decoder in) throws IOException;
+  }
+
+  private static final int FIRST_PARTITION_FIELD_ID = 1_000;
+
+  private final ManifestEntry entry;
+  private final Metrics wanted;
+  private final Step root;
+
+  EntryReader(Schema written, ListedManifest manifest, Metrics wanted) {
+    this.entry = new ManifestEntry(manifest);
+    this.wanted = wanted;
+    Schema file = written.getField("data_file").schema();
+    requireNonNull(written.getField("status"));
+    Stream.of("file_path", "record_count", "partition")
+        .forEach(name -> requireNonNull(file.getField(name)));
+    this.root = record(written);
+  }
+
+  @Override
+  public void setSchema(Schema written) {}
+
+  @Override
+  public ManifestEntry read(@Nullable ManifestEntry reuse, Decoder in) throws IOException {
+    entry.reset();
+    root.read(in);
+    return entry;
+  }
+
+  private Step record(Schema type) {
+    Step[] fields =
+        type.getFields().stream()
+            .map(field -> field(field.name(), field.schema()))
+            .toArray(Step[]::new);
+    return in -> {
+      for (Step field : fields) {
+        field.read(in);
+      }
+    };
+  }
+
+  private Step field(String name, Schema type) {
+    if (type.isUnion()) {
+      Step[] branches =
+          type.getTypes().stream().map(branch -> field(name, branch)).toArray(Step[]::new);
+      return in -> branches[in.readIndex()].read(in);
+    }
+    if (type.getType() == Schema.Type.NULL) {
+      return Decoder::readNull;
+    }
+    return switch (name) {
+      case "status" -> in -> entry.status = in.readInt();
+      case "snapshot_id" -> in -> entry.snapshotId = in.readLong();
+      case "sequence_number" -> in -> entry.sequenceNumber = in.readLong();
+      case "data_file" -> record(type);
+      case "content" -> in -> entry.content = in.readInt();
+      case "file_path" -> in -> entry.path = in.readString();
+      case "partition" -> partition(type);
+      case "record_count" -> in -> entry.rows = in.readLong();
+      case "referenced_data_file" -> in -> entry.referencedDataFile = in.readString();
+      case "content_offset" -> in -> entry.isDeletionVector = in.readLong() >= 0;
+      case "null_value_counts" -> this::readNullCounts;
+      case "lower_bounds" -> in -> entry.lowerBound = readBound(in);
+      case "upper_bounds" -> in -> entry.upperBound = readBound(in);
+      case "column_sizes", "value_counts", "nan_value_counts" -> EntryReader::skipCounts;
+      default -> in -> GenericDatumReader.skip(type, in);
+    };
+  }
+
+  /** Iceberg decodes each value by the type that it was written with, whichever is given here. */
+  private Step partition(Schema type) {
+    var fields =
+        new org.apache.iceberg.Schema(
+            type.getFields().stream()
+                .map(
+                    field ->
+                        Types.NestedField.optional(
+                            field.getObjectProp("field-id") instanceof Number id
+                                ? id.intValue()
+                                : FIRST_PARTITION_FIELD_ID + field.pos(),
+                            field.name(),
+                            Types.UnknownType.get()))
+                .toList());
+    if (fields.columns().isEmpty()) {
+      return in -> {};
+    }
+    DatumReader<StructLike> reader =
+        new NameMappingDatumReader<>(MappingUtil.create(fields), InternalReader.create(fields));
+    reader.setSchema(type);
+    return in -> entry.partition = reader.read(entry.partition, in);
+  }
+
+  // A map by field id is an array of keys and values.
+
+  private void readNullCounts(Decoder in) throws IOException {
+    for (long left = in.readArrayStart(); left > 0; left = left > 1 ? left - 1 : in.arrayNext()) {
+      int fieldId = in.readInt();
+      long count = in.readLong();
+      if (wanted.allNullCounts() || fieldId == wanted.fieldId()) {
+        entry.nullCounts.put(fieldId, count);
+      }
+    }
+  }
+
+  private @Nullable ByteBuffer readBound(Decoder in) throws IOException {
+    ByteBuffer bound = null;
+    for (long left = in.readArrayStart(); left > 0; left = left > 1 ? left - 1 : in.arrayNext()) {
+      if (in.readInt() == wanted.fieldId()) {
+        bound = in.readBytes(null);
+      } else {
+        in.skipBytes();
+      }
+    }
+    return bound;
+  }
+
+  private static void skipCounts(Decoder in) throws IOException {
+    for (long left = in.skipArray(); left > 0; left = left > 1 ? left - 1 : in.skipArray()) {
+      in.readInt();
+      in.readLong();
+    }
+  }
+}
