@@ -91,6 +91,7 @@ paths:
         - {name: severity, in: query, schema: {$ref: "#/components/schemas/Severity"}}
         - {name: table, in: query, schema: {type: string}}
         - {name: id, in: query, schema: {type: string}}
+        - {name: causedBy, in: query, description: "The name of a root table, or none.", schema: {type: string}}
         - *limit
         - *after
       responses:
@@ -270,6 +271,27 @@ paths:
         "200":
           description: This document.
           content: {application/json: {schema: {type: object}}}
+        default: *refusal
+
+  /api/v1/lineage:
+    get:
+      operationId: getLineage
+      summary: Count the edges between tables, and list what matches no table
+      responses:
+        "200":
+          description: The counts.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Lineage.Summary"}}}
+        default: *refusal
+    post:
+      operationId: reportLineage
+      summary: Take one OpenLineage event, plain or with Content-Encoding gzip
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object}}}
+      responses:
+        "200":
+          description: The event is stored on Kafka.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Lineage.Receipt"}}}
         default: *refusal
 
 components:

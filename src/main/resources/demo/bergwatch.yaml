@@ -12,6 +12,14 @@ rules:
   - match: "demo.web.clicks"
     team: web
     freshness: {max-age: 15s}
+  - match: "demo.web.sessions"
+    team: analytics
+    depends-on: [demo.web.clicks]
+    freshness: {max-age: 18s}
+  - match: "demo.sales.funnel"
+    team: marketing
+    depends-on: [demo.web.sessions, demo.sales.orders]
+    freshness: {max-age: 21s}
   - match: "demo.finance.*"
     team: finance
     severity: critical

@@ -5,6 +5,7 @@ import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.EventSender;
 import io.bergwatch.kafka.ShardLease;
+import io.bergwatch.pipeline.lineage.CauseTracker;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.notify.SharedState;
 import io.bergwatch.pipeline.poll.PollerContext;
@@ -14,6 +15,7 @@ import io.bergwatch.pipeline.topology.TopologyRunner;
 import io.bergwatch.query.DetailsReader;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.RecentIncidents;
+import io.bergwatch.query.lineage.Lineage;
 import io.bergwatch.source.catalog.Catalogs;
 import io.bergwatch.support.DiskSpace;
 import io.bergwatch.support.json.Json;
@@ -84,14 +86,40 @@ final class Wiring {
       Cluster cluster,
       ReadModel model,
       DetailsReader details,
+      Lineage lineage,
       ShardLease lease,
       EventSender sender,
       MeterRegistry meters,
       Clock clock) {
     return new Pollers(
-        new PollerContext(cluster, model, details, sender::send, meters, clock, new Uptime()),
+        new PollerContext(
+            cluster, model, details, lineage, sender::send, meters, clock, new Uptime()),
         lease,
         Catalogs::open);
+  }
+
+  @Singleton
+  Lineage lineage(ReadModel model) {
+    return new Lineage(model);
+  }
+
+  @Singleton
+  CauseTracker causes(
+      ReadModel model,
+      Lineage lineage,
+      ConfigurationSource configuration,
+      ShardLease lease,
+      EventSender sender,
+      Clock clock) {
+    return new CauseTracker(
+        model,
+        lineage,
+        configuration::current,
+        lease::owns,
+        event -> {
+          var unused = sender.send(event);
+        },
+        clock);
   }
 
   @Singleton
@@ -113,6 +141,7 @@ final class Wiring {
       DetailsReader details,
       RecentIncidents recent,
       Notifier notifier,
+      CauseTracker causes,
       Pollers pollers) {
     return new BackgroundServices()
         .add("event sender", sender)
@@ -122,6 +151,7 @@ final class Wiring {
         .add("details", details)
         .add("recent incidents", recent)
         .add("receivers", notifier)
+        .add("causes", causes)
         .add("pollers", pollers);
   }
 }

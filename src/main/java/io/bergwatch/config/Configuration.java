@@ -1,5 +1,6 @@
 package io.bergwatch.config;
 
+import io.bergwatch.model.lineage.DeclaredLineage;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.source.catalog.CatalogSettings;
@@ -20,6 +21,7 @@ public record Configuration(
     RuleBook rules,
     ApiSettings api,
     MetricsSettings metrics,
+    DeclaredLineage lineage,
     @Nullable String externalUrl) {
 
   /** Tables that the same rules match share one instance. */

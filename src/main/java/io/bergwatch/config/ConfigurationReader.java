@@ -1,5 +1,6 @@
 package io.bergwatch.config;
 
+import io.bergwatch.model.lineage.DeclaredLineage;
 import io.bergwatch.signal.AgeLimit;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
@@ -7,6 +8,7 @@ import io.bergwatch.signal.freshness.FreshnessSettings;
 import io.bergwatch.signal.uniform.UniformSettings;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.support.secret.Secrets;
+import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.yaml.ConfigurationException;
 import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
@@ -30,6 +32,7 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
           "external-url",
           "api",
           "metrics",
+          "lineage",
           "catalogs",
           "receivers",
           "rules");
@@ -56,6 +59,7 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
             .map(ConfigurationReader::api)
             .orElse(ApiSettings.DEFAULT),
         top.apply("metrics").map(ConfigurationReader::metrics).orElse(MetricsSettings.DEFAULT),
+        lineage(file.get("lineage"), rules),
         top.apply("external-url")
             .filter(url -> !canSkip("external-url", url))
             .map(url -> url.as(ConfigurationReader::baseUrl))
@@ -194,6 +198,22 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
         TablePatterns.read(metrics, "include"),
         TablePatterns.read(metrics, "exclude"),
         maxTables.orElse(MetricsSettings.DEFAULT.maxTables()));
+  }
+
+  private static DeclaredLineage lineage(@Nullable YamlValue value, RuleBook rules) {
+    Optional<YamlSection> lineage =
+        Optional.ofNullable(value)
+            .map(given -> given.section(List.of("dbt-manifest", "lapse-after")));
+    return new DeclaredLineage(
+        rules.dependsOn(),
+        lineage
+            .flatMap(keys -> keys.optional("dbt-manifest"))
+            .map(path -> path.readFile(DbtManifest::inputsIn))
+            .orElse(Map.of()),
+        lineage
+            .flatMap(keys -> keys.optional("lapse-after"))
+            .map(span -> span.as(Durations::parsePositive))
+            .orElse(Duration.ofDays(35)));
   }
 
   private static String baseUrl(String text) {

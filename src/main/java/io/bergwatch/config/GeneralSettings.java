@@ -2,6 +2,7 @@ package io.bergwatch.config;
 
 import io.bergwatch.model.policy.MaintenanceWindow;
 import io.bergwatch.model.policy.Severity;
+import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.signal.Calendars;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.Signals;
@@ -33,6 +34,9 @@ final class GeneralSettings {
   static final Setting<Optional<ContractPath>> CONTRACT =
       new Setting<>("contract", ContractPath::read).orNone();
 
+  static final Setting<List<TablePattern>> DEPENDS_ON =
+      new Setting<>("depends-on", TablePatterns::read);
+
   static final List<Setting<?>> ALL =
       List.of(
           TEAM,
@@ -45,7 +49,8 @@ final class GeneralSettings {
           REPEAT,
           BRANCH,
           MAINTENANCE,
-          CONTRACT);
+          CONTRACT,
+          DEPENDS_ON);
 
   /** These, and then the settings of every signal. */
   static final List<Setting<?>> WITH_SIGNALS =

@@ -4,6 +4,7 @@ import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.Setting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,8 +16,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** All rules in order, and the policies that they give. */
 public final class RuleBook {
@@ -54,6 +57,18 @@ public final class RuleBook {
   Optional<Path> contractOf(TableName table) {
     var contract = applied(matching(table)).values().get(GeneralSettings.CONTRACT);
     return contract.flatMap(path -> path).map(path -> path.of(table));
+  }
+
+  /** Null if no rule has {@code depends-on}. A later rule's list replaces an earlier one. */
+  @Nullable Function<TableName, List<TablePattern>> dependsOn() {
+    Setting<List<TablePattern>> setting = GeneralSettings.DEPENDS_ON;
+    return fileRules.stream().noneMatch(rule -> rule.values().has(setting))
+        ? null
+        : table ->
+            matching(table).stream()
+                .mapToObj(fileRules::get)
+                .flatMap(rule -> rule.values().get(setting).stream())
+                .reduce(List.of(), (earlier, later) -> later);
   }
 
   Explanation explain(TableName table) {

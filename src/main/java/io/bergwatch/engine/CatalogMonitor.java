@@ -66,8 +66,7 @@ final class CatalogMonitor {
     } else if (overdueSince != null && now.isAfter(overdueSince.plus(heartbeat.grace()))) {
       assessments.put(IncidentKind.UNOBSERVED, unobserved(status.overdueTables(now), overdueSince));
     }
-    IncidentSubject subject =
-        new IncidentSubject(null, heartbeat.catalog(), heartbeat.alerting(), null, false, null);
+    IncidentSubject subject = IncidentSubject.ofCatalog(heartbeat.catalog(), heartbeat.alerting());
     return keep(
         status, IncidentLifeCycle.apply(incidents, subject, assessments, new Deadlines(now)));
   }
@@ -82,8 +81,7 @@ final class CatalogMonitor {
                       IncidentLifeCycle.act(
                           status.incidents(), incident, command.action(), Alerting.DEFAULT)));
     }
-    IncidentSubject subject =
-        new IncidentSubject(null, status.catalog(), Alerting.DEFAULT, null, false, null);
+    IncidentSubject subject = IncidentSubject.ofCatalog(status.catalog(), Alerting.DEFAULT);
     Map<IncidentKind, Assessment> endings = new HashMap<>();
     status.incidents().open().forEach(each -> endings.put(each.kind(), Assessment.NOT_WATCHED));
     Deadlines deadlines = new Deadlines(((Event.Unwatched) event).at());

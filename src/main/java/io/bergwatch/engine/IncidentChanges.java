@@ -10,12 +10,14 @@ import io.bergwatch.model.incident.IncidentBuilder;
 import io.bergwatch.model.incident.IncidentSnooze;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.incident.Transition.Step;
+import io.bergwatch.model.lineage.Attribution;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.Lists;
 import io.bergwatch.support.text.Digest;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,30 +34,51 @@ final class IncidentChanges {
     Object name = requireNonNullElse(subject.table(), subject.catalog());
     String kind = finding.kind().code().toUpperCase(Locale.ROOT);
     Alerting alerting = subject.alerting();
-    return IncidentBuilder.builder()
-        .id(Digest.of(name + "\n" + kind + "\n" + at.toEpochMilli()))
-        .kind(finding.kind())
-        .table(subject.table())
-        .catalog(subject.catalog())
-        .severity(finding.severity())
-        .summary(finding.summary())
-        .evidence(finding.evidence())
-        .since(finding.since())
-        .openedAt(at)
-        .preexisting(subject.firstSight())
-        .engine(subject.engine())
-        .team(alerting.team())
-        .runbook(alerting.runbook())
-        .receivers(alerting.receivers())
-        .sequence(1)
-        .actions(List.of())
-        .snoozes(List.of())
-        .unknownFields(Map.of())
-        .build();
+    Attribution attribution = subject.attributionOf(finding.kind());
+    Incident incident =
+        IncidentBuilder.builder()
+            .id(Digest.of(name + "\n" + kind + "\n" + at.toEpochMilli()))
+            .kind(finding.kind())
+            .table(subject.table())
+            .catalog(subject.catalog())
+            .severity(finding.severity())
+            .summary(attribution.summaryOf(finding))
+            .evidence(finding.evidence())
+            .since(finding.since())
+            .openedAt(at)
+            .preexisting(subject.firstSight())
+            .engine(subject.engine())
+            .team(alerting.team())
+            .runbook(alerting.runbook())
+            .receivers(alerting.receivers())
+            .sequence(1)
+            .actions(List.of())
+            .snoozes(List.of())
+            .location(subject.location())
+            .waiting(attribution.waiting())
+            .unknownFields(Map.of())
+            .build();
+    return attribute(incident, attribution);
   }
 
-  static Incident describe(Incident incident, Finding finding) {
-    return incident.withSummary(finding.summary()).withEvidence(finding.evidence());
+  static Incident describe(Incident incident, Finding finding, Attribution attribution) {
+    return incident.withSummary(attribution.summaryOf(finding)).withEvidence(finding.evidence());
+  }
+
+  /** A page that has gone out cannot be taken back, so only a new incident can begin to wait. */
+  static Incident attribute(Incident incident, Attribution attribution) {
+    Incident attributed =
+        incident
+            .with()
+            .causedBy(attribution.causedBy())
+            .waiting(incident.waiting() && attribution.waiting())
+            .impact(attribution.impact())
+            .build();
+    Attribution.Starvation starvation = attribution.starvation();
+    return starvation == null
+        ? attributed
+        : addReceivers(attributed, starvation.receivers())
+            .withSeverity(Collections.max(List.of(incident.severity(), starvation.severity())));
   }
 
   static Incident route(Incident incident, Alerting alerting) {
@@ -66,9 +89,12 @@ final class IncidentChanges {
 
   /** A receiver that got the opening stays on the list, so that it also gets the end. */
   static Incident addReceivers(Incident incident, Alerting alerting) {
-    Stream<String> receivers =
-        Stream.concat(incident.receivers().stream(), alerting.receivers().stream());
-    return incident.withReceivers(receivers.distinct().toList());
+    return addReceivers(incident, alerting.receivers());
+  }
+
+  private static Incident addReceivers(Incident incident, List<String> added) {
+    return incident.withReceivers(
+        Stream.concat(incident.receivers().stream(), added.stream()).distinct().toList());
   }
 
   static Incident record(Incident incident, Action action) {

@@ -8,8 +8,10 @@ import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.OpenIncidents;
+import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.incident.Transition.Step;
+import io.bergwatch.model.lineage.Attribution;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Deadlines;
@@ -51,6 +53,20 @@ final class IncidentLifeCycle {
     kinds.addAll(assessments.keySet());
     kinds.addAll(lifeCycle.open.keySet());
     kinds.forEach(kind -> lifeCycle.apply(kind, assessments.get(kind), subject, deadlines));
+    return lifeCycle.result();
+  }
+
+  /** The same, but the incidents of kinds with no assessment are not looked at. */
+  static Result applyOnly(
+      OpenIncidents before,
+      IncidentSubject subject,
+      Map<IncidentKind, Assessment> assessments,
+      Deadlines deadlines) {
+    IncidentLifeCycle lifeCycle = new IncidentLifeCycle(before);
+    lifeCycle.withheld = before.withheld();
+    assessments.keySet().stream()
+        .sorted(IncidentKinds.ORDER)
+        .forEach(kind -> lifeCycle.apply(kind, assessments.get(kind), subject, deadlines));
     return lifeCycle.result();
   }
 
@@ -104,20 +120,26 @@ final class IncidentLifeCycle {
     boolean quiet = subject.quietUntil(now).filter(end -> !deadlines.passed(end)).isPresent();
     withheld |= quiet;
     if (incident == null) {
-      if (!quiet) {
+      if (!quiet && !subject.awaited().contains(kind)) {
         addStep(
             Transition.opening(now, IncidentChanges.open(subject, requireNonNull(finding), now)));
         remind(kind, alerting, deadlines);
       }
       return;
     }
-    Incident described = finding == null ? incident : IncidentChanges.describe(incident, finding);
+    Attribution attribution = subject.attributionOf(kind);
+    Incident described =
+        finding == null ? incident : IncidentChanges.describe(incident, finding, attribution);
     if (quiet || (incident.snoozedUntil() != null && !deadlines.passed(incident.snoozedUntil()))) {
       hold(incident, described, alerting, now);
     } else if (finding == null) {
       update(incident, described, alerting, now);
     } else {
-      update(incident, described.withSeverity(finding.severity()), alerting, now);
+      update(
+          incident,
+          IncidentChanges.attribute(described.withSeverity(finding.severity()), attribution),
+          alerting,
+          now);
       remind(kind, alerting, deadlines);
     }
   }
@@ -137,9 +159,14 @@ final class IncidentLifeCycle {
     Incident routed = IncidentChanges.route(next, alerting);
     Incident updated =
         routed.snoozedUntil() == null ? routed : IncidentChanges.withSnoozes(routed, List.of());
-    if (!incident.routing().equals(updated.routing())
+    Routing apartFromCause =
+        updated.withCausedBy(incident.causedBy()).withImpact(incident.impact()).routing();
+    if (!incident.routing().equals(apartFromCause)
         || updated.evidence().isNewsSince(incident.evidence())) {
       addStep(IncidentChanges.update(incident, updated, now));
+    } else if (!incident.routing().equals(updated.routing())
+        || !Objects.equals(incident.causedBy(), updated.causedBy())) {
+      addStep(IncidentChanges.step(Step.UPDATED, incident, updated, now, Transition.CAUSE_CHANGED));
     } else {
       open.put(incident.kind(), updated);
     }
@@ -171,6 +198,7 @@ final class IncidentLifeCycle {
     Duration repeat = alerting.repeat();
     Instant now = deadlines.now();
     if (repeat != null
+        && !incident.waiting()
         && incident.acknowledgedAt() == null
         && deadlines.passed(
             requireNonNullElse(incident.notifiedAt(), incident.openedAt()).plus(repeat))) {

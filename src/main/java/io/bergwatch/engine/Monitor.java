@@ -8,9 +8,11 @@ import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.status.CatalogStatus;
+import io.bergwatch.model.status.DatasetLineage;
 import io.bergwatch.model.status.Deliveries;
 import io.bergwatch.model.status.EndedSessions;
 import io.bergwatch.model.status.ExpectedChanges;
+import io.bergwatch.model.status.RecentRuns;
 import io.bergwatch.model.status.Snoozes;
 import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.StoredState;
@@ -33,6 +35,9 @@ public final class Monitor {
     }
     if (event instanceof Event.Renamed renamed) {
       return Optional.of(Renames.arrive(state == null ? null : table(state), renamed));
+    }
+    if (event instanceof Event.RunReported reported) {
+      return RunMerger.apply((RecentRuns) requireNonNullElse(status, RecentRuns.NONE), reported);
     }
     if (status instanceof CatalogStatus catalog) {
       return CatalogMonitor.apply(catalog, event);
@@ -58,6 +63,9 @@ public final class Monitor {
     }
     if (event instanceof Event.SignedOut signedOut) {
       return ((EndedSessions) requireNonNullElse(status, EndedSessions.NONE)).with(signedOut);
+    }
+    if (event instanceof Event.DatasetWritten written) {
+      return DatasetLineage.after((DatasetLineage) status, written.run(), written.at());
     }
     return event instanceof Event.Delivered delivered
         ? Deliveries.after((Deliveries) status, delivered)

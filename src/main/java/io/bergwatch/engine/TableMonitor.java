@@ -58,6 +58,9 @@ final class TableMonitor {
     if (event instanceof Event.FindingAccepted accepted) {
       return OperatorActions.acceptFinding(table, accepted);
     }
+    if (event instanceof Event.Attributed attributed) {
+      return Optional.of(Attributing.apply(table, attributed));
+    }
     if (event instanceof Event.FoundElsewhere found) {
       return Renames.foundElsewhere(table, found);
     }
@@ -74,6 +77,7 @@ final class TableMonitor {
             next.revision(poll.revision() + 1)
                 .polledAt(poll.startedAt())
                 .snoozedUntil(poll.snoozedUntil()));
+    table.usesLineage = poll.usesLineage();
     Set<IncidentKind> allowedByNewRule = changePolicy();
     Absence absence = new Absence(table, poll, deadlines);
     if (event instanceof Event.Read read) {
@@ -134,6 +138,7 @@ final class TableMonitor {
     if (observation == null || observation.complete()) {
       assessments.putAll(signals.evaluate());
       acceptExpectedDrift(signals);
+      Attributing.findStarvation(table, assessments, deadlines);
     }
     Problem deltaProblem = facts.deltaProblem(Signals.scopeOf(table.policy()));
     if (deltaProblem != null) {

@@ -18,8 +18,8 @@ import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.status.TableStatusBuilder;
 import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change;
+import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.VisibleActivity;
 import io.bergwatch.signal.Assessment;
 import io.bergwatch.signal.Deadlines;
@@ -28,6 +28,7 @@ import io.bergwatch.signal.Signals;
 import io.bergwatch.signal.freshness.FreshnessSignal;
 import io.bergwatch.signal.freshness.rhythm.Arrivals;
 import io.bergwatch.support.Lists;
+import io.bergwatch.support.secret.Secrets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -35,9 +36,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A table's stored state while one event is applied to it. */
@@ -56,6 +59,9 @@ final class TableStateBuilder {
   TableStatus status;
 
   TableDetails details;
+
+  /** See {@link Poll#usesLineage}. */
+  boolean usesLineage;
 
   private final List<Change> published = new ArrayList<>();
   private final List<Event> events = new ArrayList<>();
@@ -134,6 +140,22 @@ final class TableStateBuilder {
 
   /** Keeps the findings of the kinds that have no assessment, and moves the incidents on. */
   void apply(Map<IncidentKind, Assessment> assessments, Deadlines deadlines) {
+    IncidentSubject subject = keepFindings(assessments, usesLineage, deadlines);
+    apply(IncidentLifeCycle.apply(status.incidents(), subject, assessments, deadlines));
+    update(next -> next.recheckAt(deadlines.next()));
+  }
+
+  /**
+   * The same with no read, so the incidents of other kinds and their deadlines stay as they are.
+   */
+  void applyBetweenPolls(Map<IncidentKind, Assessment> assessments, Deadlines deadlines) {
+    IncidentSubject subject = keepFindings(assessments, true, deadlines);
+    apply(IncidentLifeCycle.applyOnly(status.incidents(), subject, assessments, deadlines));
+    update(next -> next.recheckAt(ObjectUtils.min(status.recheckAt(), deadlines.next())));
+  }
+
+  private IncidentSubject keepFindings(
+      Map<IncidentKind, Assessment> assessments, boolean expectsAttributions, Deadlines deadlines) {
     assessments.forEach(
         (kind, each) ->
             findings.compute(
@@ -145,17 +167,25 @@ final class TableStateBuilder {
             .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(policy())))
             .map(Activity::engine)
             .orElse(null);
-    TableName name = status.table();
-    IncidentSubject subject =
-        new IncidentSubject(
-            name,
-            name.catalog(),
-            policy().alerting(),
-            engine,
-            before.facts() == null,
-            status.snoozedUntil());
-    apply(IncidentLifeCycle.apply(status.incidents(), subject, assessments, deadlines));
-    update(next -> next.recheckAt(deadlines.next()));
+    Set<IncidentKind> awaited = Attributing.awaited(this, expectsAttributions, deadlines);
+    return new IncidentSubject(
+        status.table(),
+        status.table().catalog(),
+        policy().alerting(),
+        engine,
+        isFirstSight(),
+        status.snoozedUntil(),
+        Optional.ofNullable(status.iceberg())
+            .map(IcebergFacts::location)
+            .map(Secrets::redact)
+            .orElse(null),
+        status.attributionsOrNone(),
+        awaited);
+  }
+
+  /** Whether this is the first read, or the incidents that it found have yet to open. */
+  boolean isFirstSight() {
+    return before.facts() == null || before.attributionsOrNone().firstSight();
   }
 
   /** That assessment for every kind that has a finding or an open incident. */

@@ -11,6 +11,7 @@ import io.bergwatch.model.event.Keys;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.status.CatalogStatus;
+import io.bergwatch.model.status.DatasetLineage;
 import io.bergwatch.model.status.Deliveries;
 import io.bergwatch.model.status.EndedSessions;
 import io.bergwatch.model.status.ExpectedChanges;
@@ -18,6 +19,8 @@ import io.bergwatch.model.status.Snoozes;
 import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.query.lineage.LearnedLineage;
+import io.bergwatch.query.lineage.TableMatcher;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -28,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -48,6 +52,8 @@ public final class ReadModel extends TopicFollower {
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Map<String, Deliveries> deliveries = new ConcurrentHashMap<>();
   private final TableIds ids = new TableIds();
+  private final LearnedLineage learnedLineage = new LearnedLineage();
+  private final AtomicLong tablesVersion = new AtomicLong();
   private volatile Snoozes snoozes = Snoozes.NONE;
   private volatile ExpectedChanges expectedChanges = ExpectedChanges.NONE;
   private volatile EndedSessions endedSessions = EndedSessions.NONE;
@@ -90,6 +96,15 @@ public final class ReadModel extends TopicFollower {
 
   public Optional<CatalogStatus> catalog(String name) {
     return Optional.ofNullable(catalogs.get(name));
+  }
+
+  public LearnedLineage learnedLineage() {
+    return learnedLineage;
+  }
+
+  /** Changes when a table comes, goes, moves or is renamed. */
+  public long tablesVersion() {
+    return tablesVersion.get();
   }
 
   public Snoozes snoozes() {
@@ -149,8 +164,12 @@ public final class ReadModel extends TopicFollower {
   /** Applies one record of the status topic. A null status removes the table or catalog. */
   public void put(String key, @Nullable Status status) {
     if (status instanceof TableStatus table) {
-      ids.update(key, tables.put(key, table), table);
+      TableStatus before = tables.put(key, table);
+      ids.update(key, before, table);
       tablesInOrder.put(key, table);
+      if (before == null || !TableMatcher.Known.of(before).equals(TableMatcher.Known.of(table))) {
+        tablesVersion.incrementAndGet();
+      }
       index(key, table.incidents());
       listeners.forEach(listener -> listener.changed(table.table(), table));
     } else if (status instanceof CatalogStatus catalog) {
@@ -164,6 +183,8 @@ public final class ReadModel extends TopicFollower {
       endedSessions = latest;
     } else if (status instanceof Deliveries latest) {
       deliveries.put(key, latest);
+    } else if (status instanceof DatasetLineage latest) {
+      learnedLineage.put(key, latest);
     } else {
       remove(key);
     }
@@ -182,9 +203,11 @@ public final class ReadModel extends TopicFollower {
     catalogs.keySet().removeIf(catalog -> Keys.ofCatalog(catalog).equals(key));
     tablesInOrder.remove(key);
     deliveries.remove(key);
+    learnedLineage.remove(key);
     TableStatus gone = tables.remove(key);
     ids.update(key, gone, null);
     if (gone != null) {
+      tablesVersion.incrementAndGet();
       listeners.forEach(listener -> listener.changed(gone.table(), null));
     }
   }

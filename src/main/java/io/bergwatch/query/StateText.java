@@ -2,8 +2,10 @@ package io.bergwatch.query;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bergwatch.model.incident.Cause;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.lineage.Attribution;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.status.Presence;
 import io.bergwatch.model.status.TableStatus;
@@ -79,11 +81,14 @@ public record StateText(String summary, @Nullable String remedy) {
   private static StateText problem(IncidentKind kind, TableStatus table, Instant now) {
     for (Finding finding : table.findings()) {
       if (finding.kind().equals(kind)) {
+        Cause cause = table.attributionsOrNone().of(kind).map(Attribution::causedBy).orElse(null);
         return new StateText(
             Signals.of(kind)
                 .map(signal -> signal.describe(finding, table, now))
                 .orElse(finding.summary()),
-            finding.remedy());
+            cause == null
+                ? finding.remedy()
+                : "The cause is upstream: look at `" + cause.table() + "`.");
       }
     }
     Instant goneSince = table.incidents().goneSince().get(kind);

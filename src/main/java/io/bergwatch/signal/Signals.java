@@ -50,7 +50,8 @@ public final class Signals {
                   Evidence.LastSeen.class,
                   Evidence.NewName.class,
                   Evidence.FailedReads.class,
-                  Evidence.OverduePolls.class),
+                  Evidence.OverduePolls.class,
+                  Evidence.StarvedTables.class),
               ALL.stream().flatMap(signal -> signal.definition().evidenceTypes().stream()))
           .toList();
 

@@ -62,7 +62,7 @@ class IncidentLifeCycleTest {
                 0,
                 0));
     assertThat(incident.routing())
-        .isEqualTo(new Routing(Severity.CRITICAL, "sales", List.of("ops"), false));
+        .isEqualTo(new Routing(Severity.CRITICAL, "sales", List.of("ops"), false, null, false));
     assertThat(incident.engine()).isEqualTo("Spark 3.5");
     assertThat(incident.runbook()).isEqualTo("https://wiki.example.com/a");
     assertThat(incident.preexisting()).isFalse();

@@ -8,6 +8,7 @@ import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.upkeep.SharedLocations;
 import io.bergwatch.support.json.Json;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -31,14 +32,16 @@ public final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Configuration configuration = scan.configuration();
     SharedLocations locations = new SharedLocations();
+    CheckedLineage lineage = new CheckedLineage(configuration.lineage());
     LakeScan.Result<TableReport> results =
         scan.run(
             normal -> scope(normal, history),
             result -> {
               locations.add(result.table(), result.status().facts());
+              lineage.add(result.status());
               return TableReport.of(result, configuration.contractOf(result.table()).orElse(null));
             });
-    Report report = Report.of(results, locations.advice());
+    Report report = lineage.addTo(Report.of(results, locations.advice()), Instant.now());
     if (json) {
       scan.out().println(Json.write(report));
     } else {

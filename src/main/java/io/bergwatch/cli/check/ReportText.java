@@ -38,6 +38,7 @@ public record ReportText(Report report, boolean allChanges) {
   private static final int RECENT_CHANGES = 3;
   private static final Comparator<TableReport> WORST_FIRST =
       comparing(TableReport::state)
+          .thenComparing(table -> table.causedBy() != null)
           .thenComparing(
               table ->
                   table.freshness() == null ? 0.0 : requireNonNull(table.freshness().lagSeconds()),
@@ -100,6 +101,7 @@ public record ReportText(Report report, boolean allChanges) {
         .or(() -> Optional.ofNullable(uniform).map(UniformReport::error))
         .ifPresent(problem -> notes.add(Text.code(problem.code()) + ": " + problem.message()));
     table.findings().forEach(finding -> notes.add(finding.summary()));
+    Optional.ofNullable(table.lineageNote()).ifPresent(notes::add);
     FreshnessReport freshness = table.freshness();
     if (freshness != null && table.findings().isEmpty()) {
       freshnessNote(freshness, requireNonNull(table.sinceLastData())).ifPresent(notes::add);

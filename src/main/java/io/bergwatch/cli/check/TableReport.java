@@ -2,6 +2,7 @@ package io.bergwatch.cli.check;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.bergwatch.cli.scan.TableResult;
+import io.bergwatch.model.incident.Cause;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.policy.Policy;
@@ -42,6 +43,10 @@ import org.jspecify.annotations.Nullable;
  * @param schemaChanges oldest first
  * @param uniform null when the table has nothing to do with Delta
  * @param eventTime null unless a rule asks for it; so is {@code nulls}
+ * @param causedBy the table upstream that explains why this one is stale
+ * @param lineageNote what lineage shows of its findings, in words
+ * @param upstream the tables that it reads directly, by the configuration; {@code downstream} read
+ *     it
  * @param incidents those that the service would open on first seeing the table
  * @param rhythm what {@code max-age: auto} has learned; null under any other rule
  * @param contract null when no rule pins the schema
@@ -63,6 +68,10 @@ public record TableReport(
     @Nullable UniformReport uniform,
     @Nullable EventTimeReport eventTime,
     @Nullable NullsReport nulls,
+    @Nullable Cause causedBy,
+    @Nullable String lineageNote,
+    List<TableName> upstream,
+    List<TableName> downstream,
     @Nullable ContractReport contract,
     List<BrokenRule> incidents,
     List<Advice> upkeep,
@@ -98,6 +107,10 @@ public record TableReport(
         UniformReport.of(status, true, result.details().pendingSchemaChanges(), now),
         EventTimeReport.of(status, result.details(), true, now),
         NullsReport.of(status, result.details()),
+        null,
+        null,
+        List.of(),
+        List.of(),
         contract,
         status.incidents().open().stream()
             .map(

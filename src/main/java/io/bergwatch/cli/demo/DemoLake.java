@@ -70,7 +70,13 @@ public final class DemoLake implements AutoCloseable {
               "loses a day in the middle of its history",
               RegionalEvents.MISSING_DAY),
           new DemoTable(
-              "events.signups", "gets a column that arrives all null", RegionalEvents.NULL_COLUMN));
+              "events.signups", "gets a column that arrives all null", RegionalEvents.NULL_COLUMN),
+          new DemoTable(
+              "web.sessions", "is built from web.clicks, and waits on it", SteadyLoads.STARVED),
+          new DemoTable(
+              "sales.funnel",
+              "is built from web.sessions, and waits on web.clicks too",
+              SteadyLoads.STARVED));
 
   private final Path folder;
   private final Map<DemoTable, LocalTable> tables = new LinkedHashMap<>();

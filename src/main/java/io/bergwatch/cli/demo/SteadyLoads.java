@@ -35,6 +35,18 @@ enum SteadyLoads implements Scenario {
     }
   },
 
+  /** It reads a table that stops, and its job goes on committing nothing. */
+  STARVED {
+    @Override
+    public void advance(LocalTable table, boolean failing, Instant now) {
+      if (failing || !table.iceberg().currentSnapshot().summary().containsKey("added-records")) {
+        table.commitNothing();
+      } else {
+        table.append(randomRowCount());
+      }
+    }
+  },
+
   BROKEN_SCHEMA {
     @Override
     public LocalTable create(Path directory, Instant now) {

@@ -11,6 +11,7 @@ public enum Check {
   NULLS("nulls"),
   COVERAGE("coverage"),
   RULES("rules"),
+  LINEAGE("lineage"),
   KAFKA("Kafka");
 
   private final String label;

@@ -1,7 +1,9 @@
 package io.bergwatch.cli.doctor;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.cli.scan.CatalogScan;
 import io.bergwatch.cli.scan.Parallel;
 import io.bergwatch.config.BlindSpots;
@@ -37,14 +39,30 @@ public final class Doctor {
     this.sample = sample;
   }
 
-  /** Every check. The cluster is null when the embedded broker would be used. */
-  public List<Diagnosis> examine(@Nullable Cluster cluster) {
+  /**
+   * Every check. The cluster is null when the embedded broker would be used.
+   *
+   * @param lineage what a running service knows of it; null if none was asked
+   */
+  public List<Diagnosis> examine(@Nullable Cluster cluster, @Nullable JsonNode lineage) {
     List<Callable<List<Diagnosis>>> parts = new ArrayList<>();
     configuration.catalogs().forEach(settings -> parts.add(() -> examine(settings)));
     parts.add(() -> List.of(kafka(cluster)));
     List<Diagnosis> diagnoses = new ArrayList<>();
     Parallel.run(parts, parts.size()).forEach(diagnoses::addAll);
     rules(diagnoses).ifPresent(diagnoses::add);
+    boolean hasTopics =
+        diagnoses.stream()
+            .anyMatch(each -> each.check() == Check.KAFKA && each.support() == Support.SUPPORTED);
+    Optional.ofNullable(lineage)
+        .map(LineageCheck::ofService)
+        .or(
+            () ->
+                hasTopics
+                    ? LineageCheck.ofStored(configuration.lineage(), requireNonNull(cluster))
+                    : Optional.empty())
+        .or(() -> LineageCheck.ofDeclared(configuration.lineage(), listed))
+        .ifPresent(diagnoses::add);
     return diagnoses;
   }
 

@@ -2,6 +2,7 @@ package io.bergwatch.cli.doctor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bergwatch.cli.operate.ServiceClient;
 import io.bergwatch.cli.options.CommandFailure;
 import io.bergwatch.cli.options.ConfigurationOptions;
 import io.bergwatch.cli.options.ExitStatus;
@@ -32,6 +33,12 @@ public final class DoctorCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Write JSON in place of the table.")
   private boolean json;
 
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "A running service, to ask for the lineage that it has learned.")
+  private @Nullable String url;
+
   @Spec private @Nullable CommandSpec command;
 
   @Override
@@ -41,7 +48,10 @@ public final class DoctorCommand implements Callable<Integer> {
     }
     Doctor doctor = new Doctor(configuration.load(Flags.EVERYTHING).current(), sample);
     DoctorReport report =
-        new DoctorReport(doctor.examine(kafka.external("doctor").map(Cluster::new).orElse(null)));
+        new DoctorReport(
+            doctor.examine(
+                kafka.external("doctor").map(Cluster::new).orElse(null),
+                url == null ? null : ServiceClient.at(url).get("lineage")));
     PrintWriter out = requireNonNull(command).commandLine().getOut();
     if (json) {
       out.println(Json.write(report));

@@ -23,7 +23,7 @@ import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** Calls the API of a running service. */
-final class ServiceClient {
+public final class ServiceClient {
   private static final String TOKEN_VARIABLE = "BERGWATCH_TOKEN";
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
@@ -43,7 +43,13 @@ final class ServiceClient {
   private final Lazy<HttpClient> http =
       new Lazy<>(HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1)::build);
 
-  JsonNode get(String route) {
+  public static ServiceClient at(String url) {
+    ServiceClient client = new ServiceClient();
+    client.url = url;
+    return client;
+  }
+
+  public JsonNode get(String route) {
     return call("GET", route, HttpRequest.BodyPublishers.noBody()).body();
   }
 

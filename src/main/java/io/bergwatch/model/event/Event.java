@@ -5,6 +5,8 @@ import io.bergwatch.model.incident.Action;
 import io.bergwatch.model.incident.DeliveryOutcome;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
+import io.bergwatch.model.lineage.Attribution;
+import io.bergwatch.model.lineage.Run;
 import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.status.Successor;
@@ -120,6 +122,36 @@ public sealed interface Event {
     @Override
     public String key() {
       return rename.to().toString();
+    }
+  }
+
+  /** An OpenLineage event was received at that time. */
+  @JsonTypeName("run_reported")
+  record RunReported(Run run, Instant at) implements Event {
+    @Override
+    public String key() {
+      return Keys.ofRun(run.id());
+    }
+  }
+
+  /**
+   * The topology passes what it knows of a run to the key of one output, which is the run's only
+   * one here.
+   */
+  @JsonTypeName("dataset_written")
+  record DatasetWritten(Run run, Instant at) implements Event {
+    @Override
+    public String key() {
+      return Keys.ofDataset(run.outputs().get(0).dataset());
+    }
+  }
+
+  /** What lineage says of a table's findings has changed. */
+  @JsonTypeName("attributed")
+  record Attributed(TableName table, Instant at, List<Attribution> attributions) implements Event {
+    @Override
+    public String key() {
+      return table.toString();
     }
   }
 

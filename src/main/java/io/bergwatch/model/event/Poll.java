@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param watchedSince since when its catalog has been watched
  * @param besideFirstRelease whether a replica of the first release is running. It would skip a
  *     record with a kind of incident, or a resolution, that was added later.
+ * @param usesLineage whether any lineage is known, so that a new finding will get an attribution
  */
 @RecordBuilder
 public record Poll(
@@ -31,13 +32,25 @@ public record Poll(
     @Nullable ExpectedChange expected,
     boolean newName,
     @Nullable Instant watchedSince,
-    boolean besideFirstRelease)
+    boolean besideFirstRelease,
+    boolean usesLineage)
     implements PollBuilder.With {
 
   /** A poll outside the service, which knows of no snooze and of no earlier listing. */
   public static Poll of(
       TableName table, long revision, Instant startedAt, Instant finishedAt, Policy policy) {
     return new Poll(
-        table, revision, startedAt, finishedAt, policy, null, null, null, false, null, false);
+        table,
+        revision,
+        startedAt,
+        finishedAt,
+        policy,
+        null,
+        null,
+        null,
+        false,
+        null,
+        false,
+        false);
   }
 }

@@ -10,6 +10,7 @@ import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.secret.Secrets;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,13 @@ public interface Evidence {
       metadataLocation = metadataLocation == null ? null : Secrets.redact(metadataLocation);
     }
   }
+
+  /**
+   * Of {@code stale}, for a table that missed no deadline of its own, but made others miss theirs.
+   */
+  @JsonTypeName("starved_tables")
+  @SchemaName("Evidence.StarvedTables")
+  record StarvedTables(Instant lastLoad, Instant firstMissedDeadline) implements Evidence {}
 
   /** Of {@code renamed}. */
   @JsonTypeName("new_name")

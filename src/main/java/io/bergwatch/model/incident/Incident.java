@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * @param snoozes null if the first release wrote the incident; see {@link #snoozesAt}
  * @param openedAs the table's name when the incident opened, if it was renamed since
  * @param notifiedAt when an update last called for attention; null before the first
+ * @param location the root of the table's files, where known
+ * @param waiting whether its page is held back, because that of its cause stands for it
+ * @param impact null if no table is known to depend on its table
  * @param unknownFields what a later release added
  */
 @SchemaName("Incident")
@@ -57,6 +60,10 @@ public record Incident(
     @Nullable List<IncidentSnooze> snoozes,
     @Nullable TableName openedAs,
     @Nullable Instant notifiedAt,
+    @Nullable String location,
+    @Nullable Cause causedBy,
+    boolean waiting,
+    @Nullable Impact impact,
     @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
     implements IncidentBuilder.With {
 
@@ -128,6 +135,13 @@ public record Incident(
   }
 
   public Routing routing() {
-    return new Routing(severity, team, receivers, snoozedUntil != null);
+    return new Routing(severity, team, receivers, snoozedUntil != null, root(), waiting);
+  }
+
+  private @Nullable TableName root() {
+    if (waiting) {
+      return causedBy == null ? null : causedBy.table();
+    }
+    return impact == null || kind.equals(IncidentKind.SCHEMA_DRIFT) ? null : table;
   }
 }

@@ -40,6 +40,9 @@ public record IncidentView(
     Incident.@Nullable Resolution resolution,
     String url,
     @Nullable TableName openedAs,
+    @Nullable Cause causedBy,
+    boolean waiting,
+    @Nullable Impact impact,
     @JsonAnyGetter Map<String, JsonNode> unknownFields) {
 
   /** If several states apply, the one declared last is reported. */
@@ -87,6 +90,9 @@ public record IncidentView(
         incident.resolution(),
         baseUrl + incident.path(),
         incident.openedAs(),
+        incident.causedBy(),
+        incident.waiting(),
+        incident.impact(),
         incident.unknownFields());
   }
 }

@@ -23,6 +23,9 @@ public record Transition(
   /** A receiver was added during a snooze. */
   public static final String REROUTED = "rerouted";
 
+  /** Only what lineage says of the incident has changed. */
+  public static final String CAUSE_CHANGED = "cause_changed";
+
   /** {@code UPDATED} is a new routing, new breaking changes, a snooze, or the end of one. */
   @SchemaName("Transition.Step")
   public enum Step {

@@ -10,7 +10,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Finding;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.incident.OpenIncidents;
+import io.bergwatch.model.lineage.Attributions;
 import io.bergwatch.model.manifest.ManifestCursor;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.SchemaChange;
@@ -20,6 +22,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param schemaChanges how many of each kind there have been since first sight
  * @param droppedAt since when there has been no table of this name
  * @param presence null if there is nothing to say; see {@link #presenceOrNone}
+ * @param attributions null if there is none; see {@link #attributionsOrNone}
  * @param unknownFields what a later release added
  */
 @JsonTypeName("table_status")
@@ -62,6 +66,7 @@ public record TableStatus(
     @Nullable Failure failure,
     @Nullable Instant droppedAt,
     @Nullable Presence presence,
+    @Nullable Attributions attributions,
     OpenIncidents incidents,
     @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
     implements Status, TableStatusBuilder.With {
@@ -79,6 +84,14 @@ public record TableStatus(
 
   public Presence presenceOrNone() {
     return requireNonNullElse(presence, Presence.NONE);
+  }
+
+  public Attributions attributionsOrNone() {
+    return requireNonNullElse(attributions, Attributions.NONE);
+  }
+
+  public Optional<Finding> finding(IncidentKind kind) {
+    return findings.stream().filter(each -> each.kind().equals(kind)).findAny();
   }
 
   public @Nullable String tableId() {

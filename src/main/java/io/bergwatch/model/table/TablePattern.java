@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,12 @@ public final class TablePattern {
       }
     }
     return false;
+  }
+
+  /** The one table that this matches, if it has no wildcard. */
+  public Optional<TableName> literal() {
+    boolean wild = parts.stream().anyMatch(part -> !part.quoted() && part.text().contains("*"));
+    return wild || parts.size() < 2 ? Optional.empty() : Optional.of(TableName.parse(text));
   }
 
   public boolean matches(TableName table) {

@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -151,6 +152,8 @@ final class Alertmanager implements Receiver {
     labels.put("severity", Text.code(routing.severity()));
     labels.put("catalog", incident.asOpened().catalog());
     putIfNotEmpty(labels, "team", routing.team());
+    putIfNotEmpty(labels, "root_table", Objects.toString(routing.root(), null));
+    putIfNotEmpty(labels, "waiting", routing.waiting() ? "true" : null);
     TableName table = incident.asOpened().table();
     if (table != null) {
       putIfNotEmpty(labels, "table_namespace", table.namespaceText());

@@ -3,6 +3,7 @@ package io.bergwatch.pipeline.notify;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.config.ReceiverSettings;
 import io.bergwatch.model.incident.Incident;
@@ -69,7 +70,13 @@ abstract class ChatReceiver implements Receiver {
       reasons.merge(id, NotificationReason.of(transition), BinaryOperator.minBy(naturalOrder()));
       latest.put(id, transition.incident());
     }
-    latest.keySet().removeIf(id -> reasons.get(id) == NotificationReason.REROUTED);
+    WaitingNotes waiting = new WaitingNotes(batch, open);
+    latest
+        .values()
+        .removeIf(
+            incident ->
+                reasons.get(incident.id()) == NotificationReason.REROUTED
+                    || (incident.waiting() && !waiting.tells(incident)));
 
     // A problem in many namespaces would give too many messages, so try coarser groupings.
     List<Notification> notifications = List.of();
@@ -92,7 +99,14 @@ abstract class ChatReceiver implements Receiver {
     for (Incident incident : incidents) {
       NotificationReason reason = requireNonNull(reasons.get(incident.id()));
       List<GroupingKey> shared = reason == NotificationReason.PREEXISTING ? List.of() : keys;
-      Group group = new Group(reason, GroupingKey.group(shared, incident, incident.routing()));
+      Group group =
+          incident.waiting()
+              ? new Group(
+                  reason,
+                  List.of(
+                      keys.isEmpty() ? "" : requireNonNullElse(incident.team(), ""),
+                      String.valueOf(incident.routing().root())))
+              : new Group(reason, GroupingKey.group(shared, incident, incident.routing()));
       groups.computeIfAbsent(group, key -> new ArrayList<>()).add(incident);
     }
     return groups.entrySet().stream()

@@ -20,6 +20,7 @@ import java.util.Locale;
 record Notification(NotificationReason reason, List<Incident> incidents) {
   private static final Comparator<Incident> WORST_FIRST =
       comparing(Incident::severity)
+          .thenComparingInt(incident -> incident.impact() == null ? 0 : incident.impact().tables())
           .reversed()
           .thenComparing(incident -> incident.table() != null)
           .thenComparing(Incident::since)
@@ -35,7 +36,8 @@ record Notification(NotificationReason reason, List<Incident> incidents) {
 
   /** {@code Opened: 500 stale tables in lake.sales}. */
   String title() {
-    return reason.label() + ": " + subject();
+    String root = reason == NotificationReason.WAITING ? " on " + worst().routing().root() : "";
+    return reason.label() + root + ": " + subject();
   }
 
   /** {@code 500 stale tables in lake.sales}, or {@code lake.sales.orders (stale)}. */

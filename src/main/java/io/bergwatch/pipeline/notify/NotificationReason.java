@@ -15,6 +15,8 @@ enum NotificationReason {
   SNOOZE_ENDED("Still open after a snooze"),
   CHANGED("Changed"),
   REMINDER("Still open, and not acknowledged"),
+  /** Its cause has an incident, which pages in its place. */
+  WAITING("Waiting"),
   SNOOZED("Snoozed"),
   ACKNOWLEDGED("Acknowledged"),
   /**
@@ -31,6 +33,14 @@ enum NotificationReason {
 
   static NotificationReason of(Transition transition) {
     Incident incident = transition.incident();
+    if (incident.waiting() && transition.step() != Transition.Step.RESOLVED) {
+      return WAITING;
+    }
+    if (transition.before() != null
+        && transition.before().waiting()
+        && transition.step() != Transition.Step.RESOLVED) {
+      return OPENED;
+    }
     if (Transition.REROUTED.equals(transition.reason())) {
       return REROUTED;
     }

@@ -93,8 +93,7 @@ final class Outbox {
   }
 
   private void track(Incident incident, boolean isOpen) {
-    open.compute(
-        incident.id(), (id, earlier) -> isOpen && receiver.tracksOpenIncidents() ? incident : null);
+    open.compute(incident.id(), (id, earlier) -> isOpen ? incident : null);
   }
 
   /** If an incident's opening is in the digest, its later transitions go there too, in order. */

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 
 /** PagerDuty's Events API. A group of incidents is one alert, which ends with the last of them. */
 final class PagerDuty implements Receiver {
+  static final String TYPE = "pagerduty";
   private static final String ROUTING_KEY = "routing-key";
   static final List<String> KEYS =
       List.of(ROUTING_KEY, DeliveryLimits.GROUP_WAIT, GroupingKey.GROUP_BY);
@@ -88,7 +89,9 @@ final class PagerDuty implements Receiver {
       Incident incident = transition.incident();
       String key = dedupKey(incident, incident.routing());
       String previousKey =
-          transition.before() == null ? key : dedupKey(incident, transition.before());
+          transition.before() == null || transition.before().waiting()
+              ? key
+              : dedupKey(incident, transition.before());
       NotificationReason reason = NotificationReason.of(transition);
       if (!previousKey.equals(key) || TRIGGERS.contains(reason)) {
         triggered.add(key);

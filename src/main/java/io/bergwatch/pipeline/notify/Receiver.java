@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 interface Receiver {
   DeliveryLimits limits();
 
-  /** Whether the destination keeps open alerts. If not, {@code open} is always empty below. */
+  /** Whether the destination keeps open alerts, which must be ended. */
   default boolean tracksOpenIncidents() {
     return false;
   }

@@ -5,10 +5,15 @@ import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.Routing;
 import io.bergwatch.model.policy.Severity;
 
-/** Which incidents concern one receiver. */
-record ReceiverFilter(String receiver, Severity minSeverity) {
+/**
+ * Which incidents concern one receiver.
+ *
+ * @param takesWaiting whether it gets an incident whose cause has its own
+ */
+record ReceiverFilter(String receiver, Severity minSeverity, boolean takesWaiting) {
   static ReceiverFilter of(ReceiverSettings settings) {
-    return new ReceiverFilter(settings.name(), settings.minSeverity());
+    return new ReceiverFilter(
+        settings.name(), settings.minSeverity(), !settings.type().equals(PagerDuty.TYPE));
   }
 
   boolean isNamedBy(Incident incident) {
@@ -16,6 +21,8 @@ record ReceiverFilter(String receiver, Severity minSeverity) {
   }
 
   boolean includes(Routing routing) {
-    return routing.receivers().contains(receiver) && routing.severity().compareTo(minSeverity) >= 0;
+    return routing.receivers().contains(receiver)
+        && (takesWaiting || !routing.waiting())
+        && routing.severity().compareTo(minSeverity) >= 0;
   }
 }

@@ -20,11 +20,18 @@ public final class Receivers {
 
   private static final Map<String, Type> TYPES =
       Map.of(
-          "webhook", new Type(Webhook::new, List.of(Webhook.SECRET)),
-          "slack", new Type(Slack::new, ChatReceiver.KEYS),
-          "teams", new Type(Teams::new, ChatReceiver.KEYS),
-          "pagerduty", new Type(PagerDuty::new, PagerDuty.KEYS),
-          "alertmanager", new Type(Alertmanager::new, Alertmanager.KEYS));
+          "webhook",
+          new Type(Webhook::new, List.of(Webhook.SECRET)),
+          "slack",
+          new Type(Slack::new, ChatReceiver.KEYS),
+          "teams",
+          new Type(Teams::new, ChatReceiver.KEYS),
+          PagerDuty.TYPE,
+          new Type(PagerDuty::new, PagerDuty.KEYS),
+          "openlineage",
+          new Type(OpenLineage::new, OpenLineage.KEYS),
+          "alertmanager",
+          new Type(Alertmanager::new, Alertmanager.KEYS));
 
   public static Set<String> types() {
     return new TreeSet<>(TYPES.keySet());

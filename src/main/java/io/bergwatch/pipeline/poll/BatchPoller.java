@@ -208,7 +208,8 @@ final class BatchPoller {
       event =
           result.toEvent(
               poll.withRunningSince(context.uptime().runningSince(now))
-                  .withNewName(listing.isNew(state.table)));
+                  .withNewName(listing.isNew(state.table))
+                  .withUsesLineage(context.lineage().isInUse() && !poll.besideFirstRelease()));
     } else {
       state.setUnread(false);
     }

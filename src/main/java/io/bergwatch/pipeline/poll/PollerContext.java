@@ -4,6 +4,7 @@ import io.bergwatch.kafka.Cluster;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.StoredDetails;
+import io.bergwatch.query.lineage.Lineage;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Instant;
@@ -19,6 +20,7 @@ public record PollerContext(
     Cluster cluster,
     ReadModel model,
     StoredDetails details,
+    Lineage lineage,
     Function<Event, CompletableFuture<Void>> sender,
     MeterRegistry meters,
     Clock clock,

@@ -7,6 +7,7 @@ import io.bergwatch.kafka.Topic;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.status.RecentRuns;
 import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
@@ -44,7 +45,9 @@ record PendingWrites(byte @Nullable [] state, List<Output> outputs) {
       outputs.add(new Output(Topic.DETAILS, key, encode(StoredFormats.DETAILS, details)));
     }
     Status status = state == null ? null : state.status();
-    outputs.add(new Output(Topic.STATUS, key, encode(StoredFormats.STATUS, status)));
+    if (!(status instanceof RecentRuns)) {
+      outputs.add(new Output(Topic.STATUS, key, encode(StoredFormats.STATUS, status)));
+    }
     return new PendingWrites(encode(StoredFormats.STATE, state), outputs);
   }
 

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class InputFiles {
 
   private final Map<String, String> environment;
   private final Map<Path, Content> seen = new HashMap<>();
+  private final Map<Path, List<Long>> large = new HashMap<>();
   private boolean changed;
 
   public InputFiles(Map<String, String> environment) {
@@ -54,10 +56,23 @@ public final class InputFiles {
     return content.text();
   }
 
+  /**
+   * For a file that its reader opens itself. It is too large to compare, so its time and size are.
+   */
+  void follow(Path file) {
+    large.computeIfAbsent(file, InputFiles::stamp);
+  }
+
+  private static List<Long> stamp(Path file) {
+    return List.of(file.toFile().lastModified(), file.toFile().length());
+  }
+
   /** Stays true once it is. Compares contents, as times miss quick edits and swapped links. */
   public boolean changed() {
     changed =
         changed
+            || large.entrySet().stream()
+                .anyMatch(file -> !stamp(file.getKey()).equals(file.getValue()))
             || seen.entrySet().stream()
                 // A pipe, such as a shell's <(...), can be read only once.
                 .filter(file -> !isPipe(file.getKey()))

@@ -146,6 +146,16 @@ public final class YamlValue {
     }
   }
 
+  /** Reads the file that this names. A later change to it causes a reload. */
+  public <T> T readFile(Function<Path, T> read) {
+    return as(
+        text -> {
+          Path path = InputFiles.resolve(file, text);
+          references.inputs().follow(path);
+          return read.apply(path);
+        });
+  }
+
   /** Whether this is the given word, in any letter case. */
   public boolean is(String word) {
     return node instanceof ScalarNode scalar && scalar.getValue().strip().equalsIgnoreCase(word);

@@ -23,7 +23,7 @@ public record IncidentQueries(
   public static final List<String> PARAMETERS =
       Stream.concat(
               NameFilter.PARAMETERS.stream(),
-              Stream.of("status", "kind", "severity", "table", "id", "limit", "after"))
+              Stream.of("status", "kind", "severity", "table", "id", "causedBy", "limit", "after"))
           .toList();
 
   /** Greater than any time in milliseconds, so that one rank can sort by group and then by time. */
@@ -49,6 +49,9 @@ public record IncidentQueries(
           && kind.map(incident.kind()::equals).orElse(true)
           && severity.map(incident.severity()::equals).orElse(true)
           && parameters.matches("id", incident.id())
+          && parameters.matches(
+              "causedBy",
+              incident.causedBy() == null ? "none" : incident.causedBy().table().toString())
           && (parameters.matches("table", incident.table() == null ? null : subject)
               || parameters.matches("table", Objects.toString(incident.openedAs(), null)))
           && filter.matches(subject, incident.catalog(), incident.table(), incident.team())) {
@@ -75,11 +78,20 @@ public record IncidentQueries(
         .toList();
   }
 
-  /** Open before resolved, the more severe first, and within those the newest. */
+  /**
+   * Open before resolved, roots of stale tables first and those tables last, then the more severe,
+   * then the newer.
+   */
   private static long rank(Incident incident) {
-    return incident.resolvedAt() == null
-        ? -incident.severity().compareTo(Severity.INFO) * RANK_STEP
-            - incident.openedAt().toEpochMilli()
-        : RANK_STEP - incident.resolvedAt().toEpochMilli();
+    if (incident.resolvedAt() != null) {
+      return RANK_STEP - incident.resolvedAt().toEpochMilli();
+    }
+    int group =
+        incident.causedBy() != null
+            ? 0
+            : incident.impact() != null && incident.impact().staleTables() > 0 ? 2 : 1;
+    return -((long) group * Severity.values().length + incident.severity().compareTo(Severity.INFO))
+            * RANK_STEP
+        - incident.openedAt().toEpochMilli();
   }
 }

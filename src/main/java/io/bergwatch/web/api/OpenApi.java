@@ -25,6 +25,8 @@ final class OpenApi {
               MonitorReport.class,
               ExpectedChangeResource.ExpectedChangeList.class,
               UnacceptedList.class,
+              LineageResource.Summary.class,
+              LineageResource.Receipt.class,
               Requests.ExpectChange.class,
               Requests.AcceptPattern.class,
               Requests.Decision.class,

@@ -64,7 +64,7 @@ final class Requests {
         throw new ApiException(413, "too_large", "The body is over 16 KiB. Shorten the note.");
       }
       if (body.length > 0) {
-        requireJson(requireNonNullElse(headers.getHeaderString(HttpHeaders.CONTENT_TYPE), ""));
+        requireJson(headers);
       }
       T value =
           Json.MAPPER
@@ -93,7 +93,8 @@ final class Requests {
   }
 
   /** Prevents CSRF: a form on another site can send any bytes, but not this content type. */
-  private static void requireJson(String contentType) {
+  static void requireJson(HttpHeaders headers) {
+    String contentType = requireNonNullElse(headers.getHeaderString(HttpHeaders.CONTENT_TYPE), "");
     if (!contentType.matches("(?i)application/json\\s*(;.*)?")) {
       throw new ApiException(
           415, "not_json", "The body is not marked as JSON. Send Content-Type: application/json.");

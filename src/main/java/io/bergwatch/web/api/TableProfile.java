@@ -6,6 +6,7 @@ import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.Column;
 import io.bergwatch.model.table.SchemaChange;
+import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TableSize;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.support.json.SchemaName;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param deltaActivity the same as Delta readers see them; null without a readable Delta log
  * @param rule every setting in force, and where it comes from
  * @param advice suggested maintenance, which never opens an incident
+ * @param upstream the tables that it reads directly
+ * @param downstream the tables that read it directly
  * @param rhythm its learned load schedule, in words
  * @param schema parents before their children; empty for a table with no Iceberg metadata
  * @param schemaChanges as in {@code check --json}; {@code changes} has their times
@@ -40,6 +43,8 @@ public record TableProfile(
     List<IncidentReport> incidents,
     List<Explanation.Entry> rule,
     List<Advice> advice,
+    List<TableName> upstream,
+    List<TableName> downstream,
     @Nullable String rhythm,
     @Nullable List<Field> schema,
     @Nullable List<SchemaChange> schemaChanges,

@@ -24,6 +24,7 @@ import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.StateText;
 import io.bergwatch.query.StatusView;
 import io.bergwatch.query.TableState;
+import io.bergwatch.query.lineage.Lineage;
 import io.bergwatch.query.upkeep.Advice;
 import io.bergwatch.query.upkeep.SharedLocations;
 import io.bergwatch.query.upkeep.Upkeep;
@@ -46,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 public record TableQueries(
     StatusLookup lookup,
     DetailsReader details,
+    Lineage lineage,
     IncidentQueries incidents,
     ConfigurationSource configuration,
     Clock clock) {
@@ -97,6 +99,11 @@ public record TableQueries(
         facets.facets());
   }
 
+  /** Empty if the table is no longer watched. */
+  public Optional<TableState> stateOf(TableName table) {
+    return lookup.model().table(table).map(lookup.model().viewAt(clock.instant())::state);
+  }
+
   public boolean isWatched(String name) {
     return lookup.model().table(name).isPresent();
   }
@@ -130,6 +137,8 @@ public record TableQueries(
         incidents.report(all.stream()),
         current.explain(status.table()).settings(),
         advice(status, model),
+        lineage.graph().upstream(status.table()),
+        lineage.graph().downstream(status.table()),
         history.map(each -> FreshnessSignal.rhythmOf(each).describe()).orElse(null),
         history.map(TableQueries::fields).orElse(null),
         history.map(TableQueries::schemaChanges).orElse(null),

@@ -37,10 +37,14 @@ final class IncidentSeries {
     // An expired snooze stays on the incident until its table is next polled.
     boolean snoozed = incident.snoozedUntil() != null && now.isBefore(incident.snoozedUntil());
     State unsnoozed = incident.acknowledgedAt() == null ? State.OPEN : State.ACKNOWLEDGED;
-    return (table == null ? Labels.of("catalog", incident.catalog()) : Labels.of(table))
-        .and("kind", incident.kind().code())
-        .and("severity", incident.severity())
-        .and("team", requireNonNullElse(incident.team(), ""))
-        .and("state", snoozed ? State.SNOOZED : unsnoozed);
+    Labels labels =
+        (table == null ? Labels.of("catalog", incident.catalog()) : Labels.of(table))
+            .and("kind", incident.kind().code())
+            .and("severity", incident.severity())
+            .and("team", requireNonNullElse(incident.team(), ""))
+            .and("state", snoozed ? State.SNOOZED : unsnoozed);
+    TableName root = incident.routing().root();
+    Labels withRoot = root == null ? labels : labels.and("root_table", root.toString());
+    return incident.waiting() ? withRoot.and("waiting", "true") : withRoot;
   }
 }

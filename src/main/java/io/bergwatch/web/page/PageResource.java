@@ -84,7 +84,9 @@ public class PageResource {
     TableProfile report = tables.report(table);
     PageContext context = context(request);
     TablePage page = TablePage.of(report, range, context.now());
-    return Templates.table(context, page, report, report.summary()).render();
+    return Templates.table(
+            context, page, report, report.summary(), Neighbourhood.of(report, tables::stateOf))
+        .render();
   }
 
   /** Without a status filter, shows the open incidents and the latest resolved ones. */

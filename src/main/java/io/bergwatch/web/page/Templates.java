@@ -14,17 +14,26 @@ import io.bergwatch.web.api.TableSummary;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The pages in {@code templates/}. The build checks each against its parameters. */
 @CheckedTemplate(basePath = "")
 public final class Templates {
   /** The open or the resolved incidents, and the query that lists only those. */
-  public record IncidentsSection(boolean open, Parameters query, IncidentList list) {}
+  public record IncidentsSection(boolean open, Parameters query, IncidentList list) {
+    public List<IncidentGroup> groups() {
+      return IncidentGroup.of(list.incidents());
+    }
+  }
 
   static native TemplateInstance lake(PageContext context, Parameters query, TableList list);
 
   static native TemplateInstance table(
-      PageContext context, TablePage page, TableProfile report, TableSummary table);
+      PageContext context,
+      TablePage page,
+      TableProfile report,
+      TableSummary table,
+      @Nullable Neighbourhood lineage);
 
   static native TemplateInstance incidents(
       PageContext context,

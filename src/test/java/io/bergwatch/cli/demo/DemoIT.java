@@ -21,6 +21,8 @@ class DemoIT {
               assertThat(opened(demo.output()))
                   .containsExactlyInAnyOrder(
                       "stale opened: demo.web.clicks",
+                      "stale opened: demo.web.sessions",
+                      "stale opened: demo.sales.funnel",
                       "schema_drift opened: demo.crm.customers",
                       "uniform_lag opened: demo.finance.payments",
                       "stale opened: demo.supply.shipments",
@@ -34,6 +36,8 @@ class DemoIT {
               "compaction",
               "expected about once a day; late after 1 d 6 h",
               "lost 97% of its rows",
+              "It feeds 2 tables (teams analytics, marketing)",
+              "It is waiting on `demo.web.clicks`",
               demo.address() + "/tables/demo.web.clicks")
           .doesNotContain("could not write", " resolved: ");
     }

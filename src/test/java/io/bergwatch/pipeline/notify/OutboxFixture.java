@@ -35,8 +35,13 @@ final class OutboxFixture {
 
   /** The address is never called. */
   OutboxFixture(String keys) {
-    ReceiverSettings settings =
+    this("ops", keys);
+  }
+
+  OutboxFixture(String name, String keys) {
+    ReceiverSettings read =
         TestConfiguration.receiver("{url: 'http://127.0.0.1:9/never', " + keys + "}");
+    ReceiverSettings settings = new ReceiverSettings(name, read.type(), read.values());
     outbox =
         new Outbox(
             Receivers.create(settings, BASE),
@@ -60,6 +65,11 @@ final class OutboxFixture {
         .skip(published.getOrDefault(table, 0))
         .forEach(each -> outbox.add(offset++, each, now));
     published.put(table, all.size());
+    return this;
+  }
+
+  OutboxFixture publish(List<Transition> transitions) {
+    transitions.forEach(each -> outbox.add(offset++, each, now));
     return this;
   }
 

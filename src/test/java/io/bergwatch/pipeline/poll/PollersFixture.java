@@ -14,6 +14,7 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.pipeline.topology.TestPipeline;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.TableState;
+import io.bergwatch.query.lineage.Lineage;
 import io.bergwatch.source.ScriptedCatalog;
 import io.bergwatch.support.text.Text;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -76,6 +77,7 @@ abstract class PollersFixture {
                 pipeline.cluster(),
                 model,
                 pipeline.storedDetails(),
+                new Lineage(model),
                 event -> kafka.apply(event),
                 new SimpleMeterRegistry(),
                 clock,

@@ -21,6 +21,7 @@ import io.bergwatch.pipeline.notify.SharedState;
 import io.bergwatch.pipeline.topology.TestPipeline;
 import io.bergwatch.query.DetailsReader;
 import io.bergwatch.query.RecentIncidents;
+import io.bergwatch.query.lineage.Lineage;
 import io.bergwatch.source.catalog.Catalog;
 import io.bergwatch.source.catalog.Catalogs;
 import io.bergwatch.support.DiskSpace;
@@ -57,6 +58,8 @@ final class TestApi implements AutoCloseable {
   Instant now = START;
   long freeBytes = 50L << 30;
   Function<Event, CompletableFuture<Void>> kafka = this::deliver;
+
+  final Lineage lineage = new Lineage(pipeline.model());
 
   private final Path folder;
   private final Configuration configuration;
@@ -97,7 +100,8 @@ final class TestApi implements AutoCloseable {
     lookup = new StatusLookup(pipeline.model(), recent);
     incidents = new IncidentQueries(lookup, notifier, source, clock);
     tables =
-        new TableQueries(lookup, new DetailsReader(pipeline.cluster()), incidents, source, clock);
+        new TableQueries(
+            lookup, new DetailsReader(pipeline.cluster()), lineage, incidents, source, clock);
     selfCheck =
         new SelfCheck(
             lookup, source, notifier, new DiskSpace(folder, () -> freeBytes, 100L << 30), clock);

@@ -1,0 +1,25 @@
+package io.bergwatch.model.lineage;
+
+import io.bergwatch.model.table.TableName;
+import io.bergwatch.model.table.TablePattern;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the configuration says of lineage.
+ *
+ * @param dependsOn the inputs that the rules give a table; null if no rule gives any
+ * @param dbtInputs of each table in the dbt manifest
+ * @param lapseAfter how long a learned edge lasts without being reported again
+ */
+public record DeclaredLineage(
+    @Nullable Function<TableName, List<TablePattern>> dependsOn,
+    Map<Dataset, List<Dataset>> dbtInputs,
+    Duration lapseAfter) {
+  public boolean isEmpty() {
+    return dependsOn == null && dbtInputs.isEmpty();
+  }
+}
