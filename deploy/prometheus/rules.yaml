@@ -13,7 +13,7 @@ groups:
       # one expression so that both halves see the same scrapes.
       - record: bergwatch:incident_open:max
         expr: |
-          max by (namespace, job, catalog, table_namespace, table, kind, severity, team) (
+          max by (namespace, job, catalog, table_namespace, table, kind, severity, team, root_table, waiting) (
             bergwatch_incident_open{job=~".+", state!="snoozed"}
           )
           or on (namespace, job, catalog, table_namespace, table, kind) (
@@ -29,7 +29,7 @@ groups:
         expr: bergwatch:incident_open:max{job=~".+", kind="stale"}
         annotations:
           summary: A table has missed its freshness deadline.
-          description: "{{ $labels.catalog }}.{{ with $labels.table_namespace }}{{ . }}.{{ end }}{{ $labels.table }} was read after its deadline and had no new data."
+          description: "{{ $labels.catalog }}.{{ with $labels.table_namespace }}{{ . }}.{{ end }}{{ $labels.table }} was read after its deadline and had no new data.{{ if $labels.waiting }} It is waiting on {{ $labels.root_table }}.{{ end }}"
           runbook_url: docs/runbook.md#bergwatchtablestale
 
       - alert: BergwatchUniformLag

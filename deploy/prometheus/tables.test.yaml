@@ -22,6 +22,26 @@ tests:
               runbook_url: docs/runbook.md#bergwatchtablestale
       - {eval_time: 4m, alertname: BergwatchTableStale}
 
+  - name: a table that waits on another has its root's label, for inhibition
+    interval: 1m
+    input_series:
+      - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="a", kind="stale", severity="warning", state="open", root_table="lake.a"}', values: "1"}
+      - {series: 'bergwatch_incident_open{job="b", catalog="lake", table="b", kind="stale", severity="warning", state="open", root_table="lake.a", waiting="true"}', values: "1"}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: BergwatchTableStale
+        exp_alerts:
+          - exp_labels: {job: b, catalog: lake, table: a, kind: stale, severity: warning, root_table: lake.a}
+            exp_annotations:
+              summary: A table has missed its freshness deadline.
+              description: lake.a was read after its deadline and had no new data.
+              runbook_url: docs/runbook.md#bergwatchtablestale
+          - exp_labels: {job: b, catalog: lake, table: b, kind: stale, severity: warning, root_table: lake.a, waiting: "true"}
+            exp_annotations:
+              summary: A table has missed its freshness deadline.
+              description: lake.b was read after its deadline and had no new data. It is waiting on lake.a.
+              runbook_url: docs/runbook.md#bergwatchtablestale
+
   # Replica 0 exports it, then nobody for seven minutes, then replica 1, then both, then replica 0.
   - name: a table that moves between replicas neither doubles its alert nor resets it
     interval: 1m

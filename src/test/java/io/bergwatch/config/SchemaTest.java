@@ -60,6 +60,8 @@ class SchemaTest {
           chat/properties                      | receivers: {a: {type: teams, ??: 1}}
           pagerduty/properties                 | receivers: {a: {type: pagerduty, ??: 1}}
           alertmanager/properties              | receivers: {a: {type: alertmanager, ??: 1}}
+          openlineage/properties | receivers: {a: {type: openlineage, ??: 1}}
+          /properties/lineage/properties | lineage: {??: 1}
           facet/anyOf/0/enum                   | receivers: {a: {type: pagerduty, routing-key: k, group-by: ??}}
           """)
   void theSchemaAndTheManualHaveEveryWordThatTheReaderKnows(String place, String yaml)

@@ -2,6 +2,7 @@ package io.bergwatch.model.incident;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bergwatch.model.policy.Severity;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param openedAs the table's name when the incident opened, if it was renamed since
  * @param notifiedAt when an update last called for attention; null before the first
  * @param location the root of the table's files, where known
- * @param waiting whether its page is held back, because that of its cause stands for it
+ * @param waiting whether its page is held back, because that of its cause stands for it. Left out
+ *     if false.
  * @param impact null if no table is known to depend on its table
  * @param unknownFields what a later release added
  */
@@ -62,7 +64,7 @@ public record Incident(
     @Nullable Instant notifiedAt,
     @Nullable String location,
     @Nullable Cause causedBy,
-    boolean waiting,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean waiting,
     @Nullable Impact impact,
     @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> unknownFields)
     implements IncidentBuilder.With {

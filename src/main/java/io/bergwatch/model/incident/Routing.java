@@ -1,5 +1,6 @@
 package io.bergwatch.model.incident;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.SchemaName;
@@ -19,4 +20,4 @@ public record Routing(
     List<String> receivers,
     boolean snoozed,
     @Nullable TableName root,
-    boolean waiting) {}
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean waiting) {}

@@ -86,12 +86,12 @@ public record IncidentQueries(
     if (incident.resolvedAt() != null) {
       return RANK_STEP - incident.resolvedAt().toEpochMilli();
     }
-    int group =
+    long severity = incident.severity().compareTo(Severity.INFO);
+    boolean root = incident.impact() != null && incident.impact().staleTables() > 0;
+    long group =
         incident.causedBy() != null
-            ? 0
-            : incident.impact() != null && incident.impact().staleTables() > 0 ? 2 : 1;
-    return -((long) group * Severity.values().length + incident.severity().compareTo(Severity.INFO))
-            * RANK_STEP
-        - incident.openedAt().toEpochMilli();
+            ? RANK_STEP / (2 + severity)
+            : -(severity + (root ? Severity.values().length : 0)) * RANK_STEP;
+    return group - incident.openedAt().toEpochMilli();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.classmate.ResolvedType;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -59,7 +60,10 @@ final class JsonSchemas {
         .withNullableCheck(field -> !field.isFakeContainerItemScope() && isNullable(field))
         .withIgnoreCheck(
             field -> field.getAnnotationConsideringFieldAndGetter(JsonAnyGetter.class) != null)
-        .withRequiredCheck(field -> !isNullable(field));
+        .withRequiredCheck(
+            field ->
+                !isNullable(field)
+                    && field.getAnnotationConsideringFieldAndGetter(JsonInclude.class) == null);
     config
         .forTypesInGeneral()
         .withPropertySorter((unusedFirst, unusedSecond) -> 0)

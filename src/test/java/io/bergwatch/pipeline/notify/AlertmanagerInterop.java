@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -99,10 +100,14 @@ class AlertmanagerInterop {
   }
 
   private Program startAlertmanager() throws IOException {
+    return startAlertmanager(
+        Files.writeString(folder.resolve("alertmanager.yml"), ROUTE.formatted(inbox.url())));
+  }
+
+  private Program startAlertmanager(Path configuration) throws IOException {
     return Program.start(
         Program.provided("INTEROP_ALERTMANAGER"),
-        "--config.file="
-            + Files.writeString(folder.resolve("alertmanager.yml"), ROUTE.formatted(inbox.url())),
+        "--config.file=" + configuration,
         "--storage.path=" + Files.createTempDirectory(folder, "alertmanager"),
         "--web.listen-address=" + address,
         "--cluster.listen-address=");
@@ -119,5 +124,36 @@ class AlertmanagerInterop {
         .map(Inbox.Request::json)
         .map(sent -> sent.get("status").asText() + " " + sent.at("/commonLabels/severity").asText())
         .toList();
+  }
+
+  @Test
+  void theInhibitionInTheComposeFilesSilencesATableThatWaits() throws Exception {
+    Instant yesterday = Instant.now().minus(Duration.ofDays(1));
+    for (String table : List.of("raw", "report")) {
+      LocalTable.create(folder.resolve("lake/" + table), LocalTable.ORDERS, yesterday)
+          .at(yesterday)
+          .append(1);
+    }
+    configure("warning");
+    Files.writeString(
+        folder.resolve("bergwatch.yaml"),
+        "  - {match: lake.report, depends-on: lake.raw}\n",
+        StandardOpenOption.APPEND);
+
+    try (Product product = Product.in(folder);
+        Program alertmanager = startAlertmanager(Path.of("deploy/compose/alertmanager.yaml"))) {
+      product.serve();
+      alertmanager.eventually(
+          () ->
+              assertThat(
+                      alerts()
+                          .valueStream()
+                          .map(
+                              alert ->
+                                  alert.at("/labels/table").asText()
+                                      + " "
+                                      + alert.at("/status/state").asText()))
+                  .containsExactlyInAnyOrder("raw active", "report suppressed"));
+    }
   }
 }

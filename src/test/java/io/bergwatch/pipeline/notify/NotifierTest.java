@@ -350,7 +350,7 @@ class NotifierTest {
             Json.MAPPER.readTree(
                 StoredFormats.TRANSITION.encode(stale("lake.a", BOTH).transitions().get(0)));
     ObjectNode incident =
-        later.withObject("/incident").put("kind", "late_data").put("causedBy", "lake.raw");
+        later.withObject("/incident").put("kind", "late_data").put("owner", "finance");
     incident.putObject("evidence").put("type", "late_rows").put("days", 3);
     Notifier notifier =
         start(
@@ -364,7 +364,7 @@ class NotifierTest {
 
     SOON.until(() -> !ops.accepted().isEmpty() && !chat.accepted().isEmpty());
     JsonNode delivered = ops.accepted().get(0).json().get("data");
-    Stream.of("kind", "evidence", "causedBy")
+    Stream.of("kind", "evidence", "owner")
         .forEach(field -> assertThat(delivered.get(field)).isEqualTo(incident.get(field)));
     assertThat(chat.accepted().get(0).body()).contains("lake.a (late data)");
   }

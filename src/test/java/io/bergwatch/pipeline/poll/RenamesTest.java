@@ -7,6 +7,8 @@ import io.bergwatch.model.event.ExpectedChange;
 import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.IncidentKind;
+import io.bergwatch.model.lineage.Dataset;
+import io.bergwatch.model.lineage.Run;
 import io.bergwatch.model.status.FeedEntry;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
@@ -14,10 +16,13 @@ import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.query.lineage.Lineage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -230,5 +235,38 @@ class RenamesTest extends PollersFixture {
 
   private List<FeedEntry> changesOfKind(Class<? extends Change> kind) {
     return pipeline.changes().stream().filter(entry -> kind.isInstance(entry.change())).toList();
+  }
+
+  @Test
+  void learnedAndDeclaredEdgesFollowARename() throws IOException {
+    configure(
+        "100ms",
+        "rules: [{match: '**', notify: hook, dropped: {after: 1s}}, {match: '**.declared', depends-on: '**.orders'}]");
+    TableName orders = drifted("orders");
+    TableName declared = catalog.create("declared");
+    TableName learned = catalog.create("learned");
+    Function<TableName, Dataset> dataset =
+        table -> new Dataset(table.toString(), null, List.of(table.toString()));
+    pipeline.send(
+        new Event.RunReported(
+            new Run(
+                "1",
+                "build",
+                Run.State.COMPLETED,
+                clock.instant(),
+                null,
+                List.of(dataset.apply(orders)),
+                List.of(new Run.Output(dataset.apply(learned), Map.of()))),
+            clock.instant()));
+    Lineage lineage = new Lineage(model);
+
+    TableName moved = catalog.rename(orders, "lake.archive.old_orders");
+
+    until(
+        () -> {
+          lineage.refresh(configuration.lineage(), clock.instant());
+          assertThat(lineage.graph().downstream(moved)).containsExactly(declared, learned);
+          assertThat(lineage.graph().edges()).isEqualTo(2);
+        });
   }
 }

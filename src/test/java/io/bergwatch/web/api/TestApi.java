@@ -16,6 +16,7 @@ import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.lineage.CauseTracker;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.notify.SharedState;
 import io.bergwatch.pipeline.topology.TestPipeline;
@@ -126,6 +127,16 @@ final class TestApi implements AutoCloseable {
       pipeline.poll(catalog, table, configuration.policyFor(table), now);
     }
     return heartbeat(null);
+  }
+
+  CauseTracker causeTracker() {
+    return new CauseTracker(
+        pipeline.model(),
+        lineage,
+        () -> configuration,
+        key -> true,
+        pipeline::send,
+        ((InstantSource) () -> now).withZone(ZoneOffset.UTC));
   }
 
   TestApi heartbeat(Outage outage) {
