@@ -220,7 +220,7 @@ public final class ManifestsBenchmark {
   private DataFile nextFile() {
     String region = "region-" + files % REGIONS;
     Instant time = start.plusMillis(files++ * Duration.ofDays(1).toMillis() / FILES_PER_DAY);
-    long rows = 50_000 + random.nextInt(50_000);
+    long rows = 50_000L + random.nextInt(50_000);
     Map<Integer, Long> sizes = new HashMap<>();
     Map<Integer, Long> values = new HashMap<>();
     Map<Integer, Long> nulls = new HashMap<>();

@@ -116,7 +116,7 @@ class EventTimeTest {
     watch(PER_REGION);
     for (int hour = 0; hour < 12; hour++) {
       // Later commits correct older events, so the newest time is in a file that deletes touch.
-      Instant time = watched.now().minus(Duration.ofHours(hour % 2 * 2));
+      Instant time = watched.now().minus(Duration.ofHours(hour % 2 * 2L));
       List<Row> rows = List.of(new Row(1, time, "eu", null), new Row(hour + 2, time, "eu", null));
       watched.commit(table -> events.upsert(rows, rows));
       assertThat(report().verdict()).isEqualTo(Verdict.FRESH);

@@ -113,13 +113,22 @@ class PagesInterop {
                   .contains("uniform_lag opened", "stale opened: demo.web.clicks"));
       MatchResult printed = link.matcher(demo.output()).results().findFirst().orElseThrow();
       Map.of(
-              "lake", "/",
-              "stale", "/tables/demo.web.clicks",
-              "drift", "/tables/demo.crm.customers",
-              "uniform", "/tables/demo.finance.payments",
-              "incidents", "/incidents",
-              "monitor", "/monitor",
-              "not-found", "/tables/demo.none")
+              "lake",
+              "/",
+              "stale",
+              "/tables/demo.web.clicks",
+              "drift",
+              "/tables/demo.crm.customers",
+              "uniform",
+              "/tables/demo.finance.payments",
+              "incidents",
+              "/incidents",
+              "monitor",
+              "/monitor",
+              "waiting",
+              "/tables/demo.web.sessions",
+              "not-found",
+              "/tables/demo.none")
           .forEach((name, path) -> photograph(name, demo.address() + path));
 
       page.navigate(printed.group());

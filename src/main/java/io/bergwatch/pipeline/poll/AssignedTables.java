@@ -150,7 +150,7 @@ final class AssignedTables {
     IdentityHashMap<Policy, ResolvedPolicy> policies = new IdentityHashMap<>();
     Map<BatchSchedule, BatchSchedule> schedules = new HashMap<>();
     List<PollState> pollEarly = new ArrayList<>();
-    for (PollState state : states.values()) {
+    for (PollState state : List.copyOf(states.values())) {
       if (!known.contains(state.table) || !owned.contains(state.shard)) {
         states.remove(state.table);
         state.unassign();
