@@ -165,3 +165,19 @@ tests:
               summary: The configuration file was refused.
               description: The last good configuration stays in force, but a replica that restarts will not come up.
               runbook_url: docs/runbook.md#bergwatchconfigurationrefused
+
+  - name: evidence that cannot be written fires after an hour
+    interval: 1m
+    input_series:
+      - {series: 'bergwatch_evidence_behind{job="b", instance="0"}', values: 0x70}
+      - {series: 'bergwatch_evidence_behind{job="b", instance="1"}', values: 1x70}
+    alert_rule_test:
+      - {eval_time: 59m, alertname: BergwatchEvidenceBehind}
+      - eval_time: 60m
+        alertname: BergwatchEvidenceBehind
+        exp_alerts:
+          - exp_labels: {job: b, severity: warning}
+            exp_annotations:
+              summary: The evidence tables are not being written.
+              description: Monitoring goes on, and the rows wait on Kafka until its retention passes.
+              runbook_url: docs/runbook.md#bergwatchevidencebehind

@@ -202,3 +202,13 @@ groups:
           summary: The configuration file was refused.
           description: The last good configuration stays in force, but a replica that restarts will not come up.
           runbook_url: docs/runbook.md#bergwatchconfigurationrefused
+
+      - alert: BergwatchEvidenceBehind
+        expr: max by (namespace, job) (bergwatch_evidence_behind{job=~".+"}) == 1
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: The evidence tables are not being written.
+          description: Monitoring goes on, and the rows wait on Kafka until its retention passes.
+          runbook_url: docs/runbook.md#bergwatchevidencebehind

@@ -91,6 +91,8 @@ paths:
         - {name: severity, in: query, schema: {$ref: "#/components/schemas/Severity"}}
         - {name: table, in: query, schema: {type: string}}
         - {name: id, in: query, schema: {type: string}}
+        - {name: since, in: query, description: "Open at or after this date or time. Older incidents come from the evidence.", schema: {type: string}}
+        - {name: until, in: query, description: "Opened before this time, or by the end of this date.", schema: {type: string}}
         - {name: causedBy, in: query, description: "The name of a root table, or none.", schema: {type: string}}
         - *limit
         - *after
@@ -292,6 +294,26 @@ paths:
         "200":
           description: The event is stored on Kafka.
           content: {application/json: {schema: {$ref: "#/components/schemas/Lineage.Receipt"}}}
+        default: *refusal
+  /api/v1/reports/freshness:
+    get:
+      operationId: getFreshnessReport
+      summary: Report freshness against the rules over a span, from the evidence
+      parameters:
+        - {name: from, in: query, description: "The first date, or a time. By default 30 days before the end.", schema: {type: string}}
+        - {name: to, in: query, description: "The last date, or a time. By default today.", schema: {type: string}}
+        - {name: month, in: query, description: "Such as 2026-03, or last; in place of from and to.", schema: {type: string}}
+        - {name: by, in: query, schema: {type: string, enum: [team, table]}}
+        - {name: team, in: query, schema: {type: string}}
+        - {name: zone, in: query, description: "Where days begin. By default UTC.", schema: {type: string}}
+        - {name: trend, in: query, schema: {type: string, enum: [day, month]}}
+        - {name: format, in: query, schema: {type: string, enum: [json, csv]}}
+      responses:
+        "200":
+          description: The report; in CSV, its rows.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Report"}}
+            text/csv: {schema: {type: string}}
         default: *refusal
 
 components:

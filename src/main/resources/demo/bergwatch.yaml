@@ -5,10 +5,12 @@ catalogs:
   demo:
     type: directory
     warehouse: WAREHOUSE
+evidence: {flush-interval: 30s}
 rules:
   - match: "demo.**"
     freshness: {max-age: 5m}
     uniform: {max-lag: 12s}
+    objective: 99.5%
   - match: "demo.web.clicks"
     team: web
     freshness: {max-age: 15s}

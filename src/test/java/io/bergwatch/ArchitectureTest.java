@@ -35,10 +35,13 @@ class ArchitectureTest {
           entry("config", "support model signal source"),
           entry("kafka", "support model signal"),
           entry("query", "support model signal source kafka"),
-          entry("pipeline", "support model signal engine source config kafka query"),
-          entry("web", "support model signal source config kafka query pipeline"),
-          entry("app", "support model source config kafka query pipeline web"),
-          entry("cli", "support model signal engine source config kafka query pipeline app"));
+          entry("evidence", "support model signal source config kafka"),
+          entry("pipeline", "support model signal engine source config kafka query evidence"),
+          entry("web", "support model signal source config kafka query pipeline evidence"),
+          entry("app", "support model source config kafka query pipeline web evidence"),
+          entry(
+              "cli",
+              "support model signal engine source config kafka query pipeline app evidence"));
 
   private static final String[] PURE = packages("model signal engine");
 
@@ -119,6 +122,17 @@ class ArchitectureTest {
         .callMethod(Catalog.class, "locate", List.class, Map.class)
         .orShould()
         .callMethod(Catalog.class, "list")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheEvidenceStoreCanWriteToAStore() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..evidence.store", "..source.storage")
+        .should()
+        .dependOnClassesThat()
+        .haveSimpleName("WritableFiles")
         .check(CLASSES);
   }
 

@@ -3,6 +3,7 @@ package io.bergwatch.app;
 import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.ShardLease;
+import io.bergwatch.pipeline.evidence.EvidenceWriter;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.web.metrics.Exporter;
@@ -28,6 +29,7 @@ public final class MetricsResource {
   private final Exporter exporter;
   private final ConfigurationSource configuration;
   private final Notifier notifier;
+  private final EvidenceWriter evidence;
   private final PrometheusMeterRegistry registry;
   private final Clock clock;
 
@@ -37,11 +39,13 @@ public final class MetricsResource {
       Cluster cluster,
       ConfigurationSource configuration,
       Notifier notifier,
+      EvidenceWriter evidence,
       PrometheusMeterRegistry registry,
       Clock clock) {
     this.exporter = new Exporter(model, lease, cluster);
     this.configuration = configuration;
     this.notifier = notifier;
+    this.evidence = evidence;
     this.registry = registry;
     this.clock = clock;
   }
@@ -63,6 +67,7 @@ public final class MetricsResource {
             configuration.current().metrics(),
             configuration.problem() == null,
             notifier.statuses(),
+            evidence.status().orElse(null),
             registry.scrape());
     try {
       exporter.write(out, process, clock.instant());

@@ -1,9 +1,11 @@
 package io.bergwatch.app;
 
 import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.config.EvidenceSettings;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.KafkaSettings;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,5 +29,13 @@ public record ServiceSettings(
 
     /** Called once, when the topics exist and the service has started. */
     void started(String address, Cluster cluster);
+  }
+
+  /**
+   * Where the evidence is kept. The data directory serves only a single process, which has the
+   * embedded broker.
+   */
+  Optional<EvidenceSettings> evidence() {
+    return configuration.current().evidence().located(brokerPort == null ? null : dataDirectory);
   }
 }

@@ -2,9 +2,12 @@ package io.bergwatch.app;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.evidence.report.EvidenceReader;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.EventSender;
 import io.bergwatch.kafka.ShardLease;
+import io.bergwatch.pipeline.evidence.EvidenceWriter;
+import io.bergwatch.pipeline.evidence.StatePublisher;
 import io.bergwatch.pipeline.lineage.CauseTracker;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.notify.SharedState;
@@ -128,6 +131,43 @@ final class Wiring {
   }
 
   @Singleton
+  EvidenceReader evidence(ServiceSettings settings) {
+    return new EvidenceReader(settings::evidence);
+  }
+
+  @Singleton
+  EvidenceWriter evidenceWriter(
+      ServiceSettings settings,
+      Cluster cluster,
+      ShardLease lease,
+      EvidenceReader reader,
+      Clock clock) {
+    return new EvidenceWriter(
+        cluster,
+        settings::evidence,
+        () -> lease.owns(EvidenceWriter.KEY),
+        () -> settings.configuration().current().hasObjectives(),
+        reader,
+        clock);
+  }
+
+  @Singleton
+  StatePublisher states(
+      ConfigurationSource configuration,
+      Cluster cluster,
+      ReadModel model,
+      ShardLease lease,
+      EvidenceReader reader,
+      Clock clock) {
+    return new StatePublisher(
+        cluster,
+        model,
+        configuration::current,
+        () -> reader.isOn() && lease.owns(EvidenceWriter.KEY),
+        clock);
+  }
+
+  @Singleton
   DiskSpace disk(ServiceSettings settings) {
     return DiskSpace.of(settings.dataDirectory());
   }
@@ -142,6 +182,8 @@ final class Wiring {
       RecentIncidents recent,
       Notifier notifier,
       CauseTracker causes,
+      StatePublisher states,
+      EvidenceWriter evidence,
       Pollers pollers) {
     return new BackgroundServices()
         .add("event sender", sender)
@@ -152,6 +194,8 @@ final class Wiring {
         .add("recent incidents", recent)
         .add("receivers", notifier)
         .add("causes", causes)
+        .add("states", states)
+        .add("evidence", evidence)
         .add("pollers", pollers);
   }
 }

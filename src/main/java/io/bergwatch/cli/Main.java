@@ -18,6 +18,7 @@ import io.bergwatch.cli.operate.SnoozeCommand;
 import io.bergwatch.cli.options.CommandFailure;
 import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.cli.receiver.TestReceiverCommand;
+import io.bergwatch.cli.report.ReportCommand;
 import io.bergwatch.cli.serve.ServeCommand;
 import io.bergwatch.cli.suggest.SuggestCommand;
 import io.bergwatch.kafka.ClusterException;
@@ -47,6 +48,7 @@ import picocli.CommandLine.Command;
       DoctorCommand.class,
       SuggestCommand.class,
       BacktestCommand.class,
+      ReportCommand.class,
       ContractCommand.class,
       ExplainCommand.class,
       TestReceiverCommand.class,

@@ -3,6 +3,7 @@ package io.bergwatch.config;
 import io.bergwatch.model.lineage.DeclaredLineage;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.Percentage;
 import io.bergwatch.source.catalog.CatalogSettings;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -22,6 +23,7 @@ public record Configuration(
     ApiSettings api,
     MetricsSettings metrics,
     DeclaredLineage lineage,
+    EvidenceSettings evidence,
     @Nullable String externalUrl) {
 
   /** Tables that the same rules match share one instance. */
@@ -61,5 +63,17 @@ public record Configuration(
   /** The file that pins the table's schema, which need not exist yet. */
   public Optional<Path> contractOf(TableName table) {
     return rules.contractOf(table);
+  }
+
+  /** The share of time that the table is to be fresh. */
+  public Optional<Double> objectiveOf(TableName table) {
+    return rules
+        .lastOf(GeneralSettings.OBJECTIVE, table)
+        .flatMap(objective -> objective)
+        .map(Percentage::share);
+  }
+
+  public boolean hasObjectives() {
+    return rules.sets(GeneralSettings.OBJECTIVE);
   }
 }

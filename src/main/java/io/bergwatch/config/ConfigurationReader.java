@@ -33,6 +33,7 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
           "api",
           "metrics",
           "lineage",
+          "evidence",
           "catalogs",
           "receivers",
           "rules");
@@ -50,8 +51,12 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
             top.apply("rules").map(list -> rules(list, receivers)).orElse(List.of()),
             commandLineRule(),
             flags.webhook() == null ? List.of() : List.of(Flags.WEBHOOK));
+    EvidenceSettings evidence =
+        top.apply("evidence")
+            .map(value -> EvidenceSettings.read(value, catalogs))
+            .orElse(EvidenceSettings.DEFAULT);
     return new Configuration(
-        catalogs,
+        catalogs.stream().map(evidence::unwatchedIn).toList(),
         receivers,
         rules,
         top.apply("api")
@@ -60,6 +65,7 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
             .orElse(ApiSettings.DEFAULT),
         top.apply("metrics").map(ConfigurationReader::metrics).orElse(MetricsSettings.DEFAULT),
         lineage(file.get("lineage"), rules),
+        evidence,
         top.apply("external-url")
             .filter(url -> !canSkip("external-url", url))
             .map(url -> url.as(ConfigurationReader::baseUrl))

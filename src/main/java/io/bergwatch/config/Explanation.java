@@ -53,7 +53,11 @@ public record Explanation(List<Match> rules, List<Entry> settings) {
             .put(GeneralSettings.POLL_INTERVAL, policy.pollInterval())
             .put(GeneralSettings.UNREADABLE_AFTER, policy.unreadableAfter())
             .put(GeneralSettings.BRANCH, policy.branch())
-            .copy(applied.values(), GeneralSettings.CONTRACT, GeneralSettings.DEPENDS_ON);
+            .copy(
+                applied.values(),
+                GeneralSettings.CONTRACT,
+                GeneralSettings.DEPENDS_ON,
+                GeneralSettings.OBJECTIVE);
     for (RuleSettings<?> settings : Signals.SETTINGS) {
       SettingValues own = settings.inForce(applied.values());
       settings.all().forEach(setting -> inForce.copy(own, setting));

@@ -4,6 +4,7 @@ import io.bergwatch.model.policy.MaintenanceWindow;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.signal.Calendars;
+import io.bergwatch.signal.Percentage;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.support.text.Durations;
@@ -37,6 +38,9 @@ final class GeneralSettings {
   static final Setting<List<TablePattern>> DEPENDS_ON =
       new Setting<>("depends-on", TablePatterns::read);
 
+  static final Setting<Optional<Percentage>> OBJECTIVE =
+      new Setting<>("objective", value -> Percentage.read(value, "objective", "99.5%")).orNone();
+
   static final List<Setting<?>> ALL =
       List.of(
           TEAM,
@@ -50,7 +54,8 @@ final class GeneralSettings {
           BRANCH,
           MAINTENANCE,
           CONTRACT,
-          DEPENDS_ON);
+          DEPENDS_ON,
+          OBJECTIVE);
 
   /** These, and then the settings of every signal. */
   static final List<Setting<?>> WITH_SIGNALS =

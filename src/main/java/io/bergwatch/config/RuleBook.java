@@ -61,14 +61,21 @@ public final class RuleBook {
 
   /** Null if no rule has {@code depends-on}. A later rule's list replaces an earlier one. */
   @Nullable Function<TableName, List<TablePattern>> dependsOn() {
-    Setting<List<TablePattern>> setting = GeneralSettings.DEPENDS_ON;
-    return fileRules.stream().noneMatch(rule -> rule.values().has(setting))
-        ? null
-        : table ->
-            matching(table).stream()
-                .mapToObj(fileRules::get)
-                .flatMap(rule -> rule.values().get(setting).stream())
-                .reduce(List.of(), (earlier, later) -> later);
+    return sets(GeneralSettings.DEPENDS_ON)
+        ? table -> lastOf(GeneralSettings.DEPENDS_ON, table).orElse(List.of())
+        : null;
+  }
+
+  boolean sets(Setting<?> setting) {
+    return fileRules.stream().anyMatch(rule -> rule.values().has(setting));
+  }
+
+  /** The value that the last matching rule gives it. */
+  <T> Optional<T> lastOf(Setting<T> setting, TableName table) {
+    return matching(table).stream()
+        .mapToObj(fileRules::get)
+        .flatMap(rule -> rule.values().get(setting).stream())
+        .reduce((earlier, later) -> later);
   }
 
   Explanation explain(TableName table) {

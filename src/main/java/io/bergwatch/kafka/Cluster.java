@@ -54,6 +54,16 @@ public final class Cluster {
     return settings.prefix() + "." + Text.code(topic);
   }
 
+  /** Only an installation that keeps evidence has this topic. */
+  public String statesTopic() {
+    return settings.prefix() + ".states";
+  }
+
+  /** Creates it if it is missing. */
+  public void prepareStatesTopic() {
+    new TopicSetup(this).createIfMissing(statesTopic(), Topic.INCIDENTS.settings());
+  }
+
   public String group(String name) {
     return settings.prefix() + "." + name;
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.cfg.ContextAttributes;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.kafka.Codec.Migration;
 import io.bergwatch.model.event.Event;
+import io.bergwatch.model.evidence.StateBatch;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.status.FeedEntry;
 import io.bergwatch.model.status.Status;
@@ -29,6 +30,8 @@ public final class StoredFormats {
 
   public static final Codec<FeedEntry> CHANGE = new Codec<>(PUBLIC, FeedEntry.class, false);
   public static final Codec<Transition> TRANSITION = new Codec<>(PUBLIC, Transition.class, false);
+  public static final Codec<StateBatch> STATE_BATCH = new Codec<>(INTERNAL, StateBatch.class, true);
+
   public static final Codec<TableDetails> DETAILS = new Codec<>(INTERNAL, TableDetails.class, true);
   public static final Codec<Event> EVENT =
       internal(Event.class, event -> outageToVersion2(event, event.path("at")));

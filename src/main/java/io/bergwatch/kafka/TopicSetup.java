@@ -56,6 +56,21 @@ record TopicSetup(Cluster cluster) {
     }
   }
 
+  /** With one partition. */
+  void createIfMissing(String name, Map<String, String> settings) {
+    try (Admin admin = cluster.admin()) {
+      if (!await(admin.listTopics().names()).contains(name)) {
+        await(
+            admin
+                .createTopics(
+                    List.of(new NewTopic(name, Optional.of(1), Optional.empty()).configs(settings)))
+                .all());
+      }
+    } catch (KafkaException e) {
+      throw explain(e);
+    }
+  }
+
   private Map<Topic, TopicDescription> describe(Admin admin) {
     var described =
         admin

@@ -4,6 +4,7 @@ import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Text;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** A failed request: a status, a stable code, and a message with the cause and the remedy. */
 public final class ApiException extends RuntimeException {
@@ -28,6 +29,15 @@ public final class ApiException extends RuntimeException {
 
   public static ApiException badRequest(String message) {
     return new ApiException(400, "bad_request", message);
+  }
+
+  /** Makes a bad request of an {@link IllegalArgumentException} from a parser. */
+  public static <T> T ifInvalid(Supplier<T> parse) {
+    try {
+      return parse.get();
+    } catch (IllegalArgumentException e) {
+      throw badRequest(String.valueOf(e.getMessage()));
+    }
   }
 
   public static ApiException notFound(String code, String message) {

@@ -4,6 +4,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bergwatch.config.EvidenceSettings;
+import io.bergwatch.evidence.store.Layout;
+import io.bergwatch.evidence.store.Layouts;
+import io.bergwatch.evidence.store.TestEvidence;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.Codec;
 import io.bergwatch.kafka.StoredFormats;
@@ -30,9 +34,11 @@ final class Audit {
   private final Map<TableName, List<Change>> changes;
   private final List<Transition> transitions;
   private final List<String> delivered;
+  private final EvidenceSettings evidence;
 
   Audit(Stage stage) {
     writer = stage.writer;
+    evidence = stage.evidence();
     renames = stage.churn.renames;
     changes =
         read(stage.cluster(), Topic.CHANGES, StoredFormats.CHANGE).stream()
@@ -62,6 +68,49 @@ final class Audit {
       assertThat(others).as("other changes of %s", ledger.name()).isEqualTo(ledger.schemaChanges());
     }
     assertThat(transitions).extracting(Transition::id).doesNotHaveDuplicates();
+  }
+
+  /**
+   * The changes topic has been compared with the ledger, so this compares the evidence with both.
+   */
+  void assertEvidenceIsComplete() {
+    List<String> commits = new ArrayList<>();
+    changes.forEach(
+        (table, all) ->
+            all.stream()
+                .filter(Change.Commit.class::isInstance)
+                .map(Change.Commit.class::cast)
+                .forEach(
+                    commit -> commits.add(table + " " + commit.snapshotId() + " " + commit.at())));
+    assertThat(
+            TestEvidence.rows(evidence, Layouts.COMMITS).stream()
+                .map(
+                    row ->
+                        row.getField("table_name")
+                            + " "
+                            + row.getField("snapshot_id")
+                            + " "
+                            + Layout.timeIn(row, "committed_at"))
+                .sorted()
+                .toList())
+        .as("the table commits")
+        .isEqualTo(commits.stream().sorted().toList());
+    assertThat(
+            TestEvidence.rows(evidence, Layouts.INCIDENTS).stream()
+                .map(row -> row.getField("incident_id") + "-" + row.getField("sequence"))
+                .sorted()
+                .toList())
+        .as("the table incidents")
+        .isEqualTo(transitions.stream().map(Transition::id).sorted().toList());
+    assertThat(TestEvidence.rows(evidence, Layouts.SCHEMA_CHANGES))
+        .hasSize(
+            (int)
+                changes.values().stream()
+                    .flatMap(List::stream)
+                    .filter(Change.FieldChange.class::isInstance)
+                    .count());
+    assertThat(TestEvidence.column(evidence, Layouts.GAPS, "evidence_table"))
+        .isSubsetOf("table_states");
   }
 
   void assertAllDeliveredInOrder() {
@@ -94,7 +143,7 @@ final class Audit {
   }
 
   String summary() {
-    return "%d commits and %d schema changes, each once on the changes topic; %d incidents due; opened: %s; %d transitions delivered in order, with %d repeats"
+    return "%d commits and %d schema changes, each once on the changes topic and in the evidence; %d incidents due; opened: %s; %d transitions delivered in order, with %d repeats"
         .formatted(
             writer.ledgers.stream().mapToInt(ledger -> ledger.commits().size()).sum(),
             writer.ledgers.stream().mapToInt(ledger -> ledger.schemaChanges().size()).sum(),

@@ -64,6 +64,7 @@ public final class Chaos {
               last.set(new Audit(stage));
               last.get().assertNothingLostOrDoubled(began);
               last.get().assertAllDeliveredInOrder();
+              last.get().assertEvidenceIsComplete();
             });
     last.get().assertEveryDueIncidentRaised();
     last.get().assertNothingFalselyRaised();

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.bergwatch.Product;
 import io.bergwatch.bench.LeanRestCatalog;
+import io.bergwatch.config.EvidenceSettings;
+import io.bergwatch.evidence.store.TestEvidence;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.pipeline.notify.Inbox;
 import java.io.IOException;
@@ -54,6 +56,7 @@ final class Stage implements AutoCloseable {
     writer = new Writer(folder.resolve("warehouse"), receiver, seed);
     writer.start();
     catalog = new LeanRestCatalog(writer.ledgers.stream().map(ledger -> ledger.table).toList());
+    Files.createDirectories(folder.resolve("evidence"));
     churn = new Churn(folder.resolve("warehouse"), catalog);
     configuration =
         Files.writeString(
@@ -61,8 +64,9 @@ final class Stage implements AutoCloseable {
             """
             poll-interval: 2s
             unreadable-after: 8s
-            catalogs: {lake: {type: rest, uri: "%s"}}
+            catalogs: {lake: {type: rest, uri: "%s"}, ops: {type: directory, warehouse: evidence}}
             receivers: {hook: {type: webhook, url: "%s"}}
+            evidence: {catalog: ops, flush-interval: 2s}
             rules:
               - {match: "lake.**", notify: [hook]}
               - {match: "lake.db.t*", freshness: {max-age: %ds}}
@@ -86,6 +90,10 @@ final class Stage implements AutoCloseable {
         .flatMap(replica -> replica.get("/metrics").body().lines())
         .filter(line -> line.startsWith("bergwatch_table_up{") && line.contains("table=\"t"))
         .toList();
+  }
+
+  EvidenceSettings evidence() {
+    return TestEvidence.in(folder);
   }
 
   Cluster cluster() {

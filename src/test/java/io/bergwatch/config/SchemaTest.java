@@ -62,6 +62,7 @@ class SchemaTest {
           alertmanager/properties              | receivers: {a: {type: alertmanager, ??: 1}}
           openlineage/properties | receivers: {a: {type: openlineage, ??: 1}}
           /properties/lineage/properties | lineage: {??: 1}
+          evidence/properties | evidence: {??: 1}
           facet/anyOf/0/enum                   | receivers: {a: {type: pagerduty, routing-key: k, group-by: ??}}
           """)
   void theSchemaAndTheManualHaveEveryWordThatTheReaderKnows(String place, String yaml)

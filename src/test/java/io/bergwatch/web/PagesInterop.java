@@ -125,6 +125,8 @@ class PagesInterop {
               "/incidents",
               "monitor",
               "/monitor",
+              "reports",
+              "/reports",
               "waiting",
               "/tables/demo.web.sessions",
               "not-found",

@@ -14,8 +14,10 @@ import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.support.text.Text;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -53,7 +55,7 @@ public final class DemoCommand implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(this::awaitCleanUp));
     try (DemoLake lake = new DemoLake(data.resolve("demo-lake"))) {
       return service.serve(
-          temporary, () -> open(lake), (address, cluster) -> follow(lake, address, cluster));
+          temporary, () -> open(lake, data), (address, cluster) -> follow(lake, address, cluster));
     } finally {
       followers.forEach(TopicFollower::close);
       DemoLake.remove(temporary);
@@ -61,12 +63,15 @@ public final class DemoCommand implements Callable<Integer> {
     }
   }
 
-  private ConfigurationSource open(DemoLake lake) {
+  private ConfigurationSource open(DemoLake lake, Path data) {
     say("A lake of real Iceberg metadata, with back-dated history and no data files:");
     DemoLake.descriptions().forEach(line -> say("  " + line));
     lake.start();
     say("Its rules are in " + lake.configuration());
-    return ConfigurationOptions.open(lake.configuration(), Flags.NONE);
+    ConfigurationSource source = ConfigurationOptions.open(lake.configuration(), Flags.NONE);
+    DemoHistory.write(source.current(), data, Instant.now().truncatedTo(ChronoUnit.MILLIS));
+    say("The report, under /reports, has a made-up month of history.");
+    return source;
   }
 
   private void follow(DemoLake lake, String address, Cluster cluster) {

@@ -3,6 +3,7 @@ package io.bergwatch.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.json.Json;
 import java.net.URL;
 import java.nio.file.Files;
@@ -92,6 +93,10 @@ public final class DemoLake implements AutoCloseable {
 
   public Path configuration() {
     return folder.resolve("bergwatch.yaml");
+  }
+
+  static List<TableName> tableNames() {
+    return TABLES.stream().map(demo -> TableName.parse(fullName(demo))).toList();
   }
 
   /** One line for each table, which says what will happen to it. */

@@ -5,6 +5,7 @@ import io.bergwatch.model.manifest.CalendarPeriod;
 import io.bergwatch.model.manifest.ManifestQuery;
 import io.bergwatch.model.policy.Schedule;
 import io.bergwatch.signal.ManifestView;
+import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -39,5 +40,12 @@ public record EventTimeRule(
   boolean isSettling(ManifestView manifests) {
     Instant since = manifests.facts().deletingSince();
     return since != null && !settle.isZero() && !manifests.heldAfter(since.plus(settle));
+  }
+
+  /** {@code events within 6 h}; null if it sets no limit. */
+  public @Nullable String limitInWords() {
+    return auto
+        ? "events within their usual delay"
+        : maxAge == null ? null : "events within " + Text.span(maxAge);
   }
 }

@@ -36,6 +36,14 @@ public final class FreshnessMessages {
           ? rhythm.describe()
           : "expected every " + Text.span(auto.fallback()) + " until its rhythm is learned";
     }
+    return expectation(expectation);
+  }
+
+  /** The same, whatever was learned. */
+  public static String expectation(Expectation expectation) {
+    if (expectation instanceof Expectation.Auto) {
+      return "expected in its learned rhythm";
+    }
     if (expectation instanceof Expectation.Due due) {
       return "expected in the %s before \"%s\" %s"
           .formatted(Text.span(due.within()), due.schedule().cron(), due.schedule().zone());

@@ -1,5 +1,6 @@
 package io.bergwatch.signal.nulls;
 
+import io.bergwatch.signal.Percentage;
 import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
@@ -15,8 +16,8 @@ final class NullsSettings extends RuleSettings<NullsRule> {
 
   private static final Setting<Boolean> ENABLED = Setting.enabled("nulls", false);
   private static final Setting<List<String>> COLUMNS = Setting.names("nulls.columns");
-  private static final Setting<Optional<Percent>> MAX_SHARE =
-      new Setting<>("nulls.max-share", NullsSettings::percent)
+  private static final Setting<Optional<Percentage>> MAX_SHARE =
+      new Setting<>("nulls.max-share", value -> Percentage.read(value, "max-share", "5% or 0.1%"))
           .orNone()
           .withDefault(Optional.empty());
   private static final Setting<Integer> MIN_ROWS =
@@ -37,7 +38,7 @@ final class NullsSettings extends RuleSettings<NullsRule> {
     if (!values.getOrDefault(ENABLED)) {
       return null;
     }
-    BigDecimal maxShare = values.getOrDefault(MAX_SHARE).map(Percent::value).orElse(null);
+    BigDecimal maxShare = values.getOrDefault(MAX_SHARE).map(Percentage::value).orElse(null);
     return new NullsRule(
         values.getOrDefault(COLUMNS),
         maxShare,
@@ -54,26 +55,5 @@ final class NullsSettings extends RuleSettings<NullsRule> {
           .put(COLUMNS, rule.columns().isEmpty() ? List.of("all") : rule.columns());
     }
     return shown;
-  }
-
-  private record Percent(BigDecimal value) {
-    @Override
-    public String toString() {
-      return value.toPlainString() + "%";
-    }
-  }
-
-  /** The sign is required, because 0.5 could be a half or a half of a percent. */
-  private static Percent percent(YamlValue value) {
-    String text = value.text();
-    if (!text.matches("\\d{1,2}(\\.\\d{1,6})?\\h?%")) {
-      throw value.error(
-          "max-share: '"
-              + text
-              + "' is invalid: write a percentage below 100%, such as 5% or 0.1%, or none");
-    }
-    return new Percent(
-        new BigDecimal(
-            new BigDecimal(text.replaceAll("[%\\h]", "")).stripTrailingZeros().toPlainString()));
   }
 }

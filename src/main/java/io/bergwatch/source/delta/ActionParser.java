@@ -16,10 +16,9 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
-/** Parses a commit file, which has one action per line, or a checksum file. */
+/** Parses a commit file, which has one action per line, a checksum file, or a checkpoint. */
 final class ActionParser {
   /** Writers put the important actions first, and millions of file actions may follow. */
   private static final int MAX_FILE_ACTIONS = 1_000;
@@ -66,7 +65,17 @@ final class ActionParser {
   }
 
   Optional<String> schema() {
-    return JsonFiles.read(storage, location, this::readActions);
+    if (!name.endsWith(".parquet")) {
+      return JsonFiles.read(storage, location, this::readActions);
+    }
+    Checkpoint.read(storage, location)
+        .ifPresent(
+            checkpoint -> {
+              tableId = checkpoint.tableId();
+              schema = checkpoint.schema();
+              uniformEnabled = checkpoint.uniformEnabled();
+            });
+    return Optional.ofNullable(schema);
   }
 
   private Optional<String> readActions(JsonParser parser) throws IOException {
@@ -125,9 +134,7 @@ final class ActionParser {
   }
 
   private void readProperty(String property, JsonParser parser) throws IOException {
-    if (property.equalsIgnoreCase("delta.universalFormat.enabledFormats")) {
-      uniformEnabled = Strings.CI.contains(JsonFiles.text(parser), "iceberg");
-    }
+    uniformEnabled |= DeltaMetadata.enablesUniform(property, JsonFiles.text(parser));
   }
 
   private static @Nullable String shortText(JsonParser parser) throws IOException {

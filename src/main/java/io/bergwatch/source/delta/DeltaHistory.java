@@ -298,7 +298,7 @@ public final class DeltaHistory {
     return List.of(
         new Warning(
             "delta_metadata_unknown",
-            "No recent commit or checksum file in the Delta log holds the table's properties, so UniForm is assumed to be "
+            "No recent commit, checksum file or checkpoint in the Delta log holds the table's properties, so UniForm is assumed to be "
                 + (log.uniformEnabled() ? "on" : "off")
                 + ". Delta 3.3 and later write a checksum file with each commit."));
   }

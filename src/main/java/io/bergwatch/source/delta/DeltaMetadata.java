@@ -1,5 +1,6 @@
 package io.bergwatch.source.delta;
 
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,4 +15,10 @@ record DeltaMetadata(
     @Nullable String file,
     @Nullable String tableId,
     boolean uniformEnabled,
-    @Nullable String schemaDigest) {}
+    @Nullable String schemaDigest) {
+
+  static boolean enablesUniform(String property, @Nullable String value) {
+    return property.equalsIgnoreCase("delta.universalFormat.enabledFormats")
+        && Strings.CI.contains(value, "iceberg");
+  }
+}

@@ -9,6 +9,7 @@ import io.bergwatch.source.storage.Storage;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,14 +27,19 @@ import org.jspecify.annotations.Nullable;
 /** The listed files of one {@code _delta_log}. Each is read at most once. */
 final class LogFolder {
   private static final Pattern FILE = Pattern.compile("(00[0-9]{18})\\.(json|crc)");
+  private static final Pattern CHECKPOINT =
+      Pattern.compile("(00[0-9]{18})\\.checkpoint(\\..+)?\\.(parquet|json)");
   private static final Pattern STAGED = Pattern.compile("(00[0-9]{18})\\.[^.]+\\.json");
   private static final String STAGED_FOLDER = "_staged_commits";
+  private static final int MAX_CHECKPOINT_PARTS = 100;
   private static final int MAX_CACHED_COMMITS = 2_000;
 
   private final Storage storage;
   private final String location;
   private final NavigableMap<Long, Instant> commitFileTimes = new TreeMap<>();
   private final NavigableSet<Long> checksums = new TreeSet<>();
+  private final NavigableMap<Long, NavigableSet<String>> checkpoints = new TreeMap<>();
+  private final Map<Long, Optional<DeltaMetadata>> checkpointMetadata = new HashMap<>();
   private final Map<Long, String> staged = new HashMap<>();
   private final Map<Long, String> namedByCatalog;
   private final Map<Long, Optional<LogCommit>> commits = new HashMap<>();
@@ -60,6 +66,11 @@ final class LogFolder {
         commitFileTimes.put(number, entry.modifiedAt());
       } else if (number >= 0) {
         checksums.add(number);
+      } else if (CHECKPOINT.matcher(entry.name()).matches()) {
+        checkpoints
+            .computeIfAbsent(
+                Long.parseLong(entry.name().substring(0, 20)), first -> new TreeSet<>())
+            .add(entry.name());
       }
     }
   }
@@ -154,6 +165,29 @@ final class LogFolder {
     }
     ActionParser parser = new ActionParser(storage, location, baseName(version) + ".crc");
     return checksumMetadata.computeIfAbsent(version, key -> ifReadable(() -> parser.metadata(key)));
+  }
+
+  /**
+   * The table's metadata at that version, if a checkpoint of it was listed. It is in one of the
+   * checkpoint's parts.
+   */
+  Optional<DeltaMetadata> checkpoint(long version) {
+    return checkpointMetadata.computeIfAbsent(
+        version,
+        unread ->
+            checkpoints.getOrDefault(version, Collections.emptyNavigableSet()).stream()
+                .limit(MAX_CHECKPOINT_PARTS)
+                .flatMap(
+                    name ->
+                        ifReadable(
+                            () -> new ActionParser(storage, location, name).metadata(version))
+                            .stream())
+                .findFirst());
+  }
+
+  /** Whether a search back from that version meets a listed checkpoint within so many commits. */
+  boolean hasCheckpointWithin(long commits, long version) {
+    return !checkpoints.subMap(version - commits, version + 1).isEmpty();
   }
 
   boolean listsChecksum(long version) {

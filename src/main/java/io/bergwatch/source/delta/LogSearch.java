@@ -81,10 +81,11 @@ final class LogSearch {
     return recent.after(before, next == version ? before.engine() : engine);
   }
 
-  /** From the newest checksum file or {@code metaData} action. Parquet checkpoints are not read. */
+  /** From the newest checksum file, {@code metaData} action or checkpoint. */
   Optional<DeltaMetadata> metadataAt(long version) {
     long maxCommits =
         knownMetadata.keySet().stream().anyMatch(known -> known <= version)
+                || folder.hasCheckpointWithin(MAX_COMMITS_SEARCHED, version)
             ? MAX_COMMITS_SEARCHED
             : MAX_COMMITS_FOR_METADATA;
     for (long next = version; next >= 0 && version - next < maxCommits; next--) {
@@ -97,6 +98,9 @@ final class LogSearch {
       boolean continues = before != null && before.schemaDigest() != null && commit.isPresent();
       if (found.isEmpty() && !continues && (next == version || folder.listsChecksum(next))) {
         found = folder.checksum(next);
+      }
+      if (found.isEmpty() && !continues) {
+        found = folder.checkpoint(next);
       }
       if (found.isPresent() || commit.isEmpty()) {
         return found;

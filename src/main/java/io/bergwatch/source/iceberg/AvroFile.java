@@ -60,6 +60,7 @@ public final class AvroFile {
     System.getProperties()
         .putIfAbsent(SystemLimitException.MAX_DECOMPRESS_LENGTH_PROPERTY, "" + MAX_BLOCK_BYTES);
     BoundedXzCodec.register(MAX_BLOCK_BYTES);
+    WholeBlockDeflateCodec.register(MAX_BLOCK_BYTES);
   }
 
   private final Kind kind;

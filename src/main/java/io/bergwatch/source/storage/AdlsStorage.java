@@ -13,6 +13,7 @@ import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobItemProperties;
 import com.azure.storage.blob.models.BlobProperties;
+import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.common.policy.RequestRetryOptions;
@@ -35,6 +36,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.azure.AzureProperties;
 
 /**
@@ -94,9 +96,23 @@ final class AdlsStorage implements Storage {
 
   @Override
   public InputStream open(String location) {
+    return open(location, new BlobRange(0));
+  }
+
+  @Override
+  public byte[] readRange(String location, long offset, int length) {
+    return Uncheck.get(
+        () -> {
+          try (InputStream part = open(location, new BlobRange(offset, (long) length))) {
+            return part.readNBytes(length);
+          }
+        });
+  }
+
+  private InputStream open(String location, BlobRange range) {
     String action = "read " + location;
     try {
-      InputStream body = blob(Address.of(location)).openInputStream();
+      InputStream body = blob(Address.of(location)).openInputStream(range, null);
       return new DownloadStream(body, body, action, timeout);
     } catch (RuntimeException e) {
       throw isNotFound(e) ? Failures.notFound(location) : failure(action, e);

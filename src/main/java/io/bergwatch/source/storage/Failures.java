@@ -95,7 +95,7 @@ public final class Failures {
     return new ReadException(reason, message(action, cause, remedy));
   }
 
-  static ReadException notFound(String location) {
+  public static ReadException notFound(String location) {
     return new ReadException(Reason.NOT_FOUND, location + " does not exist.");
   }
 

@@ -23,4 +23,9 @@ public interface ForwardingStorage extends Storage {
   default List<Entry> listAfter(String folder, String name) {
     return forward(folder, storage -> storage.listAfter(folder, name));
   }
+
+  @Override
+  default byte[] readRange(String location, long offset, int length) {
+    return forward(location, storage -> storage.readRange(location, offset, length));
+  }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
@@ -85,6 +86,11 @@ final class S3Storage implements Storage {
   }
 
   private static S3Client client(AwsClientConfig access, Map<String, String> given) {
+    return builder(access, given).build();
+  }
+
+  /** With no credentials. */
+  static S3ClientBuilder builder(AwsClientConfig access, Map<String, String> given) {
     // As in PyIceberg: few servers other than Amazon's have a host name for each bucket.
     boolean customEndpoint = access.endpoint().isPresent();
     boolean virtualHosts = Boolean.parseBoolean(given.get("s3.force-virtual-addressing"));
@@ -98,10 +104,10 @@ final class S3Storage implements Storage {
             .credentialsProvider(AnonymousCredentialsProvider.create())
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
     new S3FileIOProperties(settings).applyServiceConfigurations(builder);
-    return access.configure(builder, access.region().orElse(Region.US_EAST_1)).build();
+    return access.configure(builder, access.region().orElse(Region.US_EAST_1));
   }
 
-  private static AwsCredentialsProvider credentials(
+  static AwsCredentialsProvider credentials(
       Map<String, String> properties, AwsClientConfig access, ClientCache clients) {
     if (Boolean.parseBoolean(properties.get("s3.anonymous"))) {
       return AnonymousCredentialsProvider.create();
@@ -116,6 +122,20 @@ final class S3Storage implements Storage {
 
   @Override
   public InputStream open(String location) {
+    return open(location, null);
+  }
+
+  @Override
+  public byte[] readRange(String location, long offset, int length) {
+    return Uncheck.get(
+        () -> {
+          try (InputStream part = open(location, "bytes=" + offset + "-" + (offset + length - 1))) {
+            return part.readNBytes(length);
+          }
+        });
+  }
+
+  private InputStream open(String location, @Nullable String range) {
     Address address = Address.of(location);
     String action = "read " + location;
     if (address.key().isEmpty()) {
@@ -127,6 +147,7 @@ final class S3Storage implements Storage {
               get ->
                   get.bucket(address.bucket())
                       .key(address.key())
+                      .range(range)
                       .overrideConfiguration(withCredentials));
       long size = requireNonNullElse(body.response().contentLength(), Long.MAX_VALUE);
       return new DownloadStream(

@@ -1,5 +1,6 @@
 package io.bergwatch.source.storage;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +16,16 @@ public interface Storage extends AutoCloseable {
 
   /** The file's content. A missing file is {@link Reason#NOT_FOUND}. */
   InputStream open(String location);
+
+  /** A part of the file's content. */
+  default byte[] readRange(String location, long offset, int length) {
+    try (InputStream in = open(location)) {
+      in.skipNBytes(offset);
+      return in.readNBytes(length);
+    } catch (IOException e) {
+      throw Failures.noResponse("read " + location, e);
+    }
+  }
 
   /** Empty if the location does not exist or is a folder. */
   Optional<Entry> stat(String location);

@@ -36,7 +36,7 @@ public class IncidentResource {
   @GET
   @Path("{id}")
   public IncidentReport get(String id) {
-    return incidents.report(lookup.incident(id));
+    return incidents.find(id);
   }
 
   @POST

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bergwatch.evidence.report.PeriodReport;
 import io.bergwatch.support.json.Json;
 import io.bergwatch.web.ApiException;
 import java.util.List;
@@ -27,6 +28,7 @@ final class OpenApi {
               UnacceptedList.class,
               LineageResource.Summary.class,
               LineageResource.Receipt.class,
+              PeriodReport.class,
               Requests.ExpectChange.class,
               Requests.AcceptPattern.class,
               Requests.Decision.class,

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.model.status.CatalogStatus;
 import io.bergwatch.model.table.Warning;
+import io.bergwatch.pipeline.evidence.EvidenceStatus;
+import io.bergwatch.pipeline.evidence.EvidenceWriter;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.notify.ReceiverStatus;
 import io.bergwatch.query.ReadModel;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,7 @@ public record SelfCheck(
     StatusLookup lookup,
     ConfigurationSource configuration,
     Notifier notifier,
+    EvidenceWriter evidence,
     DiskSpace disk,
     Clock clock) {
   public MonitorReport report() {
@@ -45,13 +49,24 @@ public record SelfCheck(
         now,
         catalogs.stream().mapToInt(CatalogReport::tables).sum(),
         model.openIncidentCount(),
-        Stream.concat(
+        Stream.of(
                 catalogs.stream().map(SelfCheck::blindSpot).filter(Objects::nonNull),
-                model.catalogs().stream().flatMap(SelfCheck::gapsIn))
+                model.catalogs().stream().flatMap(SelfCheck::gapsIn),
+                evidence.status().flatMap(SelfCheck::evidenceBehind).stream())
+            .flatMap(warnings -> warnings)
             .toList(),
         problems(catalogs, receivers),
         catalogs,
         receivers);
+  }
+
+  private static Optional<Warning> evidenceBehind(EvidenceStatus status) {
+    return Optional.ofNullable(status.problem())
+        .map(
+            problem ->
+                new Warning(
+                    "evidence_behind",
+                    problem + " Monitoring goes on, and the rows wait on Kafka."));
   }
 
   private static Stream<Warning> gapsIn(CatalogStatus catalog) {

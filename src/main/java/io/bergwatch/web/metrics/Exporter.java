@@ -14,6 +14,7 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -36,6 +37,13 @@ public record Exporter(ReadModel model, ShardLease lease, Cluster cluster) {
       writeOwned(out, process.settings(), model.viewAt(now));
     }
     ReceiverSeries.write(out, process.receivers(), now);
+    if (process.evidence() != null) {
+      EvidenceSeries.write(
+          out,
+          process.evidence(),
+          process.settings(),
+          name -> lease.owns(name) ? model.table(name) : Optional.empty());
+    }
     out.text(process.meters());
     out.flush();
   }

@@ -1,5 +1,7 @@
 package io.bergwatch.web.page;
 
+import io.bergwatch.evidence.report.Figures;
+import io.bergwatch.evidence.report.PeriodReport;
 import io.bergwatch.model.event.ExpectedChange;
 import io.bergwatch.model.event.Snooze;
 import io.bergwatch.model.incident.IncidentKind;
@@ -46,6 +48,13 @@ public final class Templates {
 
   static native TemplateInstance formerTable(
       PageContext context, String name, List<IncidentReport> incidents);
+
+  static native TemplateInstance report(
+      PageContext context,
+      Parameters query,
+      PeriodReport report,
+      List<Figures> rows,
+      List<ReportPage.Bar> bars);
 
   static native TemplateInstance monitor(PageContext context, MonitorReport monitor);
 

@@ -3,6 +3,7 @@ package io.bergwatch.cli.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Product;
+import io.bergwatch.kafka.TestBroker;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -40,6 +41,14 @@ class DemoIT {
               "It is waiting on `demo.web.clicks`",
               demo.address() + "/tables/demo.web.clicks")
           .doesNotContain("could not write", " resolved: ");
+      if (!TestBroker.inContainer()) {
+        assertThat(
+                demo.json("/api/v1/reports/freshness")
+                    .get("trend")
+                    .valueStream()
+                    .filter(day -> day.get("freshShare").isNumber()))
+            .hasSize(30);
+      }
     }
   }
 

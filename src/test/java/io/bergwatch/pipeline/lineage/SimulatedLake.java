@@ -9,10 +9,12 @@ import io.bergwatch.kafka.StoredFormats;
 import io.bergwatch.kafka.TestBroker;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.event.Progress;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.lineage.Dataset;
 import io.bergwatch.model.lineage.Run;
+import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableStatus;
@@ -20,6 +22,8 @@ import io.bergwatch.model.table.Activity;
 import io.bergwatch.model.table.IcebergFacts;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.model.table.Observation;
+import io.bergwatch.model.table.Problem;
+import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TableSize;
@@ -61,6 +65,7 @@ public final class SimulatedLake {
   private final Deque<Event> inFlight = new ArrayDeque<>();
   private final List<CauseTracker> replicas = new ArrayList<>();
   private final Random random;
+  private Set<String> unreadable = Set.of();
   private Configuration configuration;
   private Instant now = START;
 
@@ -139,6 +144,37 @@ public final class SimulatedLake {
     return this;
   }
 
+  /**
+   * One poll of every table at that very time, and a heartbeat. Those that are named cannot be
+   * read.
+   */
+  public void pollAt(Instant time, Set<String> failing) {
+    now = time;
+    unreadable = failing;
+    lastLoads.keySet().forEach(this::poll);
+    send(
+        new Event.Heartbeat(
+            "lake",
+            "directory",
+            time,
+            Alerting.DEFAULT,
+            Duration.ZERO,
+            List.of(new Progress(0, lastLoads.size(), time, 0), new Progress(1, 0, time, 0)),
+            null,
+            null,
+            false,
+            List.of()));
+    settle();
+  }
+
+  public void loadAt(Instant time, String table) {
+    lastLoads.put(table, time);
+  }
+
+  public Configuration configuration() {
+    return configuration;
+  }
+
   /** Lets the trackers, and the polls that they ask for, come to rest. */
   private void settle() {
     for (int round = 0; round < 20; round++) {
@@ -196,7 +232,10 @@ public final class SimulatedLake {
             List.of());
     if (dropped.contains(table)) {
       send(new Event.NotFound(poll));
+    } else if (unreadable.contains(table)) {
+      send(new Event.ReadFailed(poll, new Problem(Reason.DENIED, "No access."), false));
     } else if (status == null
+        || status.failure() != null
         || !facts.equals(status.facts())
         || !policy.digest().equals(status.policyDigest())
         || (status.recheckAt() != null && now.isAfter(status.recheckAt()))) {

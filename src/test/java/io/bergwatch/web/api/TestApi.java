@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.bergwatch.cli.demo.LocalTable;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.config.ConfigurationSource;
+import io.bergwatch.config.EvidenceSettings;
 import io.bergwatch.config.Flags;
 import io.bergwatch.config.TypeValidators;
+import io.bergwatch.evidence.report.EvidenceReader;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.event.Outage;
 import io.bergwatch.model.event.Progress;
@@ -16,6 +18,7 @@ import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.policy.Alerting;
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.pipeline.evidence.EvidenceWriter;
 import io.bergwatch.pipeline.lineage.CauseTracker;
 import io.bergwatch.pipeline.notify.Notifier;
 import io.bergwatch.pipeline.notify.SharedState;
@@ -55,6 +58,7 @@ final class TestApi implements AutoCloseable {
   final IncidentQueries incidents;
   final TableQueries tables;
   final SelfCheck selfCheck;
+  final EvidenceSettings evidence;
   final CommandSender commands;
   Instant now = START;
   long freeBytes = 50L << 30;
@@ -99,13 +103,21 @@ final class TestApi implements AutoCloseable {
     recent = new RecentIncidents(pipeline.cluster(), clock);
     recent.whenCaughtUp().complete(null);
     lookup = new StatusLookup(pipeline.model(), recent);
-    incidents = new IncidentQueries(lookup, notifier, source, clock);
+    evidence = configuration.evidence().located(folder).orElseThrow();
+    EvidenceReader reader = new EvidenceReader(() -> Optional.of(evidence));
+    incidents = new IncidentQueries(lookup, notifier, reader, source, clock);
     tables =
         new TableQueries(
             lookup, new DetailsReader(pipeline.cluster()), lineage, incidents, source, clock);
     selfCheck =
         new SelfCheck(
-            lookup, source, notifier, new DiskSpace(folder, () -> freeBytes, 100L << 30), clock);
+            lookup,
+            source,
+            notifier,
+            new EvidenceWriter(
+                pipeline.cluster(), Optional::empty, () -> false, () -> false, reader, clock),
+            new DiskSpace(folder, () -> freeBytes, 100L << 30),
+            clock);
     commands = new CommandSender(lookup, event -> kafka.apply(event), clock);
   }
 

@@ -3,6 +3,7 @@ package io.bergwatch.web.metrics;
 import static io.bergwatch.web.metrics.SampleLake.NOW;
 import static io.bergwatch.web.metrics.SampleLake.ago;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Golden;
@@ -15,6 +16,7 @@ import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.model.table.TableSize;
+import io.bergwatch.pipeline.evidence.EvidenceStatus;
 import io.bergwatch.pipeline.notify.ReceiverStatus;
 import io.bergwatch.query.ReadModel;
 import java.io.ByteArrayOutputStream;
@@ -216,7 +218,21 @@ class ExporterTest {
     lease.hold(shards);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     new Exporter(model, lease, lake.cluster)
-        .write(out, new ProcessMetrics(settings, true, receivers, ""), now);
+        .write(
+            out,
+            new ProcessMetrics(
+                settings,
+                true,
+                receivers,
+                new EvidenceStatus(
+                    12,
+                    now,
+                    null,
+                    model.tables().stream()
+                        .limit(1)
+                        .collect(toMap(status -> status.table().toString(), status -> 0.25))),
+                ""),
+            now);
     return out.toString(UTF_8);
   }
 }

@@ -83,7 +83,8 @@ public final class HttpApi implements AutoCloseable {
     }
   }
 
-  private static Map<String, String> withIcebergNames(Map<String, String> given) {
+  /** A copy in which PyIceberg's names for authentication also have Iceberg's. */
+  public static Map<String, String> withIcebergNames(Map<String, String> given) {
     Map<String, String> properties = new HashMap<>(given);
     Map.of(
             "auth.type", "rest.auth.type",

@@ -11,20 +11,22 @@ import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** Opens read-only connections to the catalog's database, and classifies its errors. */
-final class Database {
+public final class Database {
   private static final String POSTGRESQL = "jdbc:postgresql:";
   private static final String SQLITE = "jdbc:sqlite:";
 
   private final String url;
   private final Properties options = new Properties();
 
-  Database(CatalogSettings settings) {
+  public Database(CatalogSettings settings) {
     String uri = settings.required("uri", "jdbc:postgresql://host:5432/database");
     this.url = jdbcUrl(uri);
     Matcher user = Pattern.compile("^postgres[^/]*//([^/@]+)@").matcher(uri);
@@ -56,14 +58,27 @@ final class Database {
     return url;
   }
 
+  /** The properties with which Iceberg's own JDBC catalog connects, to write. */
+  public Map<String, String> forIcebergClient() {
+    // Iceberg asks the DriverManager, which knows a driver once its class is loaded.
+    var unused = driver();
+    Map<String, String> properties = new HashMap<>(Map.of("uri", url));
+    options.forEach((key, value) -> properties.put("jdbc." + key, value.toString()));
+    properties.remove("jdbc.open_mode");
+    return properties;
+  }
+
+  private Driver driver() {
+    return isFile() ? new org.sqlite.JDBC() : new org.postgresql.Driver();
+  }
+
   boolean isFile() {
     return url.startsWith(SQLITE);
   }
 
   Connection connect() {
     try {
-      Driver driver = isFile() ? new org.sqlite.JDBC() : new org.postgresql.Driver();
-      Connection connection = driver.connect(url, options);
+      Connection connection = driver().connect(url, options);
       // Per transaction: behind a pooler, a session setting would make a writer read-only.
       connection.setAutoCommit(false);
       connection.setReadOnly(true);

@@ -1,0 +1,155 @@
+package io.bergwatch.evidence.report;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.bergwatch.evidence.store.EvidenceTable;
+import io.bergwatch.evidence.store.EvidenceTables;
+import io.bergwatch.evidence.store.Gaps;
+import io.bergwatch.evidence.store.Layouts;
+import io.bergwatch.model.evidence.Gap;
+import io.bergwatch.model.evidence.StateChange;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Adds each span of time and each incident to its table, its team, its day and the total. */
+final class ReportBuilder {
+  private static final int WORST_TABLES = 10;
+
+  private final ReportQuery query;
+  private final Tally total = new Tally();
+  private final Map<String, Tally> tables = new HashMap<>();
+  private final Map<Optional<String>, Tally> teams = new HashMap<>();
+  private final NavigableMap<Instant, Tally> periods = new TreeMap<>();
+  private final Map<String, Instant> lastMissed = new HashMap<>();
+
+  private ReportBuilder(ReportQuery query) {
+    this.query = query;
+    LocalDate first = LocalDate.ofInstant(query.from(), query.zone());
+    Stream.iterate(
+            query.monthly() ? first.withDayOfMonth(1) : first,
+            day -> query.monthly() ? day.plusMonths(1) : day.plusDays(1))
+        .map(day -> day.atStartOfDay(query.zone()).toInstant())
+        .takeWhile(query.to()::isAfter)
+        .forEach(start -> periods.put(start, new Tally()));
+  }
+
+  static PeriodReport build(ReportQuery query, EvidenceTables evidence) {
+    ReportBuilder report = new ReportBuilder(query);
+    // The gaps are read after the states, since they are written before them.
+    Optional<EvidenceTable<Layouts.Recorded>> states = evidence.find(Layouts.TABLE_STATES);
+    Map<String, List<Gap>> gaps =
+        evidence.find(Layouts.GAPS).stream()
+            .flatMap(table -> Gaps.after(query.from().truncatedTo(ChronoUnit.DAYS), table).stream())
+            .collect(groupingBy(Gap::table));
+    Instant through = states.map(table -> table.position().through()).orElse(null);
+    if (through != null) {
+      new StateHistory(gaps.getOrDefault(Layouts.TABLE_STATES.name(), List.of()), report::addSpan)
+          .read(states.orElseThrow(), query.from(), ObjectUtils.min(query.to(), through));
+    }
+    evidence
+        .find(Layouts.INCIDENTS)
+        .ifPresent(table -> IncidentHistory.openedIn(query, table).forEach(report::addIncident));
+    return report.finish(through, gaps.getOrDefault(Layouts.INCIDENTS.name(), List.of()));
+  }
+
+  private void addSpan(StateChange state, Instant until) {
+    Instant deadline = state.missedDeadline();
+    boolean newlyMissed =
+        deadline != null
+            && state.state().isStale()
+            && deadline.isAfter(lastMissed.getOrDefault(state.table(), Instant.MIN));
+    if (newlyMissed) {
+      lastMissed.put(state.table(), deadline);
+    }
+    if (state.state() == StateChange.State.GONE || !isWanted(state.team())) {
+      return;
+    }
+    if (deadline != null && newlyMissed && query.covers(deadline)) {
+      talliesOf(state.table(), state.team(), deadline).forEach(Tally::addMissedDeadline);
+    }
+    for (Instant from = ObjectUtils.max(state.at(), query.from()); from.isBefore(until); ) {
+      Instant end = ObjectUtils.min(until, periods.higherKey(from));
+      long millis = Duration.between(from, end).toMillis();
+      talliesOf(state.table(), state.team(), from).forEach(tally -> tally.addTime(state, millis));
+      requireNonNull(tables.get(state.table())).describeTable(state);
+      from = end;
+    }
+  }
+
+  private void addIncident(IncidentHistory.Outcome incident) {
+    if (isWanted(incident.team())) {
+      talliesOf(incident.table(), incident.team(), incident.openedAt())
+          .forEach(tally -> tally.addIncident(incident));
+    }
+  }
+
+  private boolean isWanted(@Nullable String team) {
+    return query.team() == null || query.team().equals(team);
+  }
+
+  private List<Tally> talliesOf(@Nullable String table, @Nullable String team, Instant time) {
+    return List.of(
+        total,
+        requireNonNull(periods.floorEntry(time)).getValue(),
+        teams.computeIfAbsent(Optional.ofNullable(team), first -> new Tally()),
+        table == null ? new Tally() : tables.computeIfAbsent(table, first -> new Tally()));
+  }
+
+  private PeriodReport finish(@Nullable Instant through, List<Gap> gaps) {
+    List<Figures> ofTables =
+        tables.entrySet().stream().map(each -> each.getValue().figures(each.getKey())).toList();
+    Stream<Figures> rows =
+        query.by() == ReportQuery.By.TABLE
+            ? ofTables.stream()
+            : teams.entrySet().stream()
+                .map(each -> each.getValue().figures(each.getKey().orElse(null)));
+    Comparator<Figures> byName = comparing(row -> requireNonNullElse(row.name(), ""));
+    ToLongFunction<Figures> stale = row -> row.seconds().stale() + row.seconds().staleUpstream();
+    DateTimeFormatter period =
+        DateTimeFormatter.ofPattern(query.monthly() ? "uuuu-MM" : "uuuu-MM-dd", Locale.ROOT)
+            .withZone(query.zone());
+    return new PeriodReport(
+        query.from(),
+        query.to(),
+        query.zone().getId(),
+        through,
+        query.by(),
+        total.figures(null),
+        rows.sorted(
+                Comparator.<Figures>comparingDouble(
+                        row -> requireNonNullElse(row.freshShare(), Double.MAX_VALUE))
+                    .thenComparing(byName))
+            .toList(),
+        ofTables.stream()
+            .filter(row -> stale.applyAsLong(row) > 0)
+            .sorted(comparingLong(stale).reversed().thenComparing(byName))
+            .limit(WORST_TABLES)
+            .toList(),
+        periods.entrySet().stream()
+            .map(each -> each.getValue().figures(period.format(each.getKey())))
+            .toList(),
+        gaps.stream()
+            .filter(gap -> gap.from().isBefore(query.to()) && gap.until().isAfter(query.from()))
+            .map(gap -> new PeriodReport.Span(gap.from(), gap.until()))
+            .toList());
+  }
+}

@@ -1,0 +1,126 @@
+package io.bergwatch.evidence.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bergwatch.evidence.store.EvidenceTable;
+import io.bergwatch.evidence.store.Layout;
+import io.bergwatch.evidence.store.Layouts;
+import io.bergwatch.model.evidence.Gap;
+import io.bergwatch.model.evidence.StateChange;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.commons.lang3.EnumUtils;
+import org.apache.commons.lang3.ObjectUtils;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
+
+/** Turns the rows of {@code table_states} into spans, with one day's rows in memory at a time. */
+final class StateHistory {
+  /**
+   * Gets each table's spans in order. They may reach outside the time that was asked for, or be
+   * empty.
+   */
+  @FunctionalInterface
+  interface Visitor {
+    void visit(StateChange state, Instant until);
+  }
+
+  private static final List<String> COLUMNS =
+      List.of(
+          "table_name",
+          "at",
+          "state",
+          "team",
+          "rule",
+          "objective",
+          "missed_deadline",
+          "recorded_at");
+
+  private final NavigableMap<Instant, Gap> gapsByEnd = new TreeMap<>();
+  private final Map<String, StateChange> current = new HashMap<>();
+  private final Visitor visitor;
+
+  /** The gaps are those of {@code table_states}. */
+  StateHistory(List<Gap> gaps, Visitor visitor) {
+    gaps.forEach(gap -> gapsByEnd.put(gap.until(), gap));
+    this.visitor = visitor;
+  }
+
+  void read(EvidenceTable<Layouts.Recorded> table, Instant from, Instant until) {
+    // Every table is stated anew each day. If that day began in a gap, the day before the gap has
+    // them.
+    Instant first = from.truncatedTo(ChronoUnit.DAYS);
+    Map.Entry<Instant, Gap> gap = gapsByEnd.higherEntry(first);
+    if (gap != null && gap.getValue().from().isBefore(first)) {
+      first = gap.getValue().from().truncatedTo(ChronoUnit.DAYS);
+    }
+    List<Layouts.Recorded> day = new ArrayList<>();
+    table.readByPartition(
+        Expressions.and(
+            Expressions.greaterThanOrEqual("at", first.toString()),
+            Expressions.lessThan("at", until.toString())),
+        COLUMNS,
+        row -> day.add(parse(row)),
+        () -> {
+          day.sort(
+              Comparator.<Layouts.Recorded, Instant>comparing(row -> row.change().at())
+                  .thenComparing(Layouts.Recorded::at));
+          day.stream()
+              .map(Layouts.Recorded::change)
+              .filter(change -> change.at().isBefore(until))
+              .forEach(
+                  change ->
+                      Optional.ofNullable(current.put(change.table(), change))
+                          .ifPresent(before -> end(before, change.at())));
+          day.clear();
+        });
+    current.values().forEach(last -> end(last, until));
+  }
+
+  /**
+   * A state lapses at midnight. From the start of a gap, a table with a rule is unobserved until it
+   * is stated again.
+   */
+  private void end(StateChange state, Instant next) {
+    Instant until = ObjectUtils.min(next, midnightAfter(state.at()));
+    Map.Entry<Instant, Gap> following = gapsByEnd.higherEntry(state.at());
+    if (following == null || !following.getValue().from().isBefore(until)) {
+      visitor.visit(state, until);
+      return;
+    }
+    Instant blind = ObjectUtils.max(state.at(), following.getValue().from());
+    visitor.visit(state, blind);
+    visitor.visit(
+        (state.rule() == null ? state : state.withState(StateChange.State.UNOBSERVED))
+            .withAt(blind),
+        ObjectUtils.min(next, midnightAfter(following.getKey())));
+  }
+
+  private static Instant midnightAfter(Instant time) {
+    return time.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1));
+  }
+
+  private static Layouts.Recorded parse(Record row) {
+    return new Layouts.Recorded(
+        new StateChange(
+            (String) row.getField("table_name"),
+            requireNonNull(Layout.timeIn(row, "at")),
+            EnumUtils.getEnumIgnoreCase(
+                StateChange.State.class, (String) row.getField("state"), StateChange.State.UNKNOWN),
+            (String) row.getField("team"),
+            (String) row.getField("rule"),
+            (Double) row.getField("objective"),
+            null,
+            Layout.timeIn(row, "missed_deadline")),
+        requireNonNull(Layout.timeIn(row, "recorded_at")));
+  }
+}
