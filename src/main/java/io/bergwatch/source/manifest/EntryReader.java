@@ -6,15 +6,14 @@ import io.bergwatch.source.iceberg.ListedManifest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.stream.Stream;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
-import org.apache.iceberg.StructLike;
-import org.apache.iceberg.avro.InternalReader;
-import org.apache.iceberg.avro.NameMappingDatumReader;
-import org.apache.iceberg.mapping.MappingUtil;
-import org.apache.iceberg.types.Types;
+import org.apache.iceberg.avro.ValueReader;
+import org.apache.iceberg.avro.ValueReaders;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +32,6 @@ final class EntryReader implements DatumReader<ManifestEntry> {
   private interface Step {
     void read(Decoder in) throws IOException;
   }
-
-  private static final int FIRST_PARTITION_FIELD_ID = 1_000;
 
   private final ManifestEntry entry;
   private final Metrics wanted;
@@ -96,31 +93,55 @@ final class EntryReader implements DatumReader<ManifestEntry> {
       case "lower_bounds" -> in -> entry.lowerBound = readBound(in);
       case "upper_bounds" -> in -> entry.upperBound = readBound(in);
       case "column_sizes", "value_counts", "nan_value_counts" -> EntryReader::skipCounts;
-      default -> in -> GenericDatumReader.skip(type, in);
+      default ->
+          switch (type.getType()) {
+            case INT, LONG -> Decoder::readLong;
+            case STRING, BYTES -> Decoder::skipBytes;
+            default -> in -> GenericDatumReader.skip(type, in);
+          };
     };
   }
 
-  /** Iceberg decodes each value by the type that it was written with, whichever is given here. */
   private Step partition(Schema type) {
-    var fields =
-        new org.apache.iceberg.Schema(
-            type.getFields().stream()
-                .map(
-                    field ->
-                        Types.NestedField.optional(
-                            field.getObjectProp("field-id") instanceof Number id
-                                ? id.intValue()
-                                : FIRST_PARTITION_FIELD_ID + field.pos(),
-                            field.name(),
-                            Types.UnknownType.get()))
-                .toList());
-    if (fields.columns().isEmpty()) {
-      return in -> {};
+    ValueReader<?>[] fields =
+        type.getFields().stream()
+            .map(field -> partitionValue(field.schema()))
+            .toArray(ValueReader[]::new);
+    entry.partition = new Object[fields.length];
+    return in -> {
+      for (int position = 0; position < fields.length; position++) {
+        entry.partition[position] = fields[position].read(in, null);
+      }
+    };
+  }
+
+  /** Gives the value as Iceberg holds it in memory: a date as days, and a timestamp as a count. */
+  private static ValueReader<?> partitionValue(Schema type) {
+    LogicalType logical = type.getLogicalType();
+    if (logical instanceof LogicalTypes.Decimal decimal) {
+      return ValueReaders.decimal(ValueReaders.decimalBytesReader(type), decimal.getScale());
     }
-    DatumReader<StructLike> reader =
-        new NameMappingDatumReader<>(MappingUtil.create(fields), InternalReader.create(fields));
-    reader.setSchema(type);
-    return in -> entry.partition = reader.read(entry.partition, in);
+    return switch (type.getType()) {
+      case UNION ->
+          ValueReaders.union(
+              type.getTypes().stream().<ValueReader<?>>map(EntryReader::partitionValue).toList());
+      case NULL -> ValueReaders.nulls();
+      case BOOLEAN -> ValueReaders.booleans();
+      case INT -> ValueReaders.ints();
+      case LONG ->
+          logical instanceof LogicalTypes.TimestampMillis
+              ? (in, reuse) -> in.readLong() * 1_000
+              : ValueReaders.longs();
+      case FLOAT -> ValueReaders.floats();
+      case DOUBLE -> ValueReaders.doubles();
+      case STRING -> (in, reuse) -> in.readString();
+      case FIXED ->
+          "uuid".equals(type.getProp(LogicalType.LOGICAL_TYPE_PROP))
+              ? ValueReaders.uuids()
+              : (in, reuse) ->
+                  ByteBuffer.wrap(ValueReaders.fixed(type.getFixedSize()).read(in, null));
+      default -> ValueReaders.byteBuffers();
+    };
   }
 
   // A map by field id is an array of keys and values.

@@ -1,7 +1,5 @@
 package io.bergwatch.source.manifest;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bergwatch.source.iceberg.ListedManifest;
 import io.bergwatch.source.iceberg.PartitionField;
 import java.nio.ByteBuffer;
@@ -9,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.FileContent;
-import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
 
 /** A file in a manifest. {@link EntryReader} fills in one instance again for each. */
@@ -24,7 +21,7 @@ final class ManifestEntry {
   int content;
   String path = "";
   long rows;
-  @Nullable StructLike partition;
+  @Nullable Object[] partition = {};
   boolean isDeletionVector;
   @Nullable String referencedDataFile;
   final Map<Integer, Long> nullCounts = new HashMap<>();
@@ -70,7 +67,7 @@ final class ManifestEntry {
   }
 
   @Nullable Object partitionValue(PartitionField field) {
-    return requireNonNull(partition).get(field.position(), Object.class);
+    return partition[field.position()];
   }
 
   /**

@@ -15,9 +15,6 @@ final class PartitionValues {
     if (value instanceof ByteBuffer buffer) {
       return Hex.encodeHexString(buffer.duplicate());
     }
-    if (value instanceof byte[] bytes) {
-      return Hex.encodeHexString(bytes);
-    }
     return value instanceof Float narrow ? Double.toString(narrow) : value.toString();
   }
 

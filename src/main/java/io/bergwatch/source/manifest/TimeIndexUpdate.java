@@ -131,6 +131,7 @@ final class TimeIndexUpdate {
             .findAny()
             .orElse(null);
     ManifestSummary summary = new ManifestSummary(time.rule(), limits);
+    Map<@Nullable Object, FileGroup> groupOfValue = new HashMap<>();
     source.forEachFile(
         manifest,
         new EntryReader.Metrics(time.column().id(), false),
@@ -140,14 +141,17 @@ final class TimeIndexUpdate {
           if (times == null) {
             return;
           }
-          FileGroup.Id groupId =
-              perField == null
-                  ? FileGroup.Id.WITHOUT_VALUE
-                  : new FileGroup.Id(
-                      true,
-                      PartitionValues.display(
-                          entry.partitionValue(perField), requireNonNull(per).type()));
-          FileGroup group = groups.computeIfAbsent(groupId, FileGroup::new);
+          Object value = perField == null ? null : entry.partitionValue(perField);
+          FileGroup group = groupOfValue.get(value);
+          if (group == null) {
+            FileGroup.Id groupId =
+                perField == null
+                    ? FileGroup.Id.WITHOUT_VALUE
+                    : new FileGroup.Id(
+                        true, PartitionValues.display(value, requireNonNull(per).type()));
+            group = groups.computeIfAbsent(groupId, FileGroup::new);
+            groupOfValue.put(value, group);
+          }
           if (groups.size() > maxGroups) {
             throw tooManyValues();
           }

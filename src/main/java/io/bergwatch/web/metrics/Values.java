@@ -13,7 +13,7 @@ final class Values {
   private byte[] decimals = new byte[16];
   private int size;
 
-  /** Takes an integer, a boolean, a duration, an instant, or null for unknown. */
+  /** Takes an integer, a ratio, a boolean, a duration, an instant, or null for unknown. */
   void add(@Nullable Object value) {
     if (value == null) {
       put(0, UNKNOWN);
@@ -23,6 +23,8 @@ final class Values {
       putSeconds(span.toSeconds(), span.toMillisPart());
     } else if (value instanceof Instant time) {
       putSeconds(time.getEpochSecond(), time.getNano() / 1_000_000);
+    } else if (value instanceof Double ratio) {
+      put(Math.round(ratio * 10_000), 4);
     } else {
       put(((Number) value).longValue(), 0);
     }

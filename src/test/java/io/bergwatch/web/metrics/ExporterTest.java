@@ -3,7 +3,6 @@ package io.bergwatch.web.metrics;
 import static io.bergwatch.web.metrics.SampleLake.NOW;
 import static io.bergwatch.web.metrics.SampleLake.ago;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bergwatch.Golden;
@@ -23,6 +22,7 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -36,6 +36,7 @@ class ExporterTest {
   private final SampleLake lake = new SampleLake();
   private MetricsSettings settings = MetricsSettings.DEFAULT;
   private List<ReceiverStatus> receivers = List.of();
+  private EvidenceStatus evidence;
 
   @Test
   void namesAndValuesArePinned() {
@@ -52,6 +53,9 @@ class ExporterTest {
             new ReceiverStatus("chat", "slack", true, 3, ago(2).at(), 40, 1, 5, NOW, "HTTP 503"),
             new ReceiverStatus("hook", "webhook", false, 0, null, 7, 0, 0, null, null));
 
+    evidence =
+        new EvidenceStatus(
+            12, NOW, null, Map.of("lake.sales.orders", -0.25, "lake.no.longer", 1.0));
     Golden.assertMatches("metrics.txt", scrape(ALL_SHARDS, NOW.plusMillis(1_250)));
   }
 
@@ -218,21 +222,7 @@ class ExporterTest {
     lease.hold(shards);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     new Exporter(model, lease, lake.cluster)
-        .write(
-            out,
-            new ProcessMetrics(
-                settings,
-                true,
-                receivers,
-                new EvidenceStatus(
-                    12,
-                    now,
-                    null,
-                    model.tables().stream()
-                        .limit(1)
-                        .collect(toMap(status -> status.table().toString(), status -> 0.25))),
-                ""),
-            now);
+        .write(out, new ProcessMetrics(settings, true, receivers, evidence, ""), now);
     return out.toString(UTF_8);
   }
 }
