@@ -51,6 +51,11 @@ public final class AvroFile {
     }
   }
 
+  /** A reader that implements this is shown each block before it reads the block's records. */
+  public interface BlockListener {
+    void startBlock(byte[] bytes, int length);
+  }
+
   private static final int MAX_BLOCK_BYTES = 16 << 20;
   private static final int MAX_SCHEMA_TYPES = 300;
   private static final int MAX_FIXED_BYTES = 1_024;
@@ -119,6 +124,9 @@ public final class AvroFile {
         require(total <= kind.maxDecompressedBytes);
         BinaryDecoder records =
             DecoderFactory.get().binaryDecoder(block.array(), 0, block.limit(), null);
+        if (reader instanceof BlockListener listener) {
+          listener.startBlock(block.array(), block.limit());
+        }
         for (long i = 0; i < blocks.getBlockCount(); i++) {
           record = reader.read(record, records);
           visitor.accept(record);

@@ -11,7 +11,7 @@ import org.apache.avro.file.DeflateCodec;
 
 /** Avro's own codec inflates 512 bytes at a time, which was half the cost of reading a manifest. */
 final class WholeBlockDeflateCodec extends DeflateCodec {
-  private static final int USUAL_RATIO = 4;
+  private static final int USUAL_RATIO = 3;
 
   private final int maxBytes;
 

@@ -2,6 +2,7 @@ package io.bergwatch.source.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bergwatch.source.iceberg.AvroFile;
 import io.bergwatch.source.iceberg.ListedManifest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,6 +11,7 @@ import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
 import org.apache.iceberg.avro.ValueReader;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Decodes the entries of one manifest. Iceberg's reader decodes the metrics of every column, which
  * is most of an entry. This one passes over all but those that are asked for.
  */
-final class EntryReader implements DatumReader<ManifestEntry> {
+final class EntryReader implements DatumReader<ManifestEntry>, AvroFile.BlockListener {
   /**
    * The metrics to decode.
    *
@@ -36,6 +38,8 @@ final class EntryReader implements DatumReader<ManifestEntry> {
   private final ManifestEntry entry;
   private final Metrics wanted;
   private final Step root;
+  private byte[] block = {};
+  private int blockEnd;
 
   EntryReader(Schema written, ListedManifest manifest, Metrics wanted) {
     this.entry = new ManifestEntry(manifest);
@@ -45,6 +49,12 @@ final class EntryReader implements DatumReader<ManifestEntry> {
     Stream.of("file_path", "record_count", "partition")
         .forEach(name -> requireNonNull(file.getField(name)));
     this.root = record(written);
+  }
+
+  @Override
+  public void startBlock(byte[] bytes, int length) {
+    block = bytes;
+    blockEnd = length;
   }
 
   @Override
@@ -92,7 +102,7 @@ final class EntryReader implements DatumReader<ManifestEntry> {
       case "null_value_counts" -> this::readNullCounts;
       case "lower_bounds" -> in -> entry.lowerBound = readBound(in);
       case "upper_bounds" -> in -> entry.upperBound = readBound(in);
-      case "column_sizes", "value_counts", "nan_value_counts" -> EntryReader::skipCounts;
+      case "column_sizes", "value_counts", "nan_value_counts" -> this::skipCounts;
       default ->
           switch (type.getType()) {
             case INT, LONG -> Decoder::readLong;
@@ -150,8 +160,12 @@ final class EntryReader implements DatumReader<ManifestEntry> {
     for (long left = in.readArrayStart(); left > 0; left = left > 1 ? left - 1 : in.arrayNext()) {
       int fieldId = in.readInt();
       long count = in.readLong();
-      if (wanted.allNullCounts() || fieldId == wanted.fieldId()) {
+      if (wanted.allNullCounts()) {
         entry.nullCounts.put(fieldId, count);
+      } else if (fieldId == wanted.fieldId()) {
+        entry.nullCounts.put(fieldId, count);
+        skipNumbers(2 * (left - 1), (BinaryDecoder) in);
+        left = 1;
       }
     }
   }
@@ -168,10 +182,22 @@ final class EntryReader implements DatumReader<ManifestEntry> {
     return bound;
   }
 
-  private static void skipCounts(Decoder in) throws IOException {
-    for (long left = in.skipArray(); left > 0; left = left > 1 ? left - 1 : in.skipArray()) {
-      in.readInt();
-      in.readLong();
+  private void skipCounts(Decoder in) throws IOException {
+    for (long count = in.skipArray(); count > 0; count = in.skipArray()) {
+      skipNumbers(2 * count, (BinaryDecoder) in);
     }
+  }
+
+  /**
+   * Each number ends with the first byte whose top bit is clear. Counting those is quicker than
+   * decoding.
+   */
+  private void skipNumbers(long count, BinaryDecoder in) throws IOException {
+    int start = blockEnd - in.inputStream().available();
+    int end = start;
+    for (long left = count; left > 0; end++) {
+      left -= ~block[end] >>> 31;
+    }
+    in.skipFixed(end - start);
   }
 }
