@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.Range;
@@ -113,7 +114,9 @@ final class Flush<T> {
                 offsets.put(partition.partition(), startOf(partition, position, batch, now)));
     Set<TopicPartition> unread =
         ends.keySet().stream()
-            .filter(partition -> !ends.get(partition).equals(offsets.get(partition.partition())))
+            .filter(
+                partition ->
+                    !Objects.equals(ends.get(partition), offsets.get(partition.partition())))
             .collect(toCollection(HashSet::new));
     kafka.assign(List.copyOf(unread));
     kafka.resume(unread);

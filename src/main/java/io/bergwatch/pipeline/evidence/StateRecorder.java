@@ -90,7 +90,7 @@ public final class StateRecorder {
           .filter(last -> last.state() != State.GONE)
           .forEach(last -> record(entry, last.withAt(midnight), changes));
     }
-    Map<Policy, Boolean> inMaintenance = new IdentityHashMap<>();
+    IdentityHashMap<Policy, Boolean> inMaintenance = new IdentityHashMap<>();
     model.forEachTable(
         (name, status) -> {
           Entry entry =
