@@ -1,4 +1,7 @@
 package io.bergwatch.bench;
+import java.time.temporal.ChronoUnit;
+import java.nio.file.Files;
+import java.util.function.Supplier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -36,14 +39,13 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * Rows from Kafka into the evidence tables, and a month's report on 10,000 tables from the packaged
- * command.
+ * Rows from Kafka into the evidence tables, and a month's report on 10,000 tables from the packaged product.
  */
 public final class EvidenceBenchmark {
   private static final int COMMITS = 1_000_000;
   private static final int TABLES = 10_000;
   private static final int DAYS = 31;
-  private static final Instant FIRST_DAY = Instant.parse("2026-03-01T00:00:00Z");
+  private static final Instant FIRST_DAY = Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(DAYS + 1));
 
   public static void main(String[] arguments) throws Exception {
     writing(Subject.folder("evidence-writing"));
@@ -142,29 +144,25 @@ public final class EvidenceBenchmark {
           settings, Layouts.TABLE_STATES, states, midnight.plus(Duration.ofDays(1)));
       TestEvidence.append(settings, Layouts.INCIDENTS, steps, midnight.plus(Duration.ofDays(1)));
     }
-    for (String by : List.of("team", "table", "team", "table")) {
-      long began = System.nanoTime();
-      Product.Result result =
-          product.run(
-              "report",
-              "--month",
-              "2026-03",
-              "--by",
-              by,
-              "--format",
-              "json",
-              "--data-dir",
-              product.dataDirectory().toString());
-      double seconds = (System.nanoTime() - began) / 1e9;
-      JsonNode total = Json.MAPPER.readTree(result.out()).path("total");
-      assertThat(total.at("/seconds/fresh").asLong() + total.at("/seconds/stale").asLong())
-          .as(result.err())
-          .isEqualTo(86_400L * DAYS * TABLES);
-      Subject.report(
-          "a month's report on 10,000 tables by " + by + ", in 256 MiB",
-          "%.1f s, with %,d incidents",
-          seconds,
-          total.at("/incidents/stale").asInt());
-    }
-  }
+    String from = FIRST_DAY.toString();
+String to = FIRST_DAY.plus(Duration.ofDays(DAYS)).toString();
+for (String by : List.of("team", "table")) {
+measure("the command, by " + by, () -> product.run("report", "--from", from, "--to", to, "--by", by, "--format", "json", "--data-dir", product.dataDirectory().toString()).out());
+}
+try (product) {
+product.serve(Files.createDirectory(folder.resolve("lake")).toString());
+for (String by : List.of("team", "table", "team")) {
+measure("the service, by " + by, () -> product.get("/api/v1/reports/freshness?from=%s&to=%s&by=%s".formatted(from, to, by)).body());
+}
+}
+}
+
+private static void measure(String what, Supplier<String> report) throws IOException {
+long began = System.nanoTime();
+String json = report.get();
+double seconds = (System.nanoTime() - began) / 1e9;
+JsonNode total = Json.MAPPER.readTree(json).path("total");
+assertThat(total.at("/seconds/fresh").asLong() + total.at("/seconds/stale").asLong()).isEqualTo(86_400L * DAYS * TABLES);
+Subject.report("a month's report in 256 MiB: " + what, "%.1f s, with %,d incidents", seconds, total.at("/incidents/stale").asInt());
+}
 }

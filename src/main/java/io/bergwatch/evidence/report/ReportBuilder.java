@@ -12,7 +12,6 @@ import io.bergwatch.evidence.store.Gaps;
 import io.bergwatch.evidence.store.Layouts;
 import io.bergwatch.model.evidence.Gap;
 import io.bergwatch.model.evidence.StateChange;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -88,7 +87,7 @@ final class ReportBuilder {
     }
     for (Instant from = ObjectUtils.max(state.at(), query.from()); from.isBefore(until); ) {
       Instant end = ObjectUtils.min(until, periods.higherKey(from));
-      long millis = Duration.between(from, end).toMillis();
+      long millis = end.toEpochMilli() - from.toEpochMilli();
       talliesOf(state.table(), state.team(), from).forEach(tally -> tally.addTime(state, millis));
       requireNonNull(tables.get(state.table())).describeTable(state);
       from = end;

@@ -1,12 +1,15 @@
 package io.bergwatch.evidence.report;
+import static java.util.Comparator.comparing;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import io.bergwatch.evidence.store.EvidenceTable;
 import io.bergwatch.evidence.store.Layout;
 import io.bergwatch.evidence.store.Layouts;
 import io.bergwatch.model.evidence.Gap;
 import io.bergwatch.model.evidence.StateChange;
+import io.bergwatch.support.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -16,9 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.TreeMap;
-import org.apache.commons.lang3.EnumUtils;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -44,6 +46,9 @@ final class StateHistory {
           "objective",
           "missed_deadline",
           "recorded_at");
+
+  private static final Map<String, StateChange.State> STATES =
+      Stream.of(StateChange.State.values()).collect(toMap(Text::code, state -> state));
 
   private final NavigableMap<Instant, Gap> gapsByEnd = new TreeMap<>();
   private final Map<String, StateChange> current = new HashMap<>();
@@ -74,13 +79,14 @@ final class StateHistory {
           day.sort(
               Comparator.<Layouts.Recorded, Instant>comparing(row -> row.change().at())
                   .thenComparing(Layouts.Recorded::at));
-          day.stream()
-              .map(Layouts.Recorded::change)
-              .filter(change -> change.at().isBefore(until))
-              .forEach(
-                  change ->
-                      Optional.ofNullable(current.put(change.table(), change))
-                          .ifPresent(before -> end(before, change.at())));
+          for (Layouts.Recorded row : day) {
+            StateChange change = row.change();
+            StateChange before =
+                change.at().isBefore(until) ? current.put(change.table(), change) : null;
+            if (before != null) {
+              end(before, change.at());
+            }
+          }
           day.clear();
         });
     current.values().forEach(last -> end(last, until));
@@ -114,8 +120,7 @@ final class StateHistory {
         new StateChange(
             (String) row.getField("table_name"),
             requireNonNull(Layout.timeIn(row, "at")),
-            EnumUtils.getEnumIgnoreCase(
-                StateChange.State.class, (String) row.getField("state"), StateChange.State.UNKNOWN),
+            STATES.getOrDefault((String) row.getField("state"), StateChange.State.UNKNOWN),
             (String) row.getField("team"),
             (String) row.getField("rule"),
             (Double) row.getField("objective"),

@@ -3,7 +3,6 @@ package io.bergwatch.evidence.report;
 import io.bergwatch.model.evidence.StateChange;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,30 +10,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the {@link Figures} of one table, team or day. */
+@SuppressWarnings("EnumOrdinal") // A month has a million additions.
 final class Tally {
   private static final int MAX_RULES = 10;
 
-  private final Map<StateChange.State, Long> millis = new EnumMap<>(StateChange.State.class);
+  private final long[] millis = new long[StateChange.State.values().length];
   private final Set<Double> objectives = new HashSet<>();
   private final Set<String> rules = new LinkedHashSet<>();
   private final Map<String, Integer> incidents = new TreeMap<>();
   private final List<Duration> toAcknowledge = new ArrayList<>();
   private final List<Duration> toResolve = new ArrayList<>();
   private @Nullable String team;
+private @Nullable Double lastObjective;
   private double allowedMillis;
   private long spentMillis;
   private int deadlinesMissed;
 
   void addTime(StateChange change, long length) {
-    millis.merge(change.state(), length, Long::sum);
+    millis[change.state().ordinal()] += length;
     Double objective = change.objective();
     if (objective != null
         && (change.state() == StateChange.State.FRESH || change.state().isStale())) {
-      objectives.add(objective);
+      if (!objective.equals(lastObjective)) {
+objectives.add(objective);
+lastObjective = objective;
+}
       allowedMillis += (1 - objective) * length;
       spentMillis += change.state().isStale() ? length : 0;
     }
@@ -53,10 +56,12 @@ final class Tally {
 
   void addIncident(IncidentHistory.Outcome incident) {
     incidents.merge(incident.kind(), 1, Integer::sum);
-    Stream.ofNullable(incident.acknowledgedAt())
-        .forEach(time -> toAcknowledge.add(Duration.between(incident.openedAt(), time)));
-    Stream.ofNullable(incident.resolvedAt())
-        .forEach(time -> toResolve.add(Duration.between(incident.openedAt(), time)));
+    if (incident.acknowledgedAt() != null) {
+      toAcknowledge.add(Duration.between(incident.openedAt(), incident.acknowledgedAt()));
+    }
+    if (incident.resolvedAt() != null) {
+      toResolve.add(Duration.between(incident.openedAt(), incident.resolvedAt()));
+    }
   }
 
   Figures figures(@Nullable String name) {
@@ -87,7 +92,7 @@ final class Tally {
   }
 
   private long millisOf(StateChange.State state) {
-    return millis.getOrDefault(state, 0L);
+    return millis[state.ordinal()];
   }
 
   private static Figures.Delay delay(List<Duration> spans) {

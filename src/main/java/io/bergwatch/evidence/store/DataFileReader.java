@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetReaders;
+import org.apache.iceberg.data.parquet.InternalReader;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.parquet.ParquetValueReader;
@@ -38,8 +38,7 @@ final class DataFileReader {
                 return stream.readNBytes(length);
               },
               size);
-      ParquetValueReader<Record> values =
-          GenericParquetReaders.buildReader(projection, parquet.schema());
+      ParquetValueReader<Record> values = InternalReader.create(projection, parquet.schema());
       for (BlockMetaData rowGroup : parquet.rowGroups()) {
         values.setPageSource(parquet.pagesOf(rowGroup));
         for (long row = 0; row < rowGroup.getRowCount(); row++) {

@@ -15,7 +15,7 @@ import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.parquet.ParquetValueWriter;
@@ -85,7 +85,7 @@ final class DataFileWriter {
             PROPERTIES.getColumnIndexTruncateLength(),
             PROPERTIES.getStatisticsTruncateLength(),
             true);
-    values = GenericParquetWriter.create(table.schema(), type);
+    values = InternalWriter.createWriter(table.schema(), type);
     file.start();
     startRowGroup();
   }

@@ -1,6 +1,5 @@
 package io.bergwatch.evidence.store;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.support.json.Json;
@@ -31,7 +30,6 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -94,15 +92,12 @@ public final class EvidenceTable<T> {
 
   private List<DataFile> write(List<T> values) {
     GenericRecord empty = GenericRecord.create(table.schema());
-    GenericRecord timeOnly = empty.copy();
+
     PartitionKey key = new PartitionKey(table.spec(), table.schema());
     Map<PartitionKey, List<Record>> partitions = new HashMap<>();
     for (T value : values) {
       Record row = layout.rowOf(value, empty);
-      timeOnly.setField(
-          layout.timeColumn(),
-          DateTimeUtil.microsFromInstant(requireNonNull(Layout.timeIn(row, layout.timeColumn()))));
-      key.partition(timeOnly);
+      key.partition(row);
       partitions.computeIfAbsent(key.copy(), first -> new ArrayList<>()).add(row);
     }
     return partitions.entrySet().stream()

@@ -4,7 +4,6 @@ import io.bergwatch.model.table.TableName;
 import io.bergwatch.support.text.Text;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
@@ -16,6 +15,7 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +70,7 @@ public record Layout<T>(String name, String timeColumn, boolean daily, List<Fiel
 
   private static @Nullable Object stored(@Nullable Object value) {
     if (value instanceof Instant time) {
-      return TIMES.fit(time).atOffset(ZoneOffset.UTC);
+      return DateTimeUtil.microsFromInstant(TIMES.fit(time));
     }
     if (value instanceof Enum<?> constant) {
       return Text.code(constant);
@@ -78,8 +78,10 @@ public record Layout<T>(String name, String timeColumn, boolean daily, List<Fiel
     return value instanceof TableName table ? table.toString() : value;
   }
 
-  /** The value of a timestamp column. */
+  /** The value of a timestamp column, which a row holds in microseconds. */
   public static @Nullable Instant timeIn(Record row, String column) {
-    return row.getField(column) instanceof OffsetDateTime time ? time.toInstant() : null;
+    return row.getField(column) instanceof Long micros
+        ? Instant.ofEpochSecond(micros / 1_000_000, micros % 1_000_000 * 1_000)
+        : null;
   }
 }
