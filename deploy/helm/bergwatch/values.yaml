@@ -30,6 +30,13 @@ config: {}
 #      freshness: {max-age: 24h}
 #      notify: [chat]
 
+# A file for each team, with its rules, teams and receivers. They apply after `config`, in the order
+# of their names. Write each as values, or pass its file: --set-file includes.finance=teams/finance.yaml
+includes: {}
+
+# Further files beside bergwatch.yaml, by name, such as contracts. All together may have 1 MiB.
+files: {}
+
 # A ConfigMap of your own with the key bergwatch.yaml, in place of `config`. The chart cannot add
 # to it, so set api.token and external-url there yourself.
 existingConfigMap: ""

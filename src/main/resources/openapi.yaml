@@ -315,6 +315,21 @@ paths:
             application/json: {schema: {$ref: "#/components/schemas/Report"}}
             text/csv: {schema: {type: string}}
         default: *refusal
+  /api/v1/tables/{table}/wait:
+    get:
+      operationId: waitForTable
+      summary: Answer once the table has data since a time, a partition or an event time, or else at the timeout
+      parameters:
+        - {name: table, in: path, required: true, schema: {type: string}}
+        - {name: dataSince, in: query, description: "A time, a date, or a duration ago.", schema: {type: string}}
+        - {name: partition, in: query, description: "FIELD=VALUE, once for each field.", schema: {type: array, items: {type: string}}}
+        - {name: eventTimeReaches, in: query, schema: {type: string}}
+        - {name: timeout, in: query, description: "From 1s to 5m. By default 25s.", schema: {type: string}}
+      responses:
+        "200":
+          description: Whether it is ready, and what is missing.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Wait"}}}
+        default: *refusal
 
 components:
   securitySchemes:

@@ -28,18 +28,19 @@
 {{- if and .Values.api.tokenSecret.name (hasKey .Values.config "api") }}
 {{- fail "config.api: api.tokenSecret sets it too. Remove config.api." }}
 {{- end }}
-{{- if and .Values.existingConfigMap .Values.config }}
-{{- fail "config: existingConfigMap replaces it. Remove one of the two." }}
+{{- if and .Values.existingConfigMap (or .Values.config .Values.includes .Values.files) }}
+{{- fail "config: existingConfigMap replaces it, and includes and files too. Remove one or the others." }}
 {{- end }}
 {{- if and .Values.ingress.enabled (not .Values.ingress.host) }}
 {{- fail "ingress.host: it is empty. Set it to the name under which people reach bergwatch." }}
 {{- end }}
 {{- include "bergwatch.checkReferences" . }}
+{{- include "bergwatch.checkRules" . }}
 {{- end }}
 
 {{/* A reference that leads nowhere would otherwise show only as a pod that cannot start. */}}
 {{- define "bergwatch.checkReferences" -}}
-{{- $config := toJson .Values.config | replace "$${" "" }}
+{{- $config := toJson (list .Values.config .Values.includes) | replace "$${" "" }}
 {{- $variables := include "bergwatch.env" . | fromYamlArray }}
 {{- range regexFindAll "\\$\\{env:\\w+" $config -1 }}
 {{- $name := trimPrefix "${env:" . }}

@@ -21,6 +21,7 @@ import io.bergwatch.cli.receiver.TestReceiverCommand;
 import io.bergwatch.cli.report.ReportCommand;
 import io.bergwatch.cli.serve.ServeCommand;
 import io.bergwatch.cli.suggest.SuggestCommand;
+import io.bergwatch.cli.wait.WaitCommand;
 import io.bergwatch.kafka.ClusterException;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.support.secret.Secrets;
@@ -45,6 +46,7 @@ import picocli.CommandLine.Command;
       DemoCommand.class,
       ServeCommand.class,
       CheckCommand.class,
+      WaitCommand.class,
       DoctorCommand.class,
       SuggestCommand.class,
       BacktestCommand.class,
@@ -57,6 +59,7 @@ import picocli.CommandLine.Command;
       SnoozeCommand.class,
       AcceptCommand.class,
       ExpectCommand.class,
+      CompletionCommand.class,
       CommandLine.HelpCommand.class,
     },
     exitCodeListHeading = "%nExit status:%n",

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -35,31 +36,42 @@ public final class BlindSpots {
     this.catalog = catalog;
   }
 
-  /** {@code batchOf} is the catalog's: a poll makes at least one request for each batch. */
+  /** For tables whose properties are not known. */
   public static List<Warning> find(
       Configuration configuration,
       CatalogSettings catalog,
       Collection<TableName> tables,
       Function<TableName, String> batchOf) {
+    return find(configuration, catalog, tables, table -> Map.of(), batchOf);
+  }
+
+  /** {@code batchOf} is the catalog's: a poll makes at least one request for each batch. */
+  public static List<Warning> find(
+      Configuration configuration,
+      CatalogSettings catalog,
+      Collection<TableName> tables,
+      Function<TableName, Map<String, String>> propertiesOf,
+      Function<TableName, String> batchOf) {
     BlindSpots found = new BlindSpots(configuration, catalog);
-    tables.forEach(table -> found.add(table, batchOf.apply(table)));
+    tables.forEach(table -> found.add(table, propertiesOf.apply(table), batchOf.apply(table)));
     return Stream.concat(found.unheardTables().stream(), found.lowRateLimit().stream()).toList();
   }
 
-  private void add(TableName table, String batch) {
-    Policy policy = configuration.policyFor(table);
+  private void add(TableName table, Map<String, String> properties, String batch) {
+    Policy policy = configuration.rulesFor(table, properties).policy();
     if (batches.add(batch)) {
       requestsPerSecond += 1_000.0 / Math.max(1, policy.pollInterval().toMillis());
     }
-    if (!heard.computeIfAbsent(policy, same -> isHeard(table, policy))) {
+    if (!heard.computeIfAbsent(policy, same -> isHeard(table, properties, policy))) {
       unheard++;
       firstUnheard = ObjectUtils.min(firstUnheard, table.toString());
     }
   }
 
   /** With no receiver at all, people hear through the metrics and their own alert rules. */
-  private boolean isHeard(TableName table, Policy policy) {
-    Severity highest = configuration.rules().highestSeverityToNotify(table).orElse(null);
+  private boolean isHeard(TableName table, Map<String, String> properties, Policy policy) {
+    Severity highest =
+        configuration.rules().highestSeverityToNotify(table, properties).orElse(null);
     return highest == null
         || configuration.receivers().isEmpty()
         || configuration.receivers().stream()

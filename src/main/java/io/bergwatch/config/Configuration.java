@@ -2,12 +2,13 @@ package io.bergwatch.config;
 
 import io.bergwatch.model.lineage.DeclaredLineage;
 import io.bergwatch.model.policy.Policy;
+import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.signal.Percentage;
 import io.bergwatch.source.catalog.CatalogSettings;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,37 @@ public record Configuration(
     EvidenceSettings evidence,
     @Nullable String externalUrl) {
 
-  /** Tables that the same rules match share one instance. */
+  /**
+   * Tables that the same rules match share one instance. The properties are those that begin with
+   * {@code bergwatch.}.
+   */
+  public TableRules rulesFor(TableName table, Map<String, String> properties) {
+    return rules.of(table, properties);
+  }
+
+  public TableRules rulesFor(TableStatus table) {
+    return rulesFor(table.table(), table.ruleProperties());
+  }
+
+  /** For a table with no properties, or one that has not been read. */
   public Policy policyFor(TableName table) {
-    return rules.policyFor(table);
+    return rulesFor(table, Map.of()).policy();
+  }
+
+  /** Whether a table's properties can change its rules. */
+  public boolean readsProperties() {
+    return rules.readsProperties();
+  }
+
+  /** The watched names that must exist. */
+  public List<TableName> requiredTables() {
+    return rules.required().stream()
+        .filter(
+            table ->
+                catalogs.stream()
+                    .anyMatch(
+                        catalog -> catalog.name().equals(table.catalog()) && catalog.covers(table)))
+        .toList();
   }
 
   /** The policy of a table that no entry under {@code rules} matches. */
@@ -37,7 +66,11 @@ public record Configuration(
   }
 
   public Explanation explain(TableName table) {
-    return rules.explain(table);
+    return explain(table, Map.of());
+  }
+
+  public Explanation explain(TableName table, Map<String, String> properties) {
+    return rules.explain(table, properties);
   }
 
   /** The receivers that a catalog's tables could have, for use while no table is known. */
@@ -62,18 +95,10 @@ public record Configuration(
 
   /** The file that pins the table's schema, which need not exist yet. */
   public Optional<Path> contractOf(TableName table) {
-    return rules.contractOf(table);
-  }
-
-  /** The share of time that the table is to be fresh. */
-  public Optional<Double> objectiveOf(TableName table) {
-    return rules
-        .lastOf(GeneralSettings.OBJECTIVE, table)
-        .flatMap(objective -> objective)
-        .map(Percentage::share);
+    return Optional.ofNullable(rulesFor(table, Map.of()).contract());
   }
 
   public boolean hasObjectives() {
-    return rules.sets(GeneralSettings.OBJECTIVE);
+    return rules.maySet(GeneralSettings.OBJECTIVE);
   }
 }

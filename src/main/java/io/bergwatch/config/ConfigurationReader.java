@@ -1,6 +1,7 @@
 package io.bergwatch.config;
 
-import io.bergwatch.model.lineage.DeclaredLineage;
+import static java.util.function.Predicate.not;
+
 import io.bergwatch.signal.AgeLimit;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
@@ -8,10 +9,12 @@ import io.bergwatch.signal.freshness.FreshnessSettings;
 import io.bergwatch.signal.uniform.UniformSettings;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.support.secret.Secrets;
-import io.bergwatch.support.text.Durations;
+import io.bergwatch.support.text.Spelling;
 import io.bergwatch.support.yaml.ConfigurationException;
+import io.bergwatch.support.yaml.InputFiles;
 import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +24,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Combines the file's top level with the command line. */
@@ -35,20 +40,37 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
           "lineage",
           "evidence",
           "catalogs",
+          "include",
+          "table-properties",
           "receivers",
+          "teams",
           "rules");
+  private static final List<String> INCLUDED_KEYS = List.of("receivers", "teams", "rules");
 
-  Configuration read(@Nullable YamlValue root) {
-    Map<String, YamlValue> file = root == null ? Map.of() : topLevel(root);
+  Configuration read(@Nullable YamlValue root, InputFiles inputs) {
+    Map<String, YamlValue> file = root == null ? Map.of() : topLevel(root, KEYS);
+    List<Map<String, YamlValue>> files = withIncluded(file);
     Function<String, Optional<YamlValue>> top = key -> Optional.ofNullable(file.get(key));
     List<CatalogSettings> catalogs =
         catalogs(top.apply("catalogs").map(YamlValue::entries).orElse(Map.of()));
-    List<ReceiverSettings> receivers =
-        receivers(top.apply("receivers").map(YamlValue::entries).orElse(Map.of()));
+    List<ReceiverSettings> receivers = receivers(merged("receivers", files));
+    RuleReader reader =
+        new RuleReader(receivers.stream().map(ReceiverSettings::name).collect(Collectors.toSet()));
+    Map<String, Rule> teams = new LinkedHashMap<>();
+    merged("teams", files).forEach((name, entry) -> teams.put(name, reader.readTeam(name, entry)));
+    LineageSettings lineage = LineageSettings.read(file.get("lineage"));
+    OwnRules own =
+        new OwnRules(
+            reader,
+            lineage.dbtSources(),
+            top.apply("table-properties").map(TableProperties::read).orElse(TableProperties.OFF),
+            inputs);
     RuleBook rules =
         new RuleBook(
             topLevelRule(file),
-            top.apply("rules").map(list -> rules(list, receivers)).orElse(List.of()),
+            rules(files, reader),
+            teams,
+            own,
             commandLineRule(),
             flags.webhook() == null ? List.of() : List.of(Flags.WEBHOOK));
     EvidenceSettings evidence =
@@ -64,7 +86,7 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
             .map(ConfigurationReader::api)
             .orElse(ApiSettings.DEFAULT),
         top.apply("metrics").map(ConfigurationReader::metrics).orElse(MetricsSettings.DEFAULT),
-        lineage(file.get("lineage"), rules),
+        lineage.declared(rules),
         evidence,
         top.apply("external-url")
             .filter(url -> !canSkip("external-url", url))
@@ -73,10 +95,43 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
   }
 
   /** A key that begins with {@code x-} is the user's own, for anchors. */
-  private static Map<String, YamlValue> topLevel(YamlValue root) {
+  private static Map<String, YamlValue> topLevel(YamlValue root, List<String> keys) {
     Map<String, YamlValue> entries = new LinkedHashMap<>(root.entries());
     entries.keySet().removeIf(key -> key.startsWith("x-"));
-    return new YamlSection(root, entries).allowOnly(KEYS).entries();
+    return new YamlSection(root, entries).allowOnly(keys).entries();
+  }
+
+  /** The file, and then those that it includes. */
+  private static List<Map<String, YamlValue>> withIncluded(Map<String, YamlValue> file) {
+    Map<Path, Map<String, YamlValue>> included = new LinkedHashMap<>();
+    Stream.ofNullable(file.get("include"))
+        .filter(not(YamlValue::isBlank))
+        .flatMap(patterns -> patterns.list(YamlValue::includedFiles).stream())
+        .flatMap(List::stream)
+        .forEach(
+            root -> included.putIfAbsent(root.file().normalize(), topLevel(root, INCLUDED_KEYS)));
+    return Stream.concat(Stream.of(file), included.values().stream()).toList();
+  }
+
+  /** One team's file must not replace another's receiver or team. */
+  private static Map<String, YamlValue> merged(String key, List<Map<String, YamlValue>> files) {
+    Map<String, YamlValue> entries = new LinkedHashMap<>();
+    files.stream()
+        .flatMap(file -> Stream.ofNullable(file.get(key)))
+        .forEach(
+            section ->
+                section
+                    .entries()
+                    .forEach(
+                        (name, entry) -> {
+                          YamlValue first = entries.putIfAbsent(name, entry);
+                          if (first != null) {
+                            throw entry.error(
+                                "%s is also under %s at %s: rename one of them"
+                                    .formatted(Spelling.key(name), key, first.place()));
+                          }
+                        }));
+    return entries;
   }
 
   /** Whether the command does not use that part, and one of its references leads nowhere. */
@@ -123,15 +178,19 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
     return List.copyOf(receivers);
   }
 
-  private static List<Rule> rules(YamlValue list, List<ReceiverSettings> receivers) {
-    if (list.isBlank()) {
-      return List.of();
-    }
-    RuleReader reader =
-        new RuleReader(receivers.stream().map(ReceiverSettings::name).collect(Collectors.toSet()));
-    List<YamlValue> entries = list.items();
+  private static List<Rule> rules(List<Map<String, YamlValue>> files, RuleReader reader) {
+    List<YamlValue> entries = new ArrayList<>();
     List<Rule> rules = new ArrayList<>();
-    entries.forEach(entry -> rules.add(reader.read(entry, rules.size() + 1)));
+    for (Map<String, YamlValue> file : files) {
+      List<YamlValue> own =
+          Stream.ofNullable(file.get("rules"))
+              .filter(not(YamlValue::isBlank))
+              .flatMap(list -> list.items().stream())
+              .toList();
+      IntStream.range(0, own.size())
+          .forEach(index -> rules.add(reader.read(own.get(index), index + 1)));
+      entries.addAll(own);
+    }
     // Otherwise a forgotten schedule would leave its tables under an earlier rule, or under none.
     if (rules.stream().allMatch(rule -> !rule.values().has(FreshnessSettings.DUE))) {
       for (int index = 0; index < rules.size(); index++) {
@@ -204,22 +263,6 @@ record ConfigurationReader(Flags flags, TypeValidators validators, Consumer<Stri
         TablePatterns.read(metrics, "include"),
         TablePatterns.read(metrics, "exclude"),
         maxTables.orElse(MetricsSettings.DEFAULT.maxTables()));
-  }
-
-  private static DeclaredLineage lineage(@Nullable YamlValue value, RuleBook rules) {
-    Optional<YamlSection> lineage =
-        Optional.ofNullable(value)
-            .map(given -> given.section(List.of("dbt-manifest", "lapse-after")));
-    return new DeclaredLineage(
-        rules.dependsOn(),
-        lineage
-            .flatMap(keys -> keys.optional("dbt-manifest"))
-            .map(path -> path.readFile(DbtManifest::inputsIn))
-            .orElse(Map.of()),
-        lineage
-            .flatMap(keys -> keys.optional("lapse-after"))
-            .map(span -> span.as(Durations::parsePositive))
-            .orElse(Duration.ofDays(35)));
   }
 
   private static String baseUrl(String text) {

@@ -34,7 +34,8 @@ public final class ConfigurationSource {
     this.validators = validators;
     this.environment = environment;
     this.inputs = new InputFiles(environment);
-    this.current = reader().read(file == null ? null : YamlFile.read(file, inputs).orElse(null));
+    this.current =
+        reader().read(file == null ? null : YamlFile.read(file, inputs).orElse(null), inputs);
   }
 
   /** Throws {@link ConfigurationException} when the file or a flag is refused. */
@@ -60,7 +61,7 @@ public final class ConfigurationSource {
     inputs = new InputFiles(environment);
     try {
       Configuration next =
-          reader().read(YamlFile.read(file, inputs).orElseThrow(this::emptyFileError));
+          reader().read(YamlFile.read(file, inputs).orElseThrow(this::emptyFileError), inputs);
       if (!filesAreStable()) {
         return false;
       }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.bergwatch.model.table.Column;
+import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TableSchema;
+import io.bergwatch.signal.schema.Contract;
 import io.bergwatch.support.text.Spelling;
 import io.bergwatch.support.yaml.ConfigurationException;
 import io.bergwatch.support.yaml.InputFiles;
@@ -22,25 +24,99 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes a {@link Contract} as YAML. */
+/** Reads a contract in any of the three formats, and writes one in bergwatch's own. */
 public final class ContractFile {
   private static final List<String> KEYS =
       List.of("name", "type", "required", "identifier", "recreated-as", "columns");
   private static final String REMEDY = ": write it with 'bergwatch contract --write'";
   private static final List<String> NESTED = List.of("struct", "list", "map");
 
-  /** Empty if there is no such file. Throws {@link ConfigurationException} if it is malformed. */
-  public static Optional<Contract> read(Path file) {
-    if (Files.notExists(file)) {
-      return Optional.empty();
-    }
+  /**
+   * What a file says of one table.
+   *
+   * @param contract null if it pins no schema
+   * @param rule the keys of a rule, with dots, and their values
+   */
+  public record Terms(@Nullable Contract contract, Map<String, String> rule) {}
+
+  /**
+   * The terms for each table that the file describes, by the last part of its name, or its last
+   * two. A file of bergwatch's own has the empty name. Throws {@link ConfigurationException} if it
+   * is malformed or missing.
+   */
+  public static Map<String, Terms> readAll(Path file) {
     YamlValue root =
         YamlFile.read(file, new InputFiles(Map.of()))
             .orElseThrow(
                 () -> new ConfigurationException(file + ":1: the contract is empty" + REMEDY));
+    Map<String, Terms> terms = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    if (isOdcs(root)) {
+      terms.putAll(OdcsContract.read(root));
+    } else if (isDbt(root)) {
+      terms.putAll(DbtSources.read(root));
+    } else {
+      terms.put("", new Terms(readOwn(root), Map.of()));
+    }
+    return terms;
+  }
+
+  /** Empty if there is no such file, or it describes several tables and not this one. */
+  public static Optional<Terms> read(Path file, TableName table) {
+    return Files.notExists(file) ? Optional.empty() : select(readAll(file), table);
+  }
+
+  public static Optional<Terms> select(Map<String, Terms> all, TableName table) {
+    List<String> parts = table.parts();
+    return Stream.of(parts.get(parts.size() - 2) + "." + table.name(), table.name())
+        .flatMap(name -> Stream.ofNullable(all.get(name)))
+        .findFirst()
+        .or(
+            () ->
+                all.values().stream()
+                    .filter(only -> all.size() == 1 && only.contract() != null)
+                    .findAny());
+  }
+
+  /** Why {@link #read} gave nothing. */
+  public static String whyNone(Path file) {
+    return Files.exists(file)
+        ? "the contract "
+            + file
+            + " describes no table of this name: check its names, or narrow the rule"
+        : "the contract " + file + " does not exist: write it with 'bergwatch contract --write'";
+  }
+
+  /** Whether the file is an ODCS contract or has dbt sources, even malformed ones. */
+  public static boolean isOfAnotherFormat(Path file) {
+    try {
+      return Files.exists(file)
+          && YamlFile.read(file, new InputFiles(Map.of()))
+              .filter(root -> isOdcs(root) || isDbt(root))
+              .isPresent();
+    } catch (ConfigurationException e) {
+      return false;
+    }
+  }
+
+  private static boolean isOdcs(YamlValue root) {
+    return Stream.of("apiVersion", "kind", "dataContractSpecification")
+        .anyMatch(root.entries()::containsKey);
+  }
+
+  private static boolean isDbt(YamlValue root) {
+    return root.entries().containsKey("sources");
+  }
+
+  static String shown(YamlValue root) {
+    return String.valueOf(root.file().getFileName());
+  }
+
+  private static Contract readOwn(YamlValue root) {
     List<Column> columns = new ArrayList<>();
     Map<Integer, Integer> recreated = new HashMap<>();
     readColumns(root.section(List.of("columns")), null, columns, recreated);
@@ -48,7 +124,7 @@ public final class ContractFile {
     Map<Integer, String> paths = schema.paths();
     Map<String, Integer> accepted = new HashMap<>();
     recreated.forEach((id, fieldId) -> accepted.put(requireNonNull(paths.get(id)), fieldId));
-    return Optional.of(new Contract(schema, accepted));
+    return new Contract(shown(root), schema, accepted, false);
   }
 
   private static void readColumns(

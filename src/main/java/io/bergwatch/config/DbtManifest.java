@@ -1,5 +1,6 @@
 package io.bergwatch.config;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -16,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -34,7 +36,9 @@ record DbtManifest(@Nullable Map<String, Node> nodes, @Nullable Map<String, Node
       @Nullable String alias,
       @Nullable String identifier,
       @Nullable Config config,
-      @JsonProperty("depends_on") @Nullable DependsOn dependsOn) {
+      @JsonProperty("depends_on") @Nullable DependsOn dependsOn,
+      DbtSources.@Nullable Freshness freshness,
+      @JsonProperty("loaded_at_field") @Nullable String loadedAtField) {
     /** A view or an ephemeral model holds no rows, so its readers get theirs from its inputs. */
     boolean passesThrough() {
       return config != null
@@ -67,11 +71,8 @@ record DbtManifest(@Nullable Map<String, Node> nodes, @Nullable Map<String, Node
 
   private static final long MAX_BYTES = 1L << 30;
 
-  /**
-   * The inputs of each table that dbt builds. Throws {@link IllegalArgumentException} with the
-   * cause and the remedy.
-   */
-  static Map<Dataset, List<Dataset>> inputsIn(Path file) {
+  /** Throws {@link IllegalArgumentException} with the cause and the remedy. */
+  static DbtManifest read(Path file) {
     try {
       if (Files.size(file) > MAX_BYTES) {
         throw new IllegalArgumentException(file + " is larger than 1 GiB: check the path");
@@ -80,10 +81,7 @@ record DbtManifest(@Nullable Map<String, Node> nodes, @Nullable Map<String, Node
       if (manifest == null || manifest.nodes == null || manifest.sources == null) {
         throw notAManifest(file, "it has no nodes and sources");
       }
-      Map<String, Node> all = new HashMap<>(manifest.nodes);
-      all.putAll(manifest.sources);
-      all.values().removeIf(Objects::isNull);
-      return inputsOf(all);
+      return manifest;
     } catch (JsonProcessingException e) {
       throw notAManifest(file, "it is cut short, or is other JSON");
     } catch (NoSuchFileException e) {
@@ -103,7 +101,28 @@ record DbtManifest(@Nullable Map<String, Node> nodes, @Nullable Map<String, Node
             + ": name the target/manifest.json that dbt parse writes");
   }
 
-  private static Map<Dataset, List<Dataset>> inputsOf(Map<String, Node> all) {
+  /** The keys of a rule for each source that has a freshness, by schema and table in lower case. */
+  Map<String, Map<String, String>> sourceRules() {
+    Map<String, Map<String, String>> rules = new HashMap<>();
+    for (Node source : requireNonNull(sources).values()) {
+      Map<String, String> rule =
+          source == null ? Map.of() : DbtSources.ruleOf(source.freshness(), source.loadedAtField());
+      if (!rule.isEmpty()) {
+        rules.put(
+            (source.schema() + "." + ObjectUtils.firstNonNull(source.identifier(), source.name()))
+                .replaceAll("[\"`]", "")
+                .toLowerCase(Locale.ROOT),
+            rule);
+      }
+    }
+    return rules;
+  }
+
+  /** The inputs of each table that dbt builds. */
+  Map<Dataset, List<Dataset>> inputs() {
+    Map<String, Node> all = new HashMap<>(requireNonNull(nodes));
+    all.putAll(requireNonNull(sources));
+    all.values().removeIf(Objects::isNull);
     Map<Dataset, List<Dataset>> inputs = new HashMap<>();
     for (Node node : all.values()) {
       if (("model".equals(node.type()) || "snapshot".equals(node.type()))

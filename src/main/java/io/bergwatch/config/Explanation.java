@@ -11,6 +11,7 @@ import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
 import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.drop.DropSettings;
 import io.bergwatch.support.json.SchemaName;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.text.Text;
@@ -38,8 +39,8 @@ public record Explanation(List<Match> rules, List<Entry> settings) {
   public record Entry(String key, String value, String origin) {}
 
   /** Takes the values from the policy, so that what is shown is what is used. */
-  static Explanation of(List<Rule> rules, AppliedRules applied, List<String> alwaysNotified) {
-    Policy policy = applied.policy();
+  static Explanation of(List<Rule> rules, AppliedRules applied) {
+    Policy policy = applied.policy(null);
     Alerting alerting = policy.alerting();
     SettingValues inForce =
         new SettingValues()
@@ -57,18 +58,15 @@ public record Explanation(List<Match> rules, List<Entry> settings) {
                 applied.values(),
                 GeneralSettings.CONTRACT,
                 GeneralSettings.DEPENDS_ON,
-                GeneralSettings.OBJECTIVE);
+                GeneralSettings.OBJECTIVE,
+                DropSettings.REQUIRED);
     for (RuleSettings<?> settings : Signals.SETTINGS) {
       SettingValues own = settings.inForce(applied.values());
       settings.all().forEach(setting -> inForce.copy(own, setting));
     }
     List<Entry> entries = new ArrayList<>();
     for (Setting<?> setting : GeneralSettings.WITH_SIGNALS) {
-      Optional<String> origin = applied.originOf(setting);
-      String setBy =
-          setting.equals(GeneralSettings.NOTIFY) && !alwaysNotified.isEmpty()
-              ? origin.map(rule -> rule + " and ").orElse("") + "--webhook"
-              : origin.orElse("default");
+      String setBy = applied.originOf(setting).orElse("default");
       inForce
           .get(setting)
           .ifPresent(value -> entries.add(new Entry(setting.path(), print(value), setBy)));

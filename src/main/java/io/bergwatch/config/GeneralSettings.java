@@ -7,6 +7,7 @@ import io.bergwatch.signal.Calendars;
 import io.bergwatch.signal.Percentage;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.drop.DropSettings;
 import io.bergwatch.support.text.Durations;
 import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
@@ -55,7 +56,8 @@ final class GeneralSettings {
           MAINTENANCE,
           CONTRACT,
           DEPENDS_ON,
-          OBJECTIVE);
+          OBJECTIVE,
+          DropSettings.REQUIRED);
 
   /** These, and then the settings of every signal. */
   static final List<Setting<?>> WITH_SIGNALS =

@@ -4,7 +4,11 @@ import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.signal.Percentage;
 import io.bergwatch.signal.Setting;
+import io.bergwatch.signal.SettingValues;
+import io.bergwatch.signal.drop.DropRule;
+import io.bergwatch.signal.drop.DropSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,78 +20,127 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All rules in order, and the policies that they give. */
+/** All rules in order, and what they come to for each table. */
 public final class RuleBook {
+  /**
+   * What the rules of a table depend on. {@code table} is null unless it has a contract or a dbt
+   * source.
+   */
+  private record Selection(
+      BitSet rules, Map<String, String> properties, @Nullable TableName table) {}
+
   private final Rule topLevel;
   private final List<Rule> fileRules;
+  private final Map<String, Rule> teams;
+  private final OwnRules own;
   private final Rule commandLine;
   private final List<String> alwaysNotified;
 
   // Caches, so that a table is compared only with the few rules that can match its namespace.
   private final Map<List<String>, BitSet> candidatesByNamespace = new ConcurrentHashMap<>();
-  private final Map<BitSet, Policy> policyByRules = new ConcurrentHashMap<>();
+  private final Map<Selection, TableRules> resolved = new ConcurrentHashMap<>();
 
-  RuleBook(Rule topLevel, List<Rule> fileRules, Rule commandLine, List<String> alwaysNotified) {
+  RuleBook(
+      Rule topLevel,
+      List<Rule> fileRules,
+      Map<String, Rule> teams,
+      OwnRules own,
+      Rule commandLine,
+      List<String> alwaysNotified) {
     this.topLevel = topLevel;
     this.fileRules = fileRules;
+    this.teams = teams;
+    this.own = own;
     this.commandLine = commandLine;
     this.alwaysNotified = alwaysNotified;
   }
 
-  Policy policyFor(TableName table) {
-    return policyOf(matching(table));
+  TableRules of(TableName table, Map<String, String> properties) {
+    BitSet matching = matching(table);
+    Path contract = contractOf(table, matching);
+    Selection selection =
+        new Selection(
+            matching,
+            readsProperties() ? properties : Map.of(),
+            contract == null && own.dbtRuleOf(table).isEmpty() ? null : table);
+    return resolved.computeIfAbsent(
+        selection,
+        first -> {
+          OwnRules.Found found = own.of(table, contract, selection.properties());
+          AppliedRules applied = applied(matching, found.rules());
+          SettingValues values = applied.values();
+          return new TableRules(
+              applied.policy(found.contract()),
+              values
+                  .get(GeneralSettings.OBJECTIVE)
+                  .flatMap(objective -> objective)
+                  .map(Percentage::share)
+                  .orElse(null),
+              values.get(GeneralSettings.DEPENDS_ON).orElse(List.of()),
+              contract,
+              found.warnings());
+        });
+  }
+
+  private @Nullable Path contractOf(TableName table, BitSet matching) {
+    for (int index = matching.length() - 1;
+        index >= 0;
+        index = matching.previousSetBit(index - 1)) {
+      Optional<Optional<ContractPath>> given =
+          fileRules.get(index).values().get(GeneralSettings.CONTRACT);
+      if (given.isPresent()) {
+        return given.get().map(path -> path.of(table)).orElse(null);
+      }
+    }
+    return null;
+  }
+
+  boolean readsProperties() {
+    return own.properties().isOn();
   }
 
   /**
    * See {@link AppliedRules#highestSeverityToNotify}. It is the same for all tables of a policy.
    */
-  Optional<Severity> highestSeverityToNotify(TableName table) {
-    return applied(matching(table)).highestSeverityToNotify();
+  Optional<Severity> highestSeverityToNotify(TableName table, Map<String, String> properties) {
+    return applied(table, properties).highestSeverityToNotify();
   }
 
   Policy defaults() {
-    return policyOf(new BitSet());
+    return applied(new BitSet(), List.of()).policy(null);
   }
 
-  Optional<Path> contractOf(TableName table) {
-    var contract = applied(matching(table)).values().get(GeneralSettings.CONTRACT);
-    return contract.flatMap(path -> path).map(path -> path.of(table));
+  /** Whether a rule, a team or a table's properties may set it. */
+  boolean maySet(Setting<?> setting) {
+    return own.properties().allows(setting.path())
+        || Stream.concat(fileRules.stream(), teams.values().stream())
+            .anyMatch(rule -> rule.values().has(setting));
   }
 
-  /** Null if no rule has {@code depends-on}. A later rule's list replaces an earlier one. */
-  @Nullable Function<TableName, List<TablePattern>> dependsOn() {
-    return sets(GeneralSettings.DEPENDS_ON)
-        ? table -> lastOf(GeneralSettings.DEPENDS_ON, table).orElse(List.of())
-        : null;
+  /** The tables that must exist. */
+  List<TableName> required() {
+    return fileRules.stream()
+        .filter(rule -> rule.values().get(DropSettings.REQUIRED).orElse(false))
+        .flatMap(rule -> rule.match().stream())
+        .flatMap(pattern -> pattern.literal().stream())
+        .filter(table -> DropRule.of(of(table, Map.of()).policy()).required())
+        .distinct()
+        .toList();
   }
 
-  boolean sets(Setting<?> setting) {
-    return fileRules.stream().anyMatch(rule -> rule.values().has(setting));
-  }
-
-  /** The value that the last matching rule gives it. */
-  <T> Optional<T> lastOf(Setting<T> setting, TableName table) {
-    return matching(table).stream()
-        .mapToObj(fileRules::get)
-        .flatMap(rule -> rule.values().get(setting).stream())
-        .reduce((earlier, later) -> later);
-  }
-
-  Explanation explain(TableName table) {
-    BitSet matching = matching(table);
+  Explanation explain(TableName table, Map<String, String> properties) {
     return Explanation.of(
-        matching.stream().mapToObj(fileRules::get).toList(), applied(matching), alwaysNotified);
+        matching(table).stream().mapToObj(fileRules::get).toList(), applied(table, properties));
   }
 
   List<String> receiversOf(Predicate<Rule> relevant) {
     Set<String> receivers = new TreeSet<>(alwaysNotified);
-    fileRules.stream()
-        .filter(relevant)
+    Stream.concat(fileRules.stream().filter(relevant), teams.values().stream())
         .forEach(rule -> rule.values().get(GeneralSettings.NOTIFY).ifPresent(receivers::addAll));
     return List.copyOf(receivers);
   }
@@ -112,15 +165,26 @@ public final class RuleBook {
     return warnings;
   }
 
-  private Policy policyOf(BitSet matching) {
-    return policyByRules.computeIfAbsent(matching, rules -> applied(rules).policy());
+  private AppliedRules applied(TableName table, Map<String, String> properties) {
+    BitSet matching = matching(table);
+    return applied(
+        matching,
+        own.of(table, contractOf(table, matching), readsProperties() ? properties : Map.of())
+            .rules());
   }
 
-  private AppliedRules applied(BitSet matching) {
+  private AppliedRules applied(BitSet matching, List<Rule> ofTable) {
     List<Rule> rules = new ArrayList<>(List.of(topLevel));
     matching.stream().mapToObj(fileRules::get).forEach(rules::add);
+    rules.addAll(ofTable);
     rules.add(commandLine);
-    return new AppliedRules(rules, alwaysNotified);
+    Rule team =
+        rules.stream()
+            .flatMap(rule -> rule.values().get(GeneralSettings.TEAM).stream())
+            .reduce((earlier, later) -> later)
+            .map(teams::get)
+            .orElse(null);
+    return new AppliedRules(rules, team, alwaysNotified);
   }
 
   private BitSet matching(TableName table) {

@@ -5,6 +5,7 @@ import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
 import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.drop.DropSettings;
 import io.bergwatch.support.text.Spelling;
 import io.bergwatch.support.yaml.YamlSection;
 import io.bergwatch.support.yaml.YamlValue;
@@ -18,8 +19,42 @@ import java.util.stream.Stream;
 record RuleReader(Set<String> receivers) {
 
   Rule read(YamlValue entry, int number) {
+    SettingValues values = valuesOf(entry, List.of("match", "exclude"));
+    YamlSection written = new YamlSection(entry, entry.entries());
+    YamlValue match = written.required("match", "\"lake.**\"");
+    List<TablePattern> patterns = TablePatterns.read(match);
+    if (patterns.isEmpty()) {
+      throw match.error("match is empty: give a pattern, as in \"lake.**\"");
+    }
+    if (values.get(DropSettings.REQUIRED).orElse(false)
+        && patterns.stream().anyMatch(pattern -> pattern.literal().isEmpty())) {
+      throw match.error(
+          "required needs whole names, since a pattern does not say which table is missing: list the tables");
+    }
+    return new Rule(
+        "rule " + number + " (" + entry.place() + ")",
+        patterns,
+        TablePatterns.read(written, "exclude"),
+        values);
+  }
+
+  /** An entry under {@code teams}. */
+  Rule readTeam(String name, YamlValue entry) {
+    var unused = entry.section(List.of("notify", "severity", "runbook", "repeat", "objective"));
+    return Rule.forEveryTable(
+        "team " + name + " (" + entry.place() + ")", valuesOf(entry, List.of()));
+  }
+
+  /**
+   * From keys with dots. The message of a {@link ConfigurationException} begins with {@code rule:}.
+   */
+  Rule readDotted(String origin, Map<String, String> values) {
+    return Rule.forEveryTable(origin, valuesOf(YamlValue.ofDottedKeys("rule", values), List.of()));
+  }
+
+  private SettingValues valuesOf(YamlValue entry, List<String> otherKeys) {
     entry.entries().forEach(RuleReader::rejectMisplaced);
-    Set<String> keys = new HashSet<>(List.of("match", "exclude"));
+    Set<String> keys = new HashSet<>(otherKeys);
     GeneralSettings.ALL.forEach(setting -> keys.add(setting.key()));
     Signals.SETTINGS.forEach(settings -> keys.add(settings.key().name()));
     YamlSection written = entry.section(keys);
@@ -35,13 +70,7 @@ record RuleReader(Set<String> receivers) {
       }
     }
     written.optional("notify").ifPresent(names -> names.list(this::knownReceiver));
-    YamlValue match = written.required("match", "\"lake.**\"");
-    List<TablePattern> patterns = TablePatterns.read(match);
-    if (patterns.isEmpty()) {
-      throw match.error("match is empty: give a pattern, as in \"lake.**\"");
-    }
-    String origin = "rule " + number + " (" + entry.place() + ")";
-    return new Rule(origin, patterns, TablePatterns.read(written, "exclude"), values);
+    return values;
   }
 
   private static <T> void read(YamlSection section, Setting<T> setting, SettingValues values) {

@@ -88,8 +88,12 @@ final class Absence {
   Outcome missing() {
     Instant now = deadlines.now();
     if (table.status.facts() == null) {
-      // It was listed, and was gone before it could be read.
-      return table.forget(Assessment.SUPERSEDED, now);
+      // Unless a rule names it, it was listed, and was gone before it could be read.
+      return rule.required()
+          ? neverSeen()
+          : table.forget(
+              table.status.droppedAt() == null ? Assessment.SUPERSEDED : Assessment.NOT_WATCHED,
+              now);
     }
     Instant since = requireNonNullElse(table.status.droppedAt(), now);
     table.update(next -> next.droppedAt(since).failure(null));
@@ -119,6 +123,23 @@ final class Absence {
     }
     Map<IncidentKind, Assessment> assessments = table.endingAll(Assessment.SUPERSEDED);
     assessments.putAll(finding(since));
+    table.apply(assessments, deadlines);
+    return table.keep();
+  }
+
+  private Outcome neverSeen() {
+    Instant since = requireNonNullElse(table.status.droppedAt(), deadlines.now());
+    table.update(next -> next.droppedAt(since).failure(null));
+    Map<IncidentKind, Assessment> assessments = table.endingAll(Assessment.SUPERSEDED);
+    if (hasLasted(since, rule.after())) {
+      assessments.put(
+          IncidentKind.DROPPED,
+          table.unhealthy(
+              IncidentKind.DROPPED,
+              "the table is required, and does not exist. Create it, or correct its name in the rule",
+              new Evidence.NeverSeen(since),
+              since));
+    }
     table.apply(assessments, deadlines);
     return table.keep();
   }

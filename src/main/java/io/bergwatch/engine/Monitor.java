@@ -84,6 +84,6 @@ public final class Monitor {
         .filter(
             incident ->
                 command.action().kind() != Action.Kind.ACCEPT
-                    || IncidentKinds.describe(incident.kind()).acceptance() != null);
+                    || IncidentKinds.canBeAccepted(incident.kind(), incident.evidence()));
   }
 }

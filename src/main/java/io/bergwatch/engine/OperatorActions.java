@@ -35,7 +35,7 @@ final class OperatorActions {
     Finding seen = event.finding();
     Finding current = table.findings.get(seen.kind());
     if (current == null
-        || IncidentKinds.describe(seen.kind()).acceptance() == null
+        || !IncidentKinds.canBeAccepted(current.kind(), current.evidence())
         || current.evidence().isNewsSince(seen.evidence())) {
       return Optional.empty();
     }

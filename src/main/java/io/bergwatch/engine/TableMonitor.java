@@ -158,6 +158,13 @@ final class TableMonitor {
         || !(assessments.get(kind) instanceof Assessment.Unhealthy drift)) {
       return;
     }
+    if (!drift.finding().evidence().canBeAccepted()) {
+      // The contract must have been changed by the end of the announcement.
+      if (expected.covers(deadlines.now()) && !deadlines.passed(expected.until())) {
+        assessments.put(kind, Assessment.HEALTHY);
+      }
+      return;
+    }
     Instant lastChange =
         table.otherChanges.stream().map(Change::at).max(naturalOrder()).orElse(deadlines.now());
     if (expected.covers(deadlines.now())

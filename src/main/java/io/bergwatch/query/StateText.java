@@ -56,6 +56,11 @@ public record StateText(String summary, @Nullable String remedy) {
   private static StateText gone(TableStatus table, Instant now) {
     String span = Text.since(requireNonNull(table.droppedAt()), now);
     Presence presence = table.presenceOrNone();
+    if (table.facts() == null) {
+      return new StateText(
+          "the table is required, and has not appeared in " + span,
+          "Create it, or correct its name in the rule.");
+    }
     if (presence.renamedTo().isPresent()) {
       return new StateText(
           "the table was renamed to `%s` %s ago".formatted(presence.renamedTo().get(), span),

@@ -10,6 +10,7 @@ import static io.bergwatch.model.incident.IncidentKind.UNOBSERVED;
 import static io.bergwatch.model.incident.IncidentKind.UNREADABLE;
 import static java.util.stream.Collectors.toMap;
 
+import io.bergwatch.model.incident.Evidence;
 import io.bergwatch.model.incident.IncidentKind;
 import java.util.Comparator;
 import java.util.List;
@@ -84,5 +85,9 @@ public final class IncidentKinds {
   private static KindDescription blind(
       IncidentKind kind, String label, String icon, String plural) {
     return new KindDescription(kind, label, "blind", icon, plural, null);
+  }
+
+  public static boolean canBeAccepted(IncidentKind kind, Evidence evidence) {
+    return describe(kind).acceptance() != null && evidence.canBeAccepted();
   }
 }

@@ -51,7 +51,8 @@ public final class Signals {
                   Evidence.NewName.class,
                   Evidence.FailedReads.class,
                   Evidence.OverduePolls.class,
-                  Evidence.StarvedTables.class),
+                  Evidence.StarvedTables.class,
+                  Evidence.NeverSeen.class),
               ALL.stream().flatMap(signal -> signal.definition().evidenceTypes().stream()))
           .toList();
 

@@ -1,7 +1,4 @@
 package io.bergwatch.bench;
-import java.time.temporal.ChronoUnit;
-import java.nio.file.Files;
-import java.util.function.Supplier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,26 +23,31 @@ import io.bergwatch.pipeline.evidence.EvidenceWriter;
 import io.bergwatch.pipeline.lineage.SimulatedLake;
 import io.bergwatch.support.json.Json;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * Rows from Kafka into the evidence tables, and a month's report on 10,000 tables from the packaged product.
+ * Rows from Kafka into the evidence tables, and a month's report on 10,000 tables from the packaged
+ * product.
  */
 public final class EvidenceBenchmark {
   private static final int COMMITS = 1_000_000;
   private static final int TABLES = 10_000;
   private static final int DAYS = 31;
-  private static final Instant FIRST_DAY = Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(DAYS + 1));
+  private static final Instant FIRST_DAY =
+      Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(DAYS + 1));
 
   public static void main(String[] arguments) throws Exception {
     writing(Subject.folder("evidence-writing"));
@@ -145,24 +147,50 @@ public final class EvidenceBenchmark {
       TestEvidence.append(settings, Layouts.INCIDENTS, steps, midnight.plus(Duration.ofDays(1)));
     }
     String from = FIRST_DAY.toString();
-String to = FIRST_DAY.plus(Duration.ofDays(DAYS)).toString();
-for (String by : List.of("team", "table")) {
-measure("the command, by " + by, () -> product.run("report", "--from", from, "--to", to, "--by", by, "--format", "json", "--data-dir", product.dataDirectory().toString()).out());
-}
-try (product) {
-product.serve(Files.createDirectory(folder.resolve("lake")).toString());
-for (String by : List.of("team", "table", "team")) {
-measure("the service, by " + by, () -> product.get("/api/v1/reports/freshness?from=%s&to=%s&by=%s".formatted(from, to, by)).body());
-}
-}
-}
+    String to = FIRST_DAY.plus(Duration.ofDays(DAYS)).toString();
+    for (String by : List.of("team", "table")) {
+      measure(
+          "the command, by " + by,
+          () ->
+              product
+                  .run(
+                      "report",
+                      "--from",
+                      from,
+                      "--to",
+                      to,
+                      "--by",
+                      by,
+                      "--format",
+                      "json",
+                      "--data-dir",
+                      product.dataDirectory().toString())
+                  .out());
+    }
+    try (product) {
+      product.serve(Files.createDirectory(folder.resolve("lake")).toString());
+      for (String by : List.of("team", "table", "team")) {
+        measure(
+            "the service, by " + by,
+            () ->
+                product
+                    .get("/api/v1/reports/freshness?from=%s&to=%s&by=%s".formatted(from, to, by))
+                    .body());
+      }
+    }
+  }
 
-private static void measure(String what, Supplier<String> report) throws IOException {
-long began = System.nanoTime();
-String json = report.get();
-double seconds = (System.nanoTime() - began) / 1e9;
-JsonNode total = Json.MAPPER.readTree(json).path("total");
-assertThat(total.at("/seconds/fresh").asLong() + total.at("/seconds/stale").asLong()).isEqualTo(86_400L * DAYS * TABLES);
-Subject.report("a month's report in 256 MiB: " + what, "%.1f s, with %,d incidents", seconds, total.at("/incidents/stale").asInt());
-}
+  private static void measure(String what, Supplier<String> report) throws IOException {
+    long began = System.nanoTime();
+    String json = report.get();
+    double seconds = (System.nanoTime() - began) / 1e9;
+    JsonNode total = Json.MAPPER.readTree(json).path("total");
+    assertThat(total.at("/seconds/fresh").asLong() + total.at("/seconds/stale").asLong())
+        .isEqualTo(86_400L * DAYS * TABLES);
+    Subject.report(
+        "a month's report in 256 MiB: " + what,
+        "%.1f s, with %,d incidents",
+        seconds,
+        total.at("/incidents/stale").asInt());
+  }
 }

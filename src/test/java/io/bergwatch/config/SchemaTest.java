@@ -63,6 +63,7 @@ class SchemaTest {
           openlineage/properties | receivers: {a: {type: openlineage, ??: 1}}
           /properties/lineage/properties | lineage: {??: 1}
           evidence/properties | evidence: {??: 1}
+          team/properties | teams: {a: {??: 1}}
           facet/anyOf/0/enum                   | receivers: {a: {type: pagerduty, routing-key: k, group-by: ??}}
           """)
   void theSchemaAndTheManualHaveEveryWordThatTheReaderKnows(String place, String yaml)

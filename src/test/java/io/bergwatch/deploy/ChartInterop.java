@@ -1,15 +1,18 @@
 package io.bergwatch.deploy;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bergwatch.Product;
 import io.bergwatch.Program;
 import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -181,5 +184,72 @@ class ChartInterop {
 
     pod.withObject("/spec/securityContext").remove("seccompProfile");
     assertThat(kubernetes.send(pods, pod).body()).contains("violates PodSecurity");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      config: {receivers: {chat: {type: slack, url: u}}, rules: [{match: a, notify: [chta]}]}  | config.rules[0].notify: no receiver is named chta. There are: chat.
+      config: {rules: [{match: a, notify: "chat, pager"}]}                                     | no receiver is named chat
+      includes: {bi: {teams: {bi: {notify: chat}}}}                                            | includes.bi.teams.bi.notify: no receiver
+      includes: {bi: "rules: [{match: a, freshness: {due: 0 7 * *}}]"}                         | includes.bi.rules[0].freshness.due
+      includes: {bi: "rules: ["}                                                               | includes.bi: this is not valid YAML
+      includes: {bi: {rules: [{match: a, freshnes: off}]}}                                     | freshnes
+      config: {rules: [{match: a, freshness: {due: "0 77 * * MON"}}]}                          | is not a cron expression
+      config: {catalogs: {a: {type: rest, maintenance: {cron: "0 2 * * SO", duration: 1h}}}}   | config.catalogs.a.maintenance.cron
+      """)
+  void refusesRulesThatWouldKeepAPodFromStarting(String values, String complaint)
+      throws IOException {
+    assertThat(
+            Chart.helm(
+                    "template",
+                    Chart.FOLDER,
+                    "-f",
+                    Files.writeString(folder.resolve("values.yaml"), values))
+                .fails())
+        .contains(complaint);
+  }
+
+  @Test
+  void aTeamsFileIsIncludedAndEveryKindOfScheduleRenders() throws IOException {
+    String schedules =
+        Stream.of(
+                "0 7 * * MON-FRI",
+                "*/15 0-6,22 ? jan-mar 7",
+                "0 18 LW * *",
+                "0 9 1W * *",
+                "0 0 15,L * *",
+                "0 9 * * MON#1",
+                "0 9 * * 5L",
+                "@daily",
+                "5/20 08 L-2 * *")
+            .map(cron -> "{match: 'lake.other.*', freshness: {due: '" + cron + "'}}")
+            .collect(joining(", "));
+    Path team =
+        Files.writeString(
+            folder.resolve("team.yaml"),
+            "teams: {bi: {notify: chat}}\nrules: [{match: 'lake.mart.*', team: bi, contract: daily.yaml}]\n");
+    Path values =
+        Files.writeString(
+            folder.resolve("values.yaml"),
+            """
+        config: {receivers: {chat: {type: slack, url: "http://127.0.0.1:9"}}, rules: [%s]}
+        files: {daily.yaml: "columns: [{name: id, type: long}]"}
+        """
+                .formatted(schedules));
+    Path mounted = Files.createDirectory(folder.resolve("mounted"));
+
+    for (var file :
+        Chart.first(Chart.render("-f", values, "--set-file", "includes.bi=" + team), "ConfigMap")
+            .get("data")
+            .properties()) {
+      Files.writeString(mounted.resolve(file.getKey()), file.getValue().asText());
+    }
+
+    Product.Result explained = Product.in(mounted).run("explain", "lake.mart.daily");
+    assertThat(explained.err()).isEmpty();
+    assertThat(explained.out()).containsPattern("notify +chat +team bi \\(include-bi.yaml:1\\)");
   }
 }

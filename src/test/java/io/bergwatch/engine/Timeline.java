@@ -37,6 +37,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -254,7 +255,8 @@ public final class Timeline {
             "",
             activity,
             new TableSize(1, 1, null, null, null, null, null),
-            new IcebergFacts.Ids(0, 0, 0));
+            new IcebergFacts.Ids(0, 0, 0),
+            Map.of());
     List<HistoryEntry> history = List.copyOf(unread);
     unread.clear();
     return new Event.Read(

@@ -1,13 +1,13 @@
 package io.bergwatch.cli.check;
 
 import io.bergwatch.cli.options.ExitStatus;
+import io.bergwatch.cli.options.GateOutput;
 import io.bergwatch.cli.scan.LakeScan;
 import io.bergwatch.cli.scan.ScanOptions;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.upkeep.SharedLocations;
-import io.bergwatch.support.json.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -20,8 +20,7 @@ import picocli.CommandLine.Option;
 public final class CheckCommand implements Callable<Integer> {
   @Mixin private ScanOptions scan = new ScanOptions();
 
-  @Option(names = "--json", description = "Write JSON in place of the table.")
-  private boolean json;
+  @Mixin private GateOutput output = new GateOutput();
 
   @Option(
       names = "--history",
@@ -42,22 +41,35 @@ public final class CheckCommand implements Callable<Integer> {
               return TableReport.of(result, configuration.contractOf(result.table()).orElse(null));
             });
     Report report = lineage.addTo(Report.of(results, locations.advice()), Instant.now());
-    if (json) {
-      scan.out().println(Json.write(report));
-    } else {
-      new ReportText(report, history).print(scan.out());
-    }
     List<TableName> tables = report.tables().stream().map(TableReport::table).toList();
+    // The check must not pass because the table under contract is gone.
+    List<String> unchecked = scan.narrowed() ? List.of() : configuration.unmatchedContracts(tables);
+    List<TableName> missing =
+        configuration.requiredTables().stream()
+            .filter(
+                table ->
+                    report.unlisted().isEmpty()
+                        && scan.selects(table)
+                        && scan.isOfTeam(configuration.policyFor(table))
+                        && !tables.contains(table))
+            .toList();
+    boolean inconclusive = report.inconclusive() || !scan.foundAll() || !unchecked.isEmpty();
+    ReportText text = new ReportText(report, history);
+    output.print(
+        "bergwatch check",
+        report,
+        () -> text.print(scan.out()),
+        () -> CheckCases.of(text, missing, unchecked, inconclusive),
+        scan.out());
     if (!scan.narrowed() && report.unlisted().isEmpty()) {
       configuration.unmatchedRules(tables).forEach(scan::printError);
     }
-    // The check must not pass because the table under contract is gone.
-    List<String> unchecked = scan.narrowed() ? List.of() : configuration.unmatchedContracts(tables);
     unchecked.forEach(scan::printError);
-    if (report.inconclusive() || !scan.foundAll() || !unchecked.isEmpty()) {
+    missing.forEach(table -> scan.printError(table + " " + CheckCases.MISSING));
+    if (inconclusive) {
       return ExitStatus.UNREADABLE;
     }
-    return report.ruleBroken() ? ExitStatus.RULE_BROKEN : ExitStatus.OK;
+    return report.ruleBroken() || !missing.isEmpty() ? ExitStatus.RULE_BROKEN : ExitStatus.OK;
   }
 
   /**

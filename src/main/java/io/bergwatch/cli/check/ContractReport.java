@@ -3,16 +3,13 @@ package io.bergwatch.cli.check;
 import static java.util.Objects.requireNonNull;
 
 import io.bergwatch.cli.scan.TableResult;
-import io.bergwatch.config.Contract;
 import io.bergwatch.config.ContractFile;
 import io.bergwatch.model.table.SchemaChange;
-import io.bergwatch.model.table.SchemaChange.Kind;
 import io.bergwatch.signal.schema.DriftMessages;
 import io.bergwatch.signal.schema.DriftRule;
 import io.bergwatch.signal.schema.Schemas;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,26 +20,26 @@ import org.jspecify.annotations.Nullable;
  */
 public record ContractReport(
     String file, @Nullable List<SchemaChange> differences, @Nullable String error) {
-  /** A contract says nothing of these. */
-  private static final Set<Kind> UNPINNED = Set.of(Kind.DOC_CHANGED, Kind.DEFAULT_CHANGED);
-
-  static ContractReport of(Path file, TableResult result) {
-    Contract contract = ContractFile.read(file).orElse(null);
+  /** Null for a file that pins no schema. Throws if the file is malformed. */
+  static @Nullable ContractReport of(Path file, TableResult result) {
+    ContractFile.Terms terms = ContractFile.read(file, result.table()).orElse(null);
     Schemas schemas = result.details().state(Schemas.KEY);
-    if (contract == null || schemas == null) {
-      String error =
-          contract == null
-              ? "the contract %s does not exist: write it with 'bergwatch contract --write'"
-              : "there is no Iceberg schema to compare with the contract %s";
-      return new ContractReport(file.toString(), null, error.formatted(file));
+    if (terms != null && terms.contract() == null) {
+      return null;
     }
-    List<SchemaChange> differences =
-        Schemas.accepting(contract.expectedOf(schemas.current(), result.history()))
-            .stepTo(schemas.current(), DriftRule.of(result.poll().policy()))
-            .stream()
-            .filter(change -> !UNPINNED.contains(change.kind()))
-            .toList();
-    return new ContractReport(file.toString(), differences, null);
+    if (terms == null || schemas == null) {
+      return new ContractReport(
+          file.toString(),
+          null,
+          terms == null
+              ? ContractFile.whyNone(file)
+              : "there is no Iceberg schema to compare with the contract " + file);
+    }
+    return new ContractReport(
+        file.toString(),
+        requireNonNull(terms.contract())
+            .differencesTo(schemas, DriftRule.of(result.poll().policy())),
+        null);
   }
 
   boolean broken() {

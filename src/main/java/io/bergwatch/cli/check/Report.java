@@ -36,7 +36,7 @@ public record Report(List<TableReport> tables, List<LakeScan.Unlisted> unlisted)
         || tables.stream().anyMatch(Report::inconclusive);
   }
 
-  private static boolean inconclusive(TableReport table) {
+  static boolean inconclusive(TableReport table) {
     return table.state() == CheckState.UNREADABLE
         || table.state() == CheckState.UNKNOWN
         || (table.contract() != null && table.contract().differences() == null)
@@ -45,8 +45,10 @@ public record Report(List<TableReport> tables, List<LakeScan.Unlisted> unlisted)
   }
 
   public boolean ruleBroken() {
-    return tables.stream()
-        .anyMatch(
-            table -> table.state() == CheckState.CONTRACT_BROKEN || !table.findings().isEmpty());
+    return tables.stream().anyMatch(Report::ruleBroken);
+  }
+
+  static boolean ruleBroken(TableReport table) {
+    return table.state() == CheckState.CONTRACT_BROKEN || !table.findings().isEmpty();
   }
 }

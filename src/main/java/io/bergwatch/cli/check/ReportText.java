@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.bergwatch.cli.check.TableReport.IdleCommits;
 import io.bergwatch.cli.check.TableReport.PastChange;
+import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.manifest.NewestTime;
 import io.bergwatch.model.table.LastChange;
 import io.bergwatch.query.FreshnessReport;
@@ -94,13 +95,18 @@ public record ReportText(Report report, boolean allChanges) {
     return uniform.readersAffected() ? behind : behind + ", harmless";
   }
 
-  private List<String> notes(TableReport table) {
+  List<String> notes(TableReport table) {
     List<String> notes = new ArrayList<>();
     UniformReport uniform = table.uniform();
     Optional.ofNullable(table.error())
         .or(() -> Optional.ofNullable(uniform).map(UniformReport::error))
         .ifPresent(problem -> notes.add(Text.code(problem.code()) + ": " + problem.message()));
-    table.findings().forEach(finding -> notes.add(finding.summary()));
+    // The contract's own notes follow.
+    table.findings().stream()
+        .filter(
+            finding ->
+                table.contract() == null || !finding.kind().equals(IncidentKind.SCHEMA_DRIFT))
+        .forEach(finding -> notes.add(finding.summary()));
     Optional.ofNullable(table.lineageNote()).ifPresent(notes::add);
     FreshnessReport freshness = table.freshness();
     if (freshness != null && table.findings().isEmpty()) {

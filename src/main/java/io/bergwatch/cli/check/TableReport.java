@@ -33,6 +33,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +119,15 @@ public record TableReport(
                     new BrokenRule(incident.kind(), incident.severity(), incident.summary()))
             .toList(),
         Upkeep.advise(result.table(), status.facts(), now),
-        StatusView.warnings(status),
+        Stream.concat(
+                StatusView.warnings(status).stream(),
+                result.rules().warnings().stream()
+                    .filter(
+                        warning ->
+                            contract == null
+                                || contract.error() == null
+                                || !warning.code().equals("contract_unusable")))
+            .toList(),
         failure == null || failure.partial() ? null : failure.problem());
   }
 

@@ -7,10 +7,10 @@ import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.cli.scan.LakeScan;
 import io.bergwatch.cli.scan.ScanOptions;
 import io.bergwatch.cli.scan.TableResult;
-import io.bergwatch.config.Contract;
 import io.bergwatch.config.ContractFile;
 import io.bergwatch.model.status.Failure;
 import io.bergwatch.model.table.TableName;
+import io.bergwatch.signal.schema.Contract;
 import io.bergwatch.signal.schema.Schemas;
 import io.bergwatch.support.text.TextTable;
 import java.io.IOException;
@@ -29,7 +29,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "contract",
-    description = "Print a table's schema as a contract, for check to enforce.")
+    description = "Print a table's schema as a contract, for check and the service to enforce.",
+    subcommands = ContractDiffCommand.class)
 public final class ContractCommand implements Callable<Integer> {
   /** {@code error} says why, if there is no text. */
   private record Draft(TableName table, @Nullable String text, String error) {}
@@ -75,9 +76,7 @@ public final class ContractCommand implements Callable<Integer> {
     Failure failure = result.status().failure();
     return new Draft(
         result.table(),
-        schemas == null
-            ? null
-            : ContractFile.write(Contract.of(schemas.current(), result.history())),
+        schemas == null ? null : ContractFile.write(Contract.of(schemas)),
         failure == null
             ? "it has no Iceberg metadata, so no schema to pin"
             : failure.problem().message());
@@ -91,6 +90,11 @@ public final class ContractCommand implements Callable<Integer> {
     Map<Path, Draft> files = new TreeMap<>();
     for (Draft contract : contracts) {
       Path file = fileOf(contract).orElseThrow();
+      if (ContractFile.isOfAnotherFormat(file)) {
+        throw usageError(
+            file
+                + " is not in bergwatch's own format, and would be lost. Edit it by hand, or choose other tables with --table.");
+      }
       Draft other = files.putIfAbsent(file, contract);
       if (other != null && !Objects.equals(other.text(), contract.text())) {
         throw usageError(

@@ -145,7 +145,7 @@ final class DemoHistory {
                 state,
                 policy.alerting().team(),
                 rule == null ? null : FreshnessMessages.expectation(rule.expectation()),
-                configuration.objectiveOf(table).orElse(null),
+                configuration.rulesFor(table, Map.of()).objective(),
                 state == State.STALE_UPSTREAM ? ROOT.toString() : null,
                 state.isStale() ? at : null),
             at));

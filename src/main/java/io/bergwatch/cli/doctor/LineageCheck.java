@@ -27,9 +27,7 @@ final class LineageCheck {
 
   /** From the configuration alone; empty if it declares no lineage. */
   static Optional<Diagnosis> ofDeclared(DeclaredLineage declared, Collection<TableName> listed) {
-    TableMatcher matcher =
-        new TableMatcher(
-            listed.stream().map(table -> new TableMatcher.Known(table, List.of(), false, null)));
+    TableMatcher matcher = new TableMatcher(listed.stream().map(TableMatcher.Known::of));
     return of(new LineageGraph(matcher, declared, List.of(), Instant.now()));
   }
 

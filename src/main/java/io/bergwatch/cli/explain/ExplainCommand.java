@@ -6,16 +6,20 @@ import static java.util.stream.Collectors.joining;
 import io.bergwatch.cli.options.CommandFailure;
 import io.bergwatch.cli.options.ConfigurationFile;
 import io.bergwatch.cli.options.ExitStatus;
+import io.bergwatch.cli.scan.TableArgument;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.config.Explanation;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.source.catalog.CatalogSettings;
 import io.bergwatch.support.json.Json;
+import io.bergwatch.support.secret.Secrets;
 import io.bergwatch.support.text.Spelling;
 import io.bergwatch.support.text.TextTable;
+import io.bergwatch.support.yaml.ConfigurationException;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +31,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Why a table has the policy that it has. It reads no catalog. */
+/** Why a table has the policy that it has. It reads the table only if its properties count. */
 @Command(
     name = "explain",
     description = "Show the rules that apply to a table, and which one set each value.")
@@ -45,9 +49,19 @@ public final class ExplainCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     CommandLine commandLine = requireNonNull(command).commandLine();
-    TableName table = table();
+    TableName table = TableArgument.parse(name);
     Configuration configuration = file.load(part -> false);
-    Explanation explanation = configuration.explain(table);
+    Map<String, String> properties =
+        configuration.readsProperties() ? propertiesOf(table, commandLine.getErr()) : Map.of();
+    Explanation explanation = configuration.explain(table, properties);
+    configuration
+        .rulesFor(table, properties)
+        .warnings()
+        .forEach(
+            warning ->
+                commandLine
+                    .getErr()
+                    .println(TextTable.printable("bergwatch: " + warning.message())));
     if (json) {
       commandLine.getOut().println(Json.write(explanation));
     } else {
@@ -61,11 +75,18 @@ public final class ExplainCommand implements Callable<Integer> {
     return ExitStatus.OK;
   }
 
-  private TableName table() {
+  /** Without them, the file's own rules are still worth showing. */
+  private Map<String, String> propertiesOf(TableName table, PrintWriter err) {
     try {
-      return TableName.parse(name);
-    } catch (IllegalArgumentException e) {
-      throw new CommandFailure(ExitStatus.BAD_USAGE, String.valueOf(e.getMessage()));
+      return TableArgument.read(table, file.load(("catalogs." + table.catalog())::equals))
+          .status()
+          .ruleProperties();
+    } catch (CommandFailure | ConfigurationException e) {
+      err.println(
+          TextTable.printable(
+              "bergwatch: The table's own properties are left out: "
+                  + Secrets.redact(String.valueOf(e.getMessage()))));
+      return Map.of();
     }
   }
 

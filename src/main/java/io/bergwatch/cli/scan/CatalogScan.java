@@ -4,17 +4,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bergwatch.config.Configuration;
+import io.bergwatch.config.TableRules;
 import io.bergwatch.engine.Monitor;
 import io.bergwatch.engine.Outcome;
 import io.bergwatch.model.event.Outage;
 import io.bergwatch.model.event.Poll;
+import io.bergwatch.model.manifest.ManifestCursor;
+import io.bergwatch.model.manifest.ManifestScan;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.FeedEntry;
+import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.Change;
 import io.bergwatch.model.table.Problem;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.signal.Signals;
 import io.bergwatch.source.OutageDetector;
@@ -36,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -72,6 +78,9 @@ public final class CatalogScan implements AutoCloseable {
   private final Configuration configuration;
   private final UnaryOperator<ReadScope> scope;
   private final Clock clock;
+
+  /** Of the tables whose properties change their rules. */
+  private final Map<TableName, Map<String, String>> properties = new ConcurrentHashMap<>();
 
   /** The scope turns what the service would read of a table into what this command needs. */
   public CatalogScan(
@@ -115,10 +124,11 @@ public final class CatalogScan implements AutoCloseable {
     Function<TableName, Batch> batchOf =
         table -> batches.computeIfAbsent(poller.catalog().batchOf(table), key -> new Batch());
     tables.forEach(table -> batchOf.apply(table).tables.add(table));
-    Parallel.each(tables, threads, table -> read(table, batchOf.apply(table)).ifPresent(results));
+    Parallel.each(
+        tables, threads, table -> read(table, batchOf.apply(table), null).ifPresent(results));
   }
 
-  private Optional<TableResult> read(TableName table, Batch batch) {
+  private Optional<TableResult> read(TableName table, Batch batch, @Nullable ManifestScan earlier) {
     // Thousands of tables must not each wait for a timeout.
     Outage outage = poller.outages().outage(now(), now());
     if (outage != null && outage.total()) {
@@ -135,15 +145,61 @@ public final class CatalogScan implements AutoCloseable {
       if (result.outcome() == PollResult.Outcome.OTHER_FORMAT) {
         return Optional.empty();
       }
+      if (result.observation() != null
+          && adopts(table, result.observation().facts().ruleProperties())) {
+        // The table's own rule may need more of its history, or its manifests.
+        request = request(table);
+        result = poller.read(request, lookup);
+      }
       // The rate limiter makes the pause after throttling.
       if (result.problem() == null || attempts >= maxAttempts(result.problem())) {
         Pointer pointer = lookup instanceof Lookup.Found found ? found.pointer() : null;
         ManifestRequest wanted = request.manifestsAfter(lookup, result);
         TableManifests manifests = wanted == null ? null : new TableManifests(wanted, poller);
         return Optional.of(
-            evaluate(table, requireNonNull(batch.askedAt), pointer, manifests, result));
+            evaluate(
+                table,
+                requireNonNull(batch.askedAt),
+                pointer,
+                manifests,
+                result.withManifests(manifests == null ? null : manifests.present(earlier))));
       }
     }
+  }
+
+  private boolean adopts(TableName table, Map<String, String> found) {
+    TableRules before = rulesOf(table);
+    properties.compute(table, (same, old) -> found.isEmpty() ? null : found);
+    return !Signals.scopeOf(before.policy()).equals(Signals.scopeOf(rulesOf(table).policy()));
+  }
+
+  private TableRules rulesOf(TableName table) {
+    return configuration.rulesFor(table, properties.getOrDefault(table, Map.of()));
+  }
+
+  /** Reads a table that may not exist yet. While it is unchanged, this costs one pointer check. */
+  public Optional<TableResult> readAgain(TableName table, @Nullable TableResult earlier) {
+    TableFacts facts =
+        earlier == null || !isWhole(earlier.status()) ? null : earlier.status().facts();
+    Batch batch = new Batch();
+    batch.askedAt = now();
+    TablePoller.Request request =
+        new TablePoller.Request(
+            table, request(table).scope(), facts, facts == null ? null : facts.tag(), now());
+    Lookup lookup = requireNonNull(poller.locate(List.of(request)).get(table));
+    if (lookup instanceof Lookup.Missing) {
+      return Optional.empty();
+    }
+    if (lookup instanceof Lookup.Unchanged) {
+      return Optional.ofNullable(earlier);
+    }
+    batch.answers.put(table, lookup);
+    return read(table, batch, earlier == null ? null : earlier.details().state(ManifestScan.KEY));
+  }
+
+  private static boolean isWhole(TableStatus status) {
+    return status.failure() == null
+        && (status.manifests() == null || status.manifests().stage() == ManifestCursor.Stage.DONE);
   }
 
   private static int maxAttempts(Problem problem) {
@@ -154,7 +210,7 @@ public final class CatalogScan implements AutoCloseable {
   }
 
   private TablePoller.Request request(TableName table) {
-    ReadScope normal = Signals.scopeOf(configuration.policyFor(table));
+    ReadScope normal = Signals.scopeOf(rulesOf(table).policy());
     return new TablePoller.Request(table, scope.apply(normal), null, null, now());
   }
 
@@ -163,13 +219,19 @@ public final class CatalogScan implements AutoCloseable {
       Instant startedAt,
       @Nullable Pointer pointer,
       @Nullable TableManifests manifests,
-      PollResult read) {
-    PollResult result = read.withManifests(manifests == null ? null : manifests.present());
-    Poll poll = Poll.of(table, 0, startedAt, now(), configuration.policyFor(table));
+      PollResult result) {
+    TableRules rules = rulesOf(table);
+    Poll poll = Poll.of(table, 0, startedAt, now(), rules.policy());
     Outcome outcome = Monitor.apply(null, result.toEvent(poll)).orElseThrow();
     List<Change> changes = outcome.changes().stream().map(FeedEntry::change).toList();
     return new TableResult(
-        poll, pointer, manifests, result.observation(), requireNonNull(outcome.state()), changes);
+        poll,
+        rules,
+        pointer,
+        manifests,
+        result.observation(),
+        requireNonNull(outcome.state()),
+        changes);
   }
 
   private Instant now() {

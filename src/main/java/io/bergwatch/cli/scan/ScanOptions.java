@@ -6,6 +6,7 @@ import io.bergwatch.cli.options.ConfigurationOptions;
 import io.bergwatch.cli.options.ExitStatus;
 import io.bergwatch.config.Configuration;
 import io.bergwatch.config.Flags;
+import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.table.ReadScope;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
@@ -13,6 +14,7 @@ import io.bergwatch.support.text.TextTable;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
@@ -36,6 +38,9 @@ public final class ScanOptions {
       description = "Only the tables that match, such as lake.sales.orders or 'lake.sales.*'.")
   private List<TablePattern> patterns = List.of();
 
+  @Option(names = "--team", paramLabel = "NAME", description = "Only the tables of this team.")
+  private @Nullable String team;
+
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
@@ -49,9 +54,9 @@ public final class ScanOptions {
     return configuration;
   }
 
-  /** Whether {@code --table} leaves some tables out. */
+  /** Whether {@code --table} or {@code --team} leaves some tables out. */
   public boolean narrowed() {
-    return !patterns.isEmpty();
+    return !patterns.isEmpty() || team != null;
   }
 
   public PrintWriter out() {
@@ -67,14 +72,24 @@ public final class ScanOptions {
       UnaryOperator<ReadScope> scope, Function<TableResult, T> extract) {
     Configuration watched = configuration();
     unmatched.addAll(patterns);
-    Function<TableResult, T> note =
+    // A table that cannot be read may be the team's by its properties, and must not pass unseen.
+    Function<TableResult, Optional<T>> note =
         table -> {
           unmatched.removeIf(pattern -> pattern.matches(table.table()));
-          return extract.apply(table);
+          boolean wanted = isOfTeam(table.poll().policy()) || table.observation() == null;
+          return wanted ? Optional.of(extract.apply(table)) : Optional.empty();
         };
     LakeScan.Result<T> result;
     try (ProgressLine progress = new ProgressLine(err(), CommandLine.Help.Ansi.AUTO.enabled())) {
-      result = new LakeScan(watched, this::selects, scope, progress, Clock.systemUTC()).run(note);
+      LakeScan.Result<Optional<T>> all =
+          new LakeScan(watched, this::selects, scope, progress, Clock.systemUTC()).run(note);
+      result =
+          new LakeScan.Result<>(
+              all.tables().stream().flatMap(Optional::stream).toList(), all.unlisted());
+    }
+    if (team != null && result.tables().isEmpty()) {
+      printError(
+          "No table has the team '" + team + "'. 'bergwatch explain TABLE' shows a table's team.");
     }
     for (LakeScan.Unlisted catalog : result.unlisted()) {
       printError(
@@ -106,8 +121,19 @@ public final class ScanOptions {
         : ExitStatus.UNREADABLE;
   }
 
-  private boolean selects(TableName table) {
-    return !narrowed() || TablePattern.anyMatches(patterns, table);
+  /**
+   * Whether the table is to be read. Its team is not known before that if its properties may set
+   * it.
+   */
+  public boolean selects(TableName table) {
+    return (patterns.isEmpty() || TablePattern.anyMatches(patterns, table))
+        && (team == null
+            || configuration().readsProperties()
+            || isOfTeam(configuration().policyFor(table)));
+  }
+
+  public boolean isOfTeam(Policy policy) {
+    return team == null || team.equals(policy.alerting().team());
   }
 
   private PrintWriter err() {

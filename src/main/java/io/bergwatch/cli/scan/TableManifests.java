@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's manifests, which can be read for as long as its catalog's scan is open. */
 public record TableManifests(ManifestRequest request, TablePoller poller) {
-  ManifestScan present() {
-    return poller.scan(request, null, () -> false);
+  ManifestScan present(@Nullable ManifestScan earlier) {
+    return poller.scan(request, earlier, () -> false);
   }
 
   /**

@@ -2,6 +2,7 @@ package io.bergwatch.cli.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bergwatch.config.TableRules;
 import io.bergwatch.model.event.Poll;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableResult(
     Poll poll,
+    TableRules rules,
     @Nullable Pointer pointer,
     @Nullable TableManifests manifests,
     @Nullable Observation observation,

@@ -1,5 +1,4 @@
 package io.bergwatch.evidence.report;
-import static java.util.Comparator.comparing;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;

@@ -24,7 +24,7 @@ final class Tally {
   private final List<Duration> toAcknowledge = new ArrayList<>();
   private final List<Duration> toResolve = new ArrayList<>();
   private @Nullable String team;
-private @Nullable Double lastObjective;
+  private @Nullable Double lastObjective;
   private double allowedMillis;
   private long spentMillis;
   private int deadlinesMissed;
@@ -35,9 +35,9 @@ private @Nullable Double lastObjective;
     if (objective != null
         && (change.state() == StateChange.State.FRESH || change.state().isStale())) {
       if (!objective.equals(lastObjective)) {
-objectives.add(objective);
-lastObjective = objective;
-}
+        objectives.add(objective);
+        lastObjective = objective;
+      }
       allowedMillis += (1 - objective) * length;
       spentMillis += change.state().isStale() ? length : 0;
     }

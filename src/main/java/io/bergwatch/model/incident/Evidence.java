@@ -27,6 +27,14 @@ public interface Evidence {
     return false;
   }
 
+  /**
+   * False if only a change to the table or to the configuration can end its incident, whatever its
+   * kind.
+   */
+  default boolean canBeAccepted() {
+    return true;
+  }
+
   default boolean isNewsSince(Evidence earlier) {
     return changeIsNews() && !equals(earlier);
   }
@@ -37,6 +45,16 @@ public interface Evidence {
   record LastSeen(@Nullable String metadataLocation) implements Evidence {
     public LastSeen {
       metadataLocation = metadataLocation == null ? null : Secrets.redact(metadataLocation);
+    }
+  }
+
+  /** Of {@code dropped}, for a table that a rule requires and that has not been seen. */
+  @JsonTypeName("never_seen")
+  @SchemaName("Evidence.NeverSeen")
+  record NeverSeen(Instant requiredSince) implements Evidence {
+    @Override
+    public boolean canBeAccepted() {
+      return false;
     }
   }
 

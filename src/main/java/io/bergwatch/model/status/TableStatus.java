@@ -101,4 +101,8 @@ public record TableStatus(
   public @Nullable IcebergFacts iceberg() {
     return facts == null ? null : facts.iceberg();
   }
+
+  public Map<String, String> ruleProperties() {
+    return facts == null ? Map.of() : facts.ruleProperties();
+  }
 }

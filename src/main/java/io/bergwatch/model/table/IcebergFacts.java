@@ -3,6 +3,7 @@ package io.bergwatch.model.table;
 import io.bergwatch.support.secret.Secrets;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param currentSnapshotId the head of the watched branch
  * @param sequenceNumber of that snapshot; null in format version 1
  * @param schemaDigest tells whether a later schema differs from the last one reported
+ * @param ruleProperties the table's properties that begin with {@code bergwatch.}, without that;
+ *     null if an earlier release read it
  */
 @RecordBuilder
 public record IcebergFacts(
@@ -28,7 +31,8 @@ public record IcebergFacts(
     String sortOrder,
     Activity activity,
     TableSize footprint,
-    Ids ids)
+    Ids ids,
+    @Nullable Map<String, String> ruleProperties)
     implements IcebergFactsBuilder.With {
 
   /**

@@ -48,4 +48,9 @@ public record ReadScope(
   public boolean learns() {
     return recentCommits > DEFAULT_COMMITS;
   }
+
+  /** Then older metadata files are read too, if the current one has lost commits to expiry. */
+  public boolean wantsEveryCommit() {
+    return recentCommits == Integer.MAX_VALUE;
+  }
 }

@@ -1,6 +1,7 @@
 package io.bergwatch.model.table;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,5 +42,12 @@ public record TableFacts(
   /** Why the Delta log cannot be read, if it cannot and the table's signals depend on it. */
   public @Nullable Problem deltaProblem(ReadScope scope) {
     return delta != null && (scope.watchesDelta() || iceberg == null) ? delta.problem() : null;
+  }
+
+  /** Empty if they are not known. */
+  public Map<String, String> ruleProperties() {
+    return iceberg == null || iceberg.ruleProperties() == null
+        ? Map.of()
+        : iceberg.ruleProperties();
   }
 }

@@ -3,6 +3,7 @@ package io.bergwatch.pipeline.evidence;
 import static java.util.stream.Collectors.joining;
 
 import io.bergwatch.config.Configuration;
+import io.bergwatch.config.TableRules;
 import io.bergwatch.model.evidence.StateBatch;
 import io.bergwatch.model.evidence.StateChange;
 import io.bergwatch.model.evidence.StateChange.State;
@@ -12,7 +13,6 @@ import io.bergwatch.model.incident.IncidentKind;
 import io.bergwatch.model.lineage.Attribution;
 import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.status.TableStatus;
-import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.query.StatusView;
 import io.bergwatch.signal.eventtime.EventTime;
@@ -50,7 +50,11 @@ public final class StateRecorder {
 
   /** What the configuration says of a table. */
   private record Terms(
-      Configuration source, Policy policy, @Nullable String rule, @Nullable Double objective) {}
+      Configuration source,
+      Map<String, String> properties,
+      Policy policy,
+      @Nullable String rule,
+      @Nullable Double objective) {}
 
   private static final class Entry {
     Terms terms;
@@ -94,10 +98,10 @@ public final class StateRecorder {
     model.forEachTable(
         (name, status) -> {
           Entry entry =
-              entries.computeIfAbsent(
-                  name, first -> new Entry(termsOf(status.table(), configuration)));
-          if (entry.terms.source() != configuration) {
-            entry.terms = termsOf(status.table(), configuration);
+              entries.computeIfAbsent(name, first -> new Entry(termsOf(status, configuration)));
+          if (entry.terms.source() != configuration
+              || !entry.terms.properties().equals(status.ruleProperties())) {
+            entry.terms = termsOf(status, configuration);
           }
           entry.seenAt = now;
           boolean maintenance =
@@ -145,8 +149,9 @@ public final class StateRecorder {
     }
   }
 
-  private Terms termsOf(TableName table, Configuration configuration) {
-    Policy policy = configuration.policyFor(table);
+  private Terms termsOf(TableStatus table, Configuration configuration) {
+    TableRules rules = configuration.rulesFor(table);
+    Policy policy = rules.policy();
     FreshnessRule freshness = policy.rule(FreshnessRule.KEY);
     EventTimeRule events = policy.rule(EventTimeRule.KEY);
     String rule =
@@ -157,9 +162,10 @@ public final class StateRecorder {
             .collect(joining("; "));
     return new Terms(
         configuration,
+        table.ruleProperties(),
         policy,
         rule.isEmpty() ? null : rule.intern(),
-        configuration.objectiveOf(table).orElse(null));
+        rules.objective());
   }
 
   private static State stateOf(

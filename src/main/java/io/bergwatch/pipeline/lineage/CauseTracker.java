@@ -198,14 +198,20 @@ public final class CauseTracker implements BackgroundService {
                         || (!catalog.listing() && catalog.unreadTables() == 0)));
   }
 
-  private static Audiences audiencesOf(Configuration current) {
+  private Audiences audiencesOf(Configuration current) {
     Function<Set<String>, Map<String, Severity>> ofTypes =
         types ->
             current.receivers().stream()
                 .filter(each -> types.contains(each.type()))
                 .collect(toMap(ReceiverSettings::name, ReceiverSettings::minSeverity));
     return new Audiences(
-        table -> current.policyFor(table).alerting().receivers(),
+        table ->
+            current
+                .rulesFor(
+                    table, model.table(table).map(TableStatus::ruleProperties).orElse(Map.of()))
+                .policy()
+                .alerting()
+                .receivers(),
         ofTypes.apply(PAGERS),
         ofTypes.apply(CHATS));
   }

@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -46,7 +47,8 @@ final class AssignedTables {
   private final Map<TableName, PollState> states = new ConcurrentHashMap<>();
   private final LastListing listing;
   private Set<TableName> known = Set.of();
-  private Configuration configuration;
+  private volatile Configuration configuration;
+  private volatile boolean propertiesChanged;
   private volatile Set<Integer> shards = Set.of();
   private volatile Alerting alerting = Alerting.DEFAULT;
   private volatile List<Warning> blindSpots = List.of();
@@ -106,11 +108,41 @@ final class AssignedTables {
   synchronized void setListed(Catalog.Listing latest) {
     boolean changed = listing.update(latest);
     Set<TableName> collected = collectTables();
-    if (changed || !collected.equals(known)) {
+    if (changed || propertiesChanged || !collected.equals(known)) {
+      propertiesChanged = false;
       known = collected;
       rebuild(shards);
     }
     listed = true;
+  }
+
+  /**
+   * Gives the table the policy that follows from the properties that a read has found.
+   *
+   * @return whether that is another than the read was made with, so that it must be made again
+   */
+  boolean adoptProperties(PollState state, ResolvedPolicy used, Map<String, String> properties) {
+    Configuration current = configuration;
+    Policy policy =
+        current.readsProperties()
+            ? current.rulesFor(state.table, properties).policy()
+            : used.value();
+    boolean differs = !policy.equals(used.value());
+    state.adopt(properties, differs ? new ResolvedPolicy(policy, true) : null);
+    if (differs) {
+      propertiesChanged = true;
+    }
+    return differs;
+  }
+
+  private Map<String, String> propertiesOf(TableName table) {
+    if (!configuration.readsProperties()) {
+      return Map.of();
+    }
+    return Optional.ofNullable(states.get(table))
+        .map(PollState::properties)
+        .or(() -> model.table(table).map(TableStatus::ruleProperties))
+        .orElse(Map.of());
   }
 
   /** For each shard, the time up to which all its polls were made. */
@@ -142,6 +174,9 @@ final class AssignedTables {
         .filter(settings::covers)
         .forEach(tables::add);
     tables.addAll(listing.tables());
+    configuration.requiredTables().stream()
+        .filter(table -> table.catalog().equals(settings.name()))
+        .forEach(tables::add);
     return tables;
   }
 
@@ -158,7 +193,9 @@ final class AssignedTables {
     }
     for (TableName table : known) {
       ResolvedPolicy policy =
-          policies.computeIfAbsent(configuration.policyFor(table), ResolvedPolicy::new);
+          policies.computeIfAbsent(
+              configuration.rulesFor(table, propertiesOf(table)).policy(),
+              value -> new ResolvedPolicy(value, configuration.readsProperties()));
       PollState state = states.get(table);
       String key = state == null ? table.toString() : state.key;
       int shard = context.cluster().shardOf(key);
@@ -191,7 +228,9 @@ final class AssignedTables {
         Collections.min(List.of(defaults.pollInterval(), defaults.unreadableAfter())));
     queue.plan(states.values(), pollEarly);
     alerting = CatalogAlerting.of(configuration, settings, policies.keySet());
-    blindSpots = BlindSpots.find(configuration, settings, listing.tables(), catalog::batchOf);
+    blindSpots =
+        BlindSpots.find(
+            configuration, settings, listing.tables(), this::propertiesOf, catalog::batchOf);
     // Last, so that no heartbeat claims a shard whose tables are not yet counted.
     shards = owned;
   }

@@ -26,6 +26,12 @@ import org.jboss.logging.Logger;
 
 /** The polls of one catalog: each locates a batch, reads what changed, and sends the events. */
 final class BatchPoller {
+  /** See {@link AssignedTables#adoptProperties}. */
+  @FunctionalInterface
+  interface PropertyListener {
+    boolean adopt(PollState state, PollAttempt.ResolvedPolicy used, Map<String, String> properties);
+  }
+
   private static final Logger LOG = Logger.getLogger(BatchPoller.class);
   private static final Backoff THROTTLING_BACKOFF =
       new Backoff(Duration.ofMillis(500), Duration.ofSeconds(8));
@@ -39,6 +45,7 @@ final class BatchPoller {
   private final PollQueue queue;
   private final ManifestReaders manifests;
   private final Set<PollState> queuedAsUrgent = ConcurrentHashMap.newKeySet();
+  private volatile PropertyListener properties = (state, used, found) -> false;
   private volatile boolean stopped;
 
   BatchPoller(
@@ -55,6 +62,10 @@ final class BatchPoller {
     this.meters = meters;
     this.queue = new PollQueue(context.clock(), this::pollBatch);
     this.manifests = new ManifestReaders(settings, poller, context, this::pollSoon);
+  }
+
+  void listen(PropertyListener listener) {
+    properties = listener;
   }
 
   PollQueue queue() {
@@ -159,6 +170,14 @@ final class BatchPoller {
         () -> {
           TablePoller.Request request = attempt.request();
           PollResult read = poller.read(request, lookup);
+          if (read.observation() != null
+              && read.observation().complete()
+              && properties.adopt(
+                  state, attempt.policy(), read.observation().facts().ruleProperties())) {
+            state.abort();
+            pollSoon(state);
+            return NOT_POLLED;
+          }
           Optional<CompletableFuture<Void>> scan =
               Optional.ofNullable(request.manifestsAfter(lookup, read))
                   .flatMap(wanted -> manifests.start(state, attempt, wanted));

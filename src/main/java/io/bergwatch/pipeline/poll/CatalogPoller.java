@@ -54,6 +54,7 @@ final class CatalogPoller implements AutoCloseable {
     batches = new BatchPoller(settings, poller, context, meters, listing, renames);
     assigned =
         new AssignedTables(settings, poller, context, batches.queue(), listing, configuration);
+    batches.listen(assigned::adoptProperties);
     lister = new CatalogLister(settings, poller, assigned, batches);
   }
 

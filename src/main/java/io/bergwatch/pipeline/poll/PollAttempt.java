@@ -15,6 +15,7 @@ import io.bergwatch.model.table.TableFacts;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.query.ReadModel;
 import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.drop.DropRule;
 import io.bergwatch.source.PollResult;
 import io.bergwatch.source.TablePoller;
 import java.time.Instant;
@@ -29,9 +30,13 @@ import org.jspecify.annotations.Nullable;
 record PollAttempt(
     TableName table, ResolvedPolicy policy, @Nullable TableStatus status, Instant startedAt) {
   /** A policy, with what is derived from it once for all its tables. */
-  record ResolvedPolicy(Policy value, String digest, ReadScope scope) {
+  record ResolvedPolicy(Policy value, String digest, ReadScope scope, boolean readsProperties) {
     ResolvedPolicy(Policy value) {
-      this(value, value.digest(), Signals.scopeOf(value));
+      this(value, false);
+    }
+
+    ResolvedPolicy(Policy value, boolean readsProperties) {
+      this(value, value.digest(), Signals.scopeOf(value), readsProperties);
     }
   }
 
@@ -40,6 +45,9 @@ record PollAttempt(
     ReadScope scope = policy.scope();
     boolean reread =
         cursor == null
+            || (policy.readsProperties()
+                && cursor.iceberg() != null
+                && cursor.iceberg().ruleProperties() == null)
             || (policyChanged()
                 && (!cursor.branch().equals(scope.branch())
                     || cursor.delta() != null
@@ -80,13 +88,16 @@ record PollAttempt(
   boolean needsEvent(PollResult result, Snoozes snoozes, Instant now) {
     boolean missing = result.isAbsent();
     if (status == null) {
-      return !missing;
+      return !missing || DropRule.of(policy.value()).required();
     }
     boolean failed = result.outcome() == PollResult.Outcome.FAILED;
     return result.observation() != null
         || (result.manifests() != null && result.outcome() == PollResult.Outcome.READ)
         || (!failed && missing != (status.droppedAt() != null))
-        || (missing && status.recheckAt() == null && !status.presenceOrNone().confirmedGone())
+        || (missing
+            && status.recheckAt() == null
+            && !status.presenceOrNone().confirmedGone()
+            && status.facts() != null)
         || failureDiffers(status.failure(), result)
         || policyChanged()
         || (status.recheckAt() != null && startedAt.isAfter(status.recheckAt()))

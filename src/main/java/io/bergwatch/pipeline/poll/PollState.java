@@ -1,10 +1,13 @@
 package io.bergwatch.pipeline.poll;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bergwatch.model.status.TableStatus;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.pipeline.poll.PollAttempt.ResolvedPolicy;
 import io.bergwatch.query.ReadModel;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,7 @@ final class PollState {
   final int shard;
 
   private ResolvedPolicy policy;
+  private @Nullable Map<String, String> properties;
   private BatchSchedule schedule;
   private Phase phase = Phase.IDLE;
   private long phaseSince;
@@ -91,6 +95,16 @@ final class PollState {
 
   synchronized ResolvedPolicy policy() {
     return policy;
+  }
+
+  /** Those of its last read on this replica; null before the first. */
+  synchronized @Nullable Map<String, String> properties() {
+    return properties;
+  }
+
+  synchronized void adopt(Map<String, String> properties, @Nullable ResolvedPolicy policy) {
+    this.properties = properties;
+    this.policy = requireNonNullElse(policy, this.policy);
   }
 
   synchronized BatchSchedule schedule() {

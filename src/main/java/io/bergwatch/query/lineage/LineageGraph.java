@@ -6,7 +6,6 @@ import io.bergwatch.model.lineage.Dataset;
 import io.bergwatch.model.lineage.DeclaredLineage;
 import io.bergwatch.model.status.DatasetLineage;
 import io.bergwatch.model.table.TableName;
-import io.bergwatch.model.table.TablePattern;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -71,14 +69,14 @@ public final class LineageGraph {
       Collection<DatasetLineage> learned,
       Instant now) {
     this.matcher = matcher;
-    Function<TableName, List<TablePattern>> dependsOn = declared.dependsOn();
+    var dependsOn = declared.dependsOn();
     if (dependsOn != null) {
       matcher
           .tables()
           .forEach(
               table ->
                   dependsOn
-                      .apply(table)
+                      .apply(table.table(), table.properties())
                       .forEach(
                           pattern ->
                               connect(
@@ -87,7 +85,7 @@ public final class LineageGraph {
                                           pattern, same -> matcher.match(pattern)),
                                       Source.DEPENDS_ON,
                                       pattern.toString()),
-                                  List.of(table))));
+                                  List.of(table.table()))));
     }
     declared
         .dbtInputs()

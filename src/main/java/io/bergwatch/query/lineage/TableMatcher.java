@@ -22,7 +22,16 @@ import org.jspecify.annotations.Nullable;
 public final class TableMatcher {
   /** What a table can be found by. {@code renamedTo} is null unless this is an old name. */
   public record Known(
-      TableName table, List<String> locations, boolean dropped, @Nullable TableName renamedTo) {
+      TableName table,
+      List<String> locations,
+      boolean dropped,
+      @Nullable TableName renamedTo,
+      Map<String, String> properties) {
+    /** For a table that was only listed. */
+    public static Known of(TableName table) {
+      return new Known(table, List.of(), false, null, Map.of());
+    }
+
     /** A table that was moved or copied is found by both its places. */
     public static Known of(TableStatus status) {
       IcebergFacts iceberg = status.iceberg();
@@ -39,7 +48,8 @@ public final class TableMatcher {
           status.table(),
           locations,
           status.droppedAt() != null,
-          status.presenceOrNone().renamedTo().orElse(null));
+          status.presenceOrNone().renamedTo().orElse(null),
+          status.ruleProperties());
     }
   }
 
@@ -81,8 +91,8 @@ public final class TableMatcher {
   }
 
   /** The names that have not been left for another. */
-  Stream<TableName> tables() {
-    return byName.values().stream().filter(known -> known.renamedTo() == null).map(Known::table);
+  Stream<Known> tables() {
+    return byName.values().stream().filter(known -> known.renamedTo() == null);
   }
 
   /**

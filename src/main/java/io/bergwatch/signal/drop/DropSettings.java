@@ -4,6 +4,7 @@ import io.bergwatch.signal.RuleSettings;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
 import io.bergwatch.support.text.Durations;
+import io.bergwatch.support.yaml.YamlValue;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ public final class DropSettings extends RuleSettings<DropRule> {
           "dropped.forget-after",
           value -> value.as(Durations::parsePositive),
           DropRule.DEFAULT.forgetAfter());
+
+  /** A key of the rule itself. */
+  public static final Setting<Boolean> REQUIRED = new Setting<>("required", YamlValue::flag);
 
   public DropSettings() {
     super(DropRule.KEY, ENABLED, AFTER, MIN_LIFETIME, FORGET_AFTER);
@@ -39,7 +43,8 @@ public final class DropSettings extends RuleSettings<DropRule> {
             values.getOrDefault(ENABLED),
             values.getOrDefault(AFTER),
             values.getOrDefault(MIN_LIFETIME),
-            values.getOrDefault(FORGET_AFTER));
+            values.getOrDefault(FORGET_AFTER),
+            values.get(REQUIRED).orElse(false));
     return rule.equals(DropRule.DEFAULT) ? null : rule;
   }
 }

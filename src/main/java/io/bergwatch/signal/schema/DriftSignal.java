@@ -3,6 +3,7 @@ package io.bergwatch.signal.schema;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.bergwatch.model.Key;
 import io.bergwatch.model.incident.Evidence;
@@ -30,10 +31,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A schema has drifted when it differs from the accepted one in a way that breaks readers. */
 public final class DriftSignal implements Signal<Schemas, Integer> {
-  /** The first few of {@code total} breaking changes from the baseline. */
+  /**
+   * The first few of {@code total} breaking changes from the accepted schema, or from the file
+   * {@code contract}.
+   */
   @JsonTypeName("breaking_changes")
   @SchemaName("Evidence.BreakingChanges")
-  public record BreakingChanges(List<SchemaChange> changes, int total) implements Evidence {
+  public record BreakingChanges(
+      List<SchemaChange> changes,
+      int total,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String contract)
+      implements Evidence {
+    @Override
+    public boolean canBeAccepted() {
+      return contract == null;
+    }
+
     /** Or an operator could accept a broken column without having seen it. */
     @Override
     public boolean changeIsNews() {
@@ -80,9 +93,11 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
     for (HistoryEntry entry : observation.history()) {
       if (entry instanceof SchemaVersion version) {
         schemas =
-            schemas == null || at.firstSight()
+            schemas == null
                 ? Schemas.accepting(version.schema())
-                : schemas.advance(version.schema(), DriftRule.of(at.policy()));
+                : at.firstSight()
+                    ? schemas.acceptingNext(version.schema())
+                    : schemas.advance(version.schema(), DriftRule.of(at.policy()));
       } else if (entry instanceof Change.Recreation && schemas != null) {
         schemas = schemas.retired();
       }
@@ -97,7 +112,7 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
 
   @Override
   public Schemas accept(@Nullable Schemas schemas, Evidence evidence, Instant at) {
-    return Schemas.accepting(requireNonNull(schemas).current());
+    return requireNonNull(schemas).acceptingNext(schemas.current());
   }
 
   @Override
@@ -115,13 +130,19 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
     if (breaking.isEmpty()) {
       return DriftRule.of(at.policy()).enabled() ? Assessment.HEALTHY : Assessment.NOT_WATCHED;
     }
+    Contract contract = DriftRule.of(at.policy()).contract();
+    String file = contract == null ? null : contract.file();
     return new Assessment.Unhealthy(
         new Finding(
             IncidentKind.SCHEMA_DRIFT,
             at.policy().alerting().severity(),
-            DriftMessages.summarize(breaking),
-            "Undo the change, or accept the schema once the table's readers cope with it.",
-            new BreakingChanges(breaking.stream().limit(MAX_EVIDENCE).toList(), breaking.size()),
+            (file == null ? "" : "it breaks the contract " + file + ": ")
+                + DriftMessages.summarize(breaking),
+            file == null
+                ? "Undo the change, or accept the schema once the table's readers cope with it."
+                : "Undo the change, or change the contract.",
+            new BreakingChanges(
+                breaking.stream().limit(MAX_EVIDENCE).toList(), breaking.size(), file),
             since(breaking, at)));
   }
 
@@ -151,7 +172,7 @@ public final class DriftSignal implements Signal<Schemas, Integer> {
 
   @Override
   public String describe(Finding finding, TableStatus table, Instant now) {
-    return finding.evidence() instanceof BreakingChanges found
+    return finding.evidence() instanceof BreakingChanges found && found.contract() == null
         ? DriftMessages.inBrief(found.changes(), found.total())
         : finding.summary();
   }

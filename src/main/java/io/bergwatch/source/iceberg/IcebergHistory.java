@@ -51,7 +51,18 @@ public final class IcebergHistory {
   }
 
   public Result firstRead() {
+    if (scope.wantsEveryCommit() && !scope.fullHistory() && hasExpiredCommits()) {
+      return new IcebergHistory(current, storage, scope.withFullHistory(true)).firstRead();
+    }
     return scope.fullHistory() ? fromOldestFile(true) : finish(reportInitial(current, true), true);
+  }
+
+  private boolean hasExpiredCommits() {
+    Snapshot oldest = null;
+    for (Snapshot snapshot : current.snapshots().ancestry(current.snapshots().head(branch))) {
+      oldest = snapshot;
+    }
+    return oldest != null && oldest.hadParent();
   }
 
   /** For a table created after the last read, whose whole history is new. */
@@ -232,7 +243,8 @@ public final class IcebergHistory {
         layout.sortOrder(),
         activity,
         file.sizeAt(head),
-        layout.ids());
+        layout.ids(),
+        file.ruleProperties());
   }
 
   private Result finish(IcebergFacts facts, boolean complete) {

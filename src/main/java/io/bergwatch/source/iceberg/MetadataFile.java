@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public record MetadataFile(
     @Nullable String tableLocation,
     Instant updatedAt,
     @Nullable DeltaConversion conversion,
+    Map<String, String> ruleProperties,
     List<Predecessor> log,
     TableLayout layout,
     Snapshots snapshots)

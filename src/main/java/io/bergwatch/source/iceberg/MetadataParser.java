@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.bergwatch.model.table.Limits;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
+import io.bergwatch.model.table.RuleProperties;
 import io.bergwatch.source.storage.JsonFiles;
 import io.bergwatch.source.storage.Timestamps;
 import io.bergwatch.support.text.Text;
@@ -38,6 +39,7 @@ final class MetadataParser {
   private final DefinitionsById specs;
   private final DefinitionsById sortOrders;
   private final Map<String, String> properties = new HashMap<>();
+  private final RuleProperties ruleProperties = new RuleProperties();
   private final Deque<MetadataFile.Predecessor> log = new ArrayDeque<>();
   private long formatVersion = ABSENT;
   private long updatedMillis = ABSENT;
@@ -72,6 +74,7 @@ final class MetadataParser {
         tableLocation,
         Timestamps.of(updatedMillis),
         DeltaConversion.of(properties).orElse(null),
+        ruleProperties.values(),
         List.copyOf(log),
         TableLayout.of(schemas, specs, sortOrders, location),
         snapshots.result());
@@ -109,6 +112,9 @@ final class MetadataParser {
   }
 
   private void readProperty(String key) throws IOException {
+    if (RuleProperties.includes(key)) {
+      ruleProperties.add(key, JsonFiles.text(parser));
+    }
     String value =
         DeltaConversion.usesProperty(key) || key.equals(BIGQUERY_TABLE)
             ? JsonFiles.text(parser)

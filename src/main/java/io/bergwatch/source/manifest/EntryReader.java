@@ -40,6 +40,7 @@ final class EntryReader implements DatumReader<ManifestEntry>, AvroFile.BlockLis
   private final Step root;
   private byte[] block = {};
   private int blockEnd;
+  private int position;
 
   EntryReader(Schema written, ListedManifest manifest, Metrics wanted) {
     this.entry = new ManifestEntry(manifest);
@@ -94,7 +95,7 @@ final class EntryReader implements DatumReader<ManifestEntry>, AvroFile.BlockLis
       case "sequence_number" -> in -> entry.sequenceNumber = in.readLong();
       case "data_file" -> record(type);
       case "content" -> in -> entry.content = in.readInt();
-      case "file_path" -> in -> entry.path = in.readString();
+      case "file_path" -> this::readPath;
       case "partition" -> partition(type);
       case "record_count" -> in -> entry.rows = in.readLong();
       case "referenced_data_file" -> in -> entry.referencedDataFile = in.readString();
@@ -164,7 +165,7 @@ final class EntryReader implements DatumReader<ManifestEntry>, AvroFile.BlockLis
         entry.nullCounts.put(fieldId, count);
       } else if (fieldId == wanted.fieldId()) {
         entry.nullCounts.put(fieldId, count);
-        skipNumbers(2 * (left - 1), (BinaryDecoder) in);
+        skipNumbers(2 * (left - 1), in);
         left = 1;
       }
     }
@@ -172,19 +173,55 @@ final class EntryReader implements DatumReader<ManifestEntry>, AvroFile.BlockLis
 
   private @Nullable ByteBuffer readBound(Decoder in) throws IOException {
     ByteBuffer bound = null;
-    for (long left = in.readArrayStart(); left > 0; left = left > 1 ? left - 1 : in.arrayNext()) {
-      if (in.readInt() == wanted.fieldId()) {
-        bound = in.readBytes(null);
-      } else {
-        in.skipBytes();
+    for (long count = in.readArrayStart(); count > 0; count = in.arrayNext()) {
+      int start = positionOf(in);
+      position = start;
+      for (long left = count; left > 0; left--) {
+        int fieldId = readSmallNumber();
+        int length = readSmallNumber();
+        if (fieldId == wanted.fieldId()) {
+          bound = ByteBuffer.wrap(block, position, length);
+        }
+        position += length;
       }
+      in.skipFixed(position - start);
     }
     return bound;
   }
 
+  /**
+   * A field id or a length, which is never negative. The decoder's own method is several times
+   * slower.
+   */
+  private int readSmallNumber() throws IOException {
+    int zigzag = 0;
+    for (int shift = 0; shift < Integer.SIZE; shift += 7) {
+      byte next = block[position++];
+      zigzag |= (next & 0x7f) << shift;
+      if (next >= 0) {
+        if ((zigzag & 1) != 0) {
+          break;
+        }
+        return zigzag >>> 1;
+      }
+    }
+    throw new IOException("Not a field id or a length");
+  }
+
+  private int positionOf(Decoder in) throws IOException {
+    return blockEnd - ((BinaryDecoder) in).inputStream().available();
+  }
+
+  /** Most paths are never looked at. */
+  private void readPath(Decoder in) throws IOException {
+    int length = in.readInt();
+    entry.setPath(ByteBuffer.wrap(block, positionOf(in), length));
+    in.skipFixed(length);
+  }
+
   private void skipCounts(Decoder in) throws IOException {
     for (long count = in.skipArray(); count > 0; count = in.skipArray()) {
-      skipNumbers(2 * count, (BinaryDecoder) in);
+      skipNumbers(2 * count, in);
     }
   }
 
@@ -192,8 +229,8 @@ final class EntryReader implements DatumReader<ManifestEntry>, AvroFile.BlockLis
    * Each number ends with the first byte whose top bit is clear. Counting those is quicker than
    * decoding.
    */
-  private void skipNumbers(long count, BinaryDecoder in) throws IOException {
-    int start = blockEnd - in.inputStream().available();
+  private void skipNumbers(long count, Decoder in) throws IOException {
+    int start = positionOf(in);
     int end = start;
     for (long left = count; left > 0; end++) {
       left -= ~block[end] >>> 31;

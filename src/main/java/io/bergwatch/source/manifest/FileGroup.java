@@ -64,6 +64,17 @@ final class FileGroup {
     return (manifest.groups() & bits) == bits;
   }
 
+  /**
+   * Whether to offer such a file would change nothing, whatever its path. That holds for nearly
+   * all.
+   */
+  boolean hasDiscardedBetter(long newestTime, long sequenceNumber) {
+    return newest.hasDiscardedAbove(
+            Order.NEWEST.rank(newestTime, sequenceNumber, Integer.MAX_VALUE))
+        && lastAdded.hasDiscardedAbove(
+            Order.LAST_ADDED.rank(newestTime, sequenceNumber, Integer.MAX_VALUE));
+  }
+
   void offer(long newestTime, long sequenceNumber, int tieBreak, Supplier<DataFile> file) {
     newest.offer(Order.NEWEST.rank(newestTime, sequenceNumber, tieBreak), file);
     lastAdded.offer(Order.LAST_ADDED.rank(newestTime, sequenceNumber, tieBreak), file);

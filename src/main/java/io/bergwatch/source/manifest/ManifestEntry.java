@@ -1,5 +1,7 @@
 package io.bergwatch.source.manifest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.bergwatch.source.iceberg.ListedManifest;
 import io.bergwatch.source.iceberg.PartitionField;
 import java.nio.ByteBuffer;
@@ -19,7 +21,7 @@ final class ManifestEntry {
   long snapshotId;
   long sequenceNumber;
   int content;
-  String path = "";
+  private ByteBuffer path = ByteBuffer.allocate(0);
   long rows;
   @Nullable Object[] partition = {};
   boolean isDeletionVector;
@@ -45,6 +47,15 @@ final class ManifestEntry {
     nullCounts.clear();
     lowerBound = null;
     upperBound = null;
+  }
+
+  void setPath(ByteBuffer utf8) {
+    path = utf8;
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array.
+  String path() {
+    return new String(path.array(), path.position(), path.remaining(), UTF_8);
   }
 
   boolean isLive() {

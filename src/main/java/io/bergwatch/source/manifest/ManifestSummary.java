@@ -2,6 +2,7 @@ package io.bergwatch.source.manifest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bergwatch.model.manifest.CalendarPeriod;
 import io.bergwatch.model.manifest.ManifestQuery;
 import io.bergwatch.model.manifest.NewestTime;
 import io.bergwatch.model.manifest.TimeIndex;
@@ -14,6 +15,9 @@ final class ManifestSummary {
   private final ManifestQuery.TimeColumn rule;
   private final TouchedPeriods periods;
   private long groups;
+  private long period;
+  private long periodStart;
+  private long periodEnd;
   private @Nullable Long newest;
   private @Nullable Long unboundedUntil;
   private @Nullable Long dependsOn;
@@ -50,10 +54,20 @@ final class ManifestSummary {
           Math.max(requireNonNullElse(unboundedUntil, Long.MIN_VALUE), times.newestAtMost());
     } else if (rule.period() != null) {
       periods.add(
-          rule.period().numberOf(Math.min(times.oldestAtLeast(), file.lastInstant()), rule.zone()),
-          rule.period().numberOf(file.lastInstant(), rule.zone()));
+          periodOf(Math.min(times.oldestAtLeast(), file.lastInstant()), rule.period()),
+          periodOf(file.lastInstant(), rule.period()));
     }
     return times;
+  }
+
+  /** The files of one period mostly follow each other. */
+  private long periodOf(long time, CalendarPeriod length) {
+    if (time < periodStart || time >= periodEnd) {
+      period = length.numberOf(time, rule.zone());
+      periodStart = length.startOf(period, rule.zone()).toInstant().toEpochMilli();
+      periodEnd = length.startOf(period + 1, rule.zone()).toInstant().toEpochMilli();
+    }
+    return period;
   }
 
   void add(FileGroup group) {

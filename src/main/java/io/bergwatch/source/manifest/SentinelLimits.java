@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A time more than 24 hours after the commit that added its file is a sentinel, like 9999-12-31.
@@ -15,6 +16,8 @@ final class SentinelLimits {
 
   private final List<Branch.Commit> ancestry;
   private final Lazy<Map<Long, Integer>> depths = new Lazy<>(this::depths);
+
+  private Branch.@Nullable Commit last;
 
   /** The ancestry is newest first, and not empty. */
   SentinelLimits(List<Branch.Commit> ancestry) {
@@ -35,7 +38,11 @@ final class SentinelLimits {
   }
 
   long of(long snapshotId) {
-    return ancestry.get(depths.get().getOrDefault(snapshotId, 0)).millis() + ALLOWANCE;
+    // The files of one snapshot mostly follow each other.
+    if (last == null || last.snapshotId() != snapshotId) {
+      last = ancestry.get(depths.get().getOrDefault(snapshotId, 0));
+    }
+    return last.millis() + ALLOWANCE;
   }
 
   boolean hasExpired(long snapshotId) {

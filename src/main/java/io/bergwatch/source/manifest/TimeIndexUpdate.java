@@ -156,10 +156,13 @@ final class TimeIndexUpdate {
             throw tooManyValues();
           }
           summary.add(group);
+          if (group.hasDiscardedBetter(times.newestAtMost(), entry.sequenceNumber)) {
+            return;
+          }
           Supplier<DataFile> file =
               () ->
                   new DataFile(
-                      entry.path,
+                      entry.path(),
                       id,
                       entry.partitionHash(spec),
                       entry.sequenceNumber,
@@ -167,7 +170,7 @@ final class TimeIndexUpdate {
                       range.timedRows(),
                       times,
                       null);
-          group.offer(times.newestAtMost(), entry.sequenceNumber, entry.path.hashCode(), file);
+          group.offer(times.newestAtMost(), entry.sequenceNumber, entry.path().hashCode(), file);
         });
     indexed.put(id, summary.build(id));
     readNow.add(id);

@@ -60,6 +60,10 @@ final class TopFiles {
     stored.files().stream().filter(stillThere).forEach(file -> files.put(order.rank(file), file));
   }
 
+  boolean hasDiscardedAbove(Rank rank) {
+    return discarded != null && discarded.compareTo(rank) > 0;
+  }
+
   /** Builds the file only if there is room for it, since most files have no chance. */
   void offer(Rank rank, Supplier<DataFile> file) {
     if (files.size() == order.limit && rank.compareTo(files.lastKey()) < 0) {

@@ -14,6 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The files and variables that one load reads. It remembers the files, to notice a change. */
@@ -28,7 +31,8 @@ public final class InputFiles {
 
   private final Map<String, String> environment;
   private final Map<Path, Content> seen = new HashMap<>();
-  private final Map<Path, List<Long>> large = new HashMap<>();
+  private final Map<Path, List<Long>> large = new ConcurrentHashMap<>();
+  private final Map<Path, List<Path>> listings = new HashMap<>();
   private boolean changed;
 
   public InputFiles(Map<String, String> environment) {
@@ -59,8 +63,40 @@ public final class InputFiles {
   /**
    * For a file that its reader opens itself. It is too large to compare, so its time and size are.
    */
-  void follow(Path file) {
+  public void follow(Path file) {
     large.computeIfAbsent(file, InputFiles::stamp);
+  }
+
+  /** The file itself or, if its name holds a star, those of its folder that match, by name. */
+  List<Path> matching(Path pattern) {
+    Path folder = requireNonNullElse(pattern.getParent(), Path.of("."));
+    if (folder.toString().contains("*")) {
+      throw new IllegalArgumentException("only the name of a file may hold *: list each folder");
+    }
+    if (!String.valueOf(pattern.getFileName()).contains("*")) {
+      return List.of(pattern);
+    }
+    List<Path> files = listings.computeIfAbsent(pattern, InputFiles::list);
+    if (!Files.isDirectory(folder)) {
+      follow(folder);
+      throw new IllegalArgumentException(folder + " is no folder: check the path");
+    }
+    return files;
+  }
+
+  /** Hidden files are those of editors and of Kubernetes. */
+  private static List<Path> list(Path pattern) {
+    String[] names =
+        requireNonNullElse(
+            requireNonNullElse(pattern.getParent(), Path.of(".")).toFile().list(), new String[0]);
+    return Stream.of(names)
+        .filter(
+            name ->
+                !name.startsWith(".")
+                    && FilenameUtils.wildcardMatch(name, String.valueOf(pattern.getFileName())))
+        .sorted()
+        .map(pattern::resolveSibling)
+        .toList();
   }
 
   private static List<Long> stamp(Path file) {
@@ -71,6 +107,8 @@ public final class InputFiles {
   public boolean changed() {
     changed =
         changed
+            || listings.entrySet().stream()
+                .anyMatch(listing -> !list(listing.getKey()).equals(listing.getValue()))
             || large.entrySet().stream()
                 .anyMatch(file -> !stamp(file.getKey()).equals(file.getValue()))
             || seen.entrySet().stream()

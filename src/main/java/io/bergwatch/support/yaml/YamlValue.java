@@ -4,14 +4,17 @@ import static java.util.function.Predicate.not;
 
 import io.bergwatch.support.text.Spelling;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -45,9 +48,55 @@ public final class YamlValue {
     return new YamlValue(file, YamlFile.line(node.getStartMark()), "the file", node, references);
   }
 
+  /**
+   * A map from keys with dots, such as {@code freshness.max-age}, and plain texts. Nothing in it is
+   * a reference.
+   *
+   * @param source stands for the file in errors
+   */
+  public static YamlValue ofDottedKeys(String source, Map<String, String> values) {
+    Path name = Path.of(source);
+    return new YamlValue(
+        name, 0, source, nested(values), new References(name, new InputFiles(Map.of())));
+  }
+
+  private static Node nested(Map<String, String> values) {
+    Map<String, Map<String, String>> bySection = new TreeMap<>();
+    List<NodeTuple> entries = new ArrayList<>();
+    values.forEach(
+        (key, text) -> {
+          String[] parts = key.split("\\.", 2);
+          if (parts.length == 1) {
+            entries.add(new NodeTuple(scalar(key), scalar(text.replace("${", "$${"))));
+          } else {
+            bySection.computeIfAbsent(parts[0], first -> new TreeMap<>()).put(parts[1], text);
+          }
+        });
+    bySection.forEach(
+        (section, below) -> entries.add(new NodeTuple(scalar(section), nested(below))));
+    return new MappingNode(Tag.MAP, entries, FlowStyle.BLOCK);
+  }
+
+  private static ScalarNode scalar(String text) {
+    return new ScalarNode(Tag.STR, text, ScalarStyle.PLAIN);
+  }
+
   /** {@code bergwatch.yaml:12}. */
   public String place() {
-    return file + ":" + line;
+    return line == 0 ? file.toString() : file + ":" + line;
+  }
+
+  /**
+   * Reads the YAML files that this names. The name of a file may hold {@code *}. A later change to
+   * any causes a reload.
+   */
+  public List<YamlValue> includedFiles() {
+    InputFiles inputs = references.inputs();
+    return as(text -> inputs.matching(InputFiles.resolve(file, text))).stream()
+        .filter(
+            each -> !each.toAbsolutePath().normalize().equals(file.toAbsolutePath().normalize()))
+        .flatMap(each -> YamlFile.read(each, inputs).stream())
+        .toList();
   }
 
   public Path file() {
@@ -213,8 +262,7 @@ public final class YamlValue {
   }
 
   private YamlValue withText(String text) {
-    return new YamlValue(
-        file, line, key, new ScalarNode(Tag.STR, text, ScalarStyle.PLAIN), references);
+    return new YamlValue(file, line, key, scalar(text), references);
   }
 
   /** The entries of a map, in the file's order. Nothing at all counts as an empty map. */
@@ -266,10 +314,15 @@ public final class YamlValue {
   }
 
   private ConfigurationException duplicateOf(YamlValue first) {
-    return error(key + " is given twice, first on line " + first.line + ": keep one of them");
+    return error(
+        key
+            + " is given twice"
+            + (line == 0 ? "" : ", first on line " + first.line)
+            + ": keep one of them");
   }
 
   private YamlValue child(Node start, String name, Node content) {
-    return new YamlValue(file, YamlFile.line(start.getStartMark()), name, content, references);
+    return new YamlValue(
+        file, line == 0 ? 0 : YamlFile.line(start.getStartMark()), name, content, references);
   }
 }

@@ -87,7 +87,9 @@ public class AcceptResource {
         .flatMap(
             status ->
                 status.findings().stream()
-                    .filter(finding -> kinds.contains(finding.kind()))
+                    .filter(
+                        finding ->
+                            kinds.contains(finding.kind()) && finding.evidence().canBeAccepted())
                     .map(finding -> entry(status, finding)))
         .toList();
   }

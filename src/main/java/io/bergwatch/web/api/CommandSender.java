@@ -64,7 +64,7 @@ public record CommandSender(
   Result<Incident> act(String id, @Nullable Integer sequence, Action action) {
     Incident before = lookup.incident(id);
     if (action.kind() == Action.Kind.ACCEPT
-        && IncidentKinds.describe(before.kind()).acceptance() == null) {
+        && !IncidentKinds.canBeAccepted(before.kind(), before.evidence())) {
       throw ApiException.conflict(
           "not_acceptable",
           "An incident of this kind cannot be accepted: it ends when its cause does. Snooze it to keep it quiet until then.");

@@ -29,6 +29,7 @@ final class OpenApi {
               LineageResource.Summary.class,
               LineageResource.Receipt.class,
               PeriodReport.class,
+              Waiters.Answer.class,
               Requests.ExpectChange.class,
               Requests.AcceptPattern.class,
               Requests.Decision.class,

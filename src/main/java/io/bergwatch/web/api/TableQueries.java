@@ -88,7 +88,17 @@ public record TableQueries(
           }
         });
     List<TableSummary> page =
-        paging.items().map(status -> TableSummary.of(status, view, model.snoozes(), null)).toList();
+        paging
+            .items()
+            .map(
+                status ->
+                    TableSummary.of(
+                        status,
+                        view,
+                        model.snoozes(),
+                        configuration.current().rulesFor(status),
+                        null))
+            .toList();
     return new TableList(
         page,
         paging.next(),
@@ -117,7 +127,7 @@ public record TableQueries(
     ReadModel model = lookup.model();
     Configuration current = configuration.current();
     Policy policy =
-        history.map(TableDetails::policy).orElseGet(() -> current.policyFor(status.table()));
+        history.map(TableDetails::policy).orElseGet(() -> current.rulesFor(status).policy());
     Optional<TableFacts> facts = Optional.ofNullable(status.facts());
 
     Collection<Incident> all =
@@ -128,14 +138,15 @@ public record TableQueries(
             .values();
     StatusView view = model.viewAt(clock.instant());
     return new TableProfile(
-        TableSummary.of(status, view, model.snoozes(), history.orElse(null)),
+        TableSummary.of(
+            status, view, model.snoozes(), current.rulesFor(status), history.orElse(null)),
         StateText.of(status, view).remedy(),
         status.polledAt(),
         facts.flatMap(known -> VisibleActivity.of(known, Signals.scopeOf(policy))).orElse(null),
         facts.map(TableFacts::deltaLog).map(DeltaFacts.Log::activity).orElse(null),
         facts.map(TableQueries::layout).orElse(null),
         incidents.report(all.stream()),
-        current.explain(status.table()).settings(),
+        current.explain(status.table(), status.ruleProperties()).settings(),
         advice(status, model),
         lineage.graph().upstream(status.table()),
         lineage.graph().downstream(status.table()),

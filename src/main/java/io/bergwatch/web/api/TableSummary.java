@@ -1,5 +1,6 @@
 package io.bergwatch.web.api;
 
+import io.bergwatch.config.TableRules;
 import io.bergwatch.model.incident.Finding;
 import io.bergwatch.model.incident.Incident;
 import io.bergwatch.model.status.Failure;
@@ -21,6 +22,7 @@ import io.bergwatch.signal.schema.DriftSignal;
 import io.bergwatch.support.json.SchemaName;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +56,11 @@ public record TableSummary(
     @Nullable Problem error) {
 
   static TableSummary of(
-      TableStatus status, StatusView view, Snoozes snoozes, @Nullable TableDetails details) {
+      TableStatus status,
+      StatusView view,
+      Snoozes snoozes,
+      TableRules rules,
+      @Nullable TableDetails details) {
     Failure failure = view.failure(status);
     boolean current =
         status.droppedAt() == null
@@ -80,7 +86,7 @@ public record TableSummary(
         status.measurement(DriftSignal.BREAKING_CHANGES),
         status.incidents().open().stream().map(Incident::id).toList(),
         snoozes.until(status.table(), view.now()),
-        StatusView.warnings(status),
+        Stream.concat(StatusView.warnings(status).stream(), rules.warnings().stream()).toList(),
         failure == null ? null : failure.problem());
   }
 }

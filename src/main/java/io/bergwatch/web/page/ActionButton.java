@@ -61,7 +61,7 @@ public record ActionButton(
                   : "Its own snooze has ended. A pattern still holds it."));
     }
     KindDescription.Acceptance accept = IncidentKinds.describe(incident.kind()).acceptance();
-    if (accept != null) {
+    if (accept != null && incident.evidence().canBeAccepted()) {
       buttons.add(
           new ActionButton(
               accept.label(), "POST", "accept", "note", accept.consequence(), accept.done(), true));

@@ -227,7 +227,8 @@ public final class SimulatedLake {
                 "",
                 Activity.of(new LastChange(LastChange.Bound.EXACT, loaded)),
                 new TableSize(1, 1, null, null, null, null, null),
-                new IcebergFacts.Ids(0, 0, 0)),
+                new IcebergFacts.Ids(0, 0, 0),
+                Map.of()),
             null,
             List.of());
     if (dropped.contains(table)) {

@@ -15,6 +15,7 @@ import io.bergwatch.support.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class UpkeepTest {
@@ -90,7 +91,8 @@ class UpkeepTest {
             "",
             Activity.of(last),
             footprint,
-            new IcebergFacts.Ids(0, 0, 0));
+            new IcebergFacts.Ids(0, 0, 0),
+            Map.of());
     return new TableFacts(null, "main", iceberg, delta, List.of());
   }
 }

@@ -5,6 +5,7 @@ import io.bergwatch.cli.check.TableReport;
 import io.bergwatch.cli.scan.TableResult;
 import io.bergwatch.config.ConfigurationSource;
 import io.bergwatch.config.Flags;
+import io.bergwatch.config.TableRules;
 import io.bergwatch.config.TestConfiguration;
 import io.bergwatch.config.TypeValidators;
 import io.bergwatch.kafka.Topic;
@@ -143,7 +144,13 @@ final class WatchedFolder implements AutoCloseable {
     return Json.MAPPER.valueToTree(
         TableReport.of(
             new TableResult(
-                poll, null, null, null, new StoredState(status(), details()), changes()),
+                poll,
+                new TableRules(poll.policy(), null, List.of(), null, List.of()),
+                null,
+                null,
+                null,
+                new StoredState(status(), details()),
+                changes()),
             null));
   }
 

@@ -85,7 +85,8 @@ final class SampleLake {
             "",
             Activity.of(lastData),
             footprint,
-            new IcebergFacts.Ids(0, 0, 0));
+            new IcebergFacts.Ids(0, 0, 0),
+            Map.of());
     TableFacts facts = new TableFacts("tag", "main", iceberg, delta, List.of());
     apply(
         new Event.Read(
