@@ -46,7 +46,7 @@ public final class ContractFile {
 
   /**
    * The terms for each table that the file describes, by the last part of its name, or its last
-   * two. A file of bergwatch's own has the empty name. Throws {@link ConfigurationException} if it
+   * two. A file that names no table has the empty name. Throws {@link ConfigurationException} if it
    * is malformed or missing.
    */
   public static Map<String, Terms> readAll(Path file) {
@@ -72,7 +72,7 @@ public final class ContractFile {
 
   public static Optional<Terms> select(Map<String, Terms> all, TableName table) {
     List<String> parts = table.parts();
-    return Stream.of(parts.get(parts.size() - 2) + "." + table.name(), table.name())
+    return Stream.of(parts.get(parts.size() - 2) + "." + table.name(), table.name(), "")
         .flatMap(name -> Stream.ofNullable(all.get(name)))
         .findFirst()
         .or(

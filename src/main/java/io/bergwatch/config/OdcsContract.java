@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * is passed over.
  */
 final class OdcsContract {
+  /** Whether a service level is about the table, and about which of its columns. */
+  private record Subject(boolean applies, @Nullable String column) {}
+
   private static final Map<String, String> LOGICAL_TYPES =
       Map.of(
           "string", LooseType.ANY_TEXT.text(),
@@ -75,7 +79,16 @@ final class OdcsContract {
     }
     List<YamlValue> objects = items(root, "schema");
     if (objects.isEmpty()) {
-      throw root.error("the contract describes no table: add one under schema");
+      Map<String, String> rule =
+          serviceLevels(
+              root,
+              parts ->
+                  new Subject(
+                      true, parts[parts.length - 1].isEmpty() ? null : parts[parts.length - 1]));
+      if (rule.isEmpty()) {
+        throw root.error("the contract has no schema, latency or frequency: add one");
+      }
+      return Map.of("", new ContractFile.Terms(null, rule));
     }
     Map<String, ContractFile.Terms> terms = new LinkedHashMap<>();
     for (YamlValue object : objects) {
@@ -84,7 +97,9 @@ final class OdcsContract {
       Contract contract =
           new Contract(ContractFile.shown(root), new TableSchema(columns), Map.of(), true);
       terms.put(
-          nameOf(object), new ContractFile.Terms(contract, serviceLevels(root, object, objects)));
+          nameOf(object),
+          new ContractFile.Terms(
+              contract, serviceLevels(root, parts -> subjectIn(object, parts, objects))));
     }
     return terms;
   }
@@ -146,7 +161,7 @@ final class OdcsContract {
    * limits that of the last commit.
    */
   private static Map<String, String> serviceLevels(
-      YamlValue root, YamlValue object, List<YamlValue> objects) {
+      YamlValue root, Function<String[], Subject> subjectOf) {
     Map<String, String> rule = new TreeMap<>();
     for (YamlValue level : items(root, "slaProperties")) {
       String property = text(level, "property").orElse("").toLowerCase(Locale.ROOT);
@@ -159,18 +174,12 @@ final class OdcsContract {
               .or(() -> text(root, "slaDefaultElement"))
               .orElse("")
               .split(",", -1)) {
-        String[] parts = element.strip().split("\\.", 2);
-        boolean namesObject = objects.stream().anyMatch(each -> isNamed(each, parts[0]));
-        Optional<String> column =
-            items(object, "properties").stream()
-                .filter(each -> isNamed(each, parts[parts.length - 1]))
-                .map(OdcsContract::nameOf)
-                .findAny();
-        if (!(namesObject ? isNamed(object, parts[0]) : element.isBlank() || column.isPresent())) {
+        Subject subject = subjectOf.apply(element.strip().split("\\.", 2));
+        if (!subject.applies()) {
           continue;
         }
-        if (latency && column.isPresent()) {
-          rule.put("event-time.column", column.get());
+        if (latency && subject.column() != null) {
+          rule.put("event-time.column", subject.column());
           rule.put("event-time.max-age", spanOf(level));
         } else if (latency || !rule.containsKey("freshness.max-age")) {
           rule.put("freshness.max-age", spanOf(level));
@@ -178,6 +187,19 @@ final class OdcsContract {
       }
     }
     return rule;
+  }
+
+  /** The element is {@code object.property}, either one alone, or empty. */
+  private static Subject subjectIn(YamlValue object, String[] element, List<YamlValue> objects) {
+    boolean namesObject = objects.stream().anyMatch(each -> isNamed(each, element[0]));
+    String column =
+        items(object, "properties").stream()
+            .filter(each -> isNamed(each, element[element.length - 1]))
+            .map(OdcsContract::nameOf)
+            .findAny()
+            .orElse(null);
+    return new Subject(
+        namesObject ? isNamed(object, element[0]) : element[0].isEmpty() || column != null, column);
   }
 
   private static String spanOf(YamlValue level) {

@@ -81,6 +81,17 @@ class GatesTest {
   }
 
   @Test
+  void aContractOfServiceLevelsAloneHoldsForAnyTable() throws IOException {
+    Files.writeString(
+        contract,
+        "{apiVersion: v3.0.2, slaDefaultElement: any.created_at, slaProperties: [{property: LY, value: PT2H}]}");
+
+    assertThat(run("explain", "lake.mart.daily").out())
+        .containsPattern("event-time.column +created_at")
+        .containsPattern("event-time.max-age +2h");
+  }
+
+  @Test
   void aLogicalContractAllowsEachTypeOfItsFamilyAndFurtherColumns() throws IOException {
     assertThat(differences()).isEmpty();
 

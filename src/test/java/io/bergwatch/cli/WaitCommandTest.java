@@ -31,7 +31,7 @@ class WaitCommandTest {
             """
         poll-interval: 20ms
         catalogs:
-          lake: {type: directory, warehouse: "."}
+          lake: {type: directory, warehouse: lake}
           real: {type: directory, warehouse: "%s"}
         rules: [{match: "real.manifests.*", event-time: {column: event_ts}}]
         """
@@ -42,7 +42,7 @@ class WaitCommandTest {
   void onlyALoadEndsIt() {
     Instant loaded = Instant.now().minusSeconds(3_600);
     LocalTable orders =
-        LocalTable.create(folder.resolve("orders"), LocalTable.ORDERS, loaded)
+        LocalTable.create(folder.resolve("lake/orders"), LocalTable.ORDERS, loaded)
             .at(loaded)
             .append(1)
             .at(loaded)
@@ -55,7 +55,7 @@ class WaitCommandTest {
             () -> run("lake.orders lake.later --data-since 10m --timeout 2m"),
             work -> new Thread(work).start());
     orders.append(1);
-    LocalTable.create(folder.resolve("later")).append(1);
+    LocalTable.create(folder.resolve("lake/later")).append(1);
 
     assertThat(early.exitStatus()).isEqualTo(1);
     assertThat(early.err())
@@ -97,8 +97,8 @@ class WaitCommandTest {
       real.manifests.spark-missing-hour --event-time-reaches 2026-12-24T14:00                    | 0 | is ready
       real.manifests.spark-missing-hour --event-time-reaches 2030-01-01                          | 1 | the newest is 2026-12-2
       real.uniform.behind-3 --event-time-reaches now                                             | 2 | Add one with event-time
-      lake.nothing                                                                               | 1 | the table to exist
-      leak.orders                                                                                | 2 | did you mean
+      real.nothing                                                                               | 1 | the table to exist
+      leak.orders                                                                                | 2 | use one of lake, real
       lake.orders --data-since yesterday                                                         | 2 | is not a time
       lake.orders --partition eu                                                                 | 2 | Write each once
       """)
