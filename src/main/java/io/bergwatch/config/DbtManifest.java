@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.bergwatch.model.lineage.Dataset;
 import io.bergwatch.support.json.Json;
 import java.io.IOException;
@@ -77,7 +78,12 @@ record DbtManifest(@Nullable Map<String, Node> nodes, @Nullable Map<String, Node
       if (Files.size(file) > MAX_BYTES) {
         throw new IllegalArgumentException(file + " is larger than 1 GiB: check the path");
       }
-      DbtManifest manifest = Json.MAPPER.readValue(file.toFile(), DbtManifest.class);
+      // Python writes NaN and Infinity into JSON.
+      DbtManifest manifest =
+          Json.MAPPER
+              .readerFor(DbtManifest.class)
+              .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+              .readValue(file.toFile());
       if (manifest == null || manifest.nodes == null || manifest.sources == null) {
         throw notAManifest(file, "it has no nodes and sources");
       }

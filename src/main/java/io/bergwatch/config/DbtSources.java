@@ -51,7 +51,7 @@ final class DbtSources {
       return Map.of();
     }
     String column = requireNonNullElse(loadedAtField, "").strip().replaceAll("[\"`]", "");
-    boolean plain = column.matches("[\\w.]+");
+    boolean plain = column.matches("(?U)[\\w.]+");
     String section = plain ? "event-time." : "freshness.";
     Map<String, String> rule =
         new TreeMap<>(plain ? Map.of("event-time.column", column) : Map.of());

@@ -4,11 +4,13 @@ import io.bergwatch.model.policy.Policy;
 import io.bergwatch.model.policy.Severity;
 import io.bergwatch.model.table.TableName;
 import io.bergwatch.model.table.TablePattern;
+import io.bergwatch.model.table.Warning;
 import io.bergwatch.signal.Percentage;
 import io.bergwatch.signal.Setting;
 import io.bergwatch.signal.SettingValues;
 import io.bergwatch.signal.drop.DropRule;
 import io.bergwatch.signal.drop.DropSettings;
+import io.bergwatch.support.text.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -83,7 +85,10 @@ public final class RuleBook {
                   .orElse(null),
               values.get(GeneralSettings.DEPENDS_ON).orElse(List.of()),
               contract,
-              found.warnings());
+              Stream.concat(
+                      found.warnings().stream(),
+                      values.get(GeneralSettings.TEAM).flatMap(this::misspelt).stream())
+                  .toList());
         });
   }
 
@@ -98,6 +103,22 @@ public final class RuleBook {
       }
     }
     return null;
+  }
+
+  /**
+   * A team need not be under {@code teams}, but one that nearly is would silently go without its
+   * receivers.
+   */
+  private Optional<Warning> misspelt(String team) {
+    return teams.containsKey(team)
+        ? Optional.empty()
+        : Spelling.nearest(team, teams.keySet())
+            .map(
+                known ->
+                    new Warning(
+                        "unknown_team",
+                        "Its team '%s' is not under teams, so the receivers of '%s' do not hear of it. Check the spelling."
+                            .formatted(team, known)));
   }
 
   boolean readsProperties() {

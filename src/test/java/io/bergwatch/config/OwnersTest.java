@@ -144,6 +144,16 @@ class OwnersTest {
     assertThat(properties.values().toString()).doesNotContain("s3cr3t");
   }
 
+  @Test
+  void aTeamThatIsNearlyAKnownOneIsAWarning() throws IOException {
+    Configuration configuration = open(CENTRAL + "table-properties: on").current();
+
+    assertThat(configuration.rulesFor(ORDERS, Map.of("team", "SALES")).warnings())
+        .map(Warning::code)
+        .containsExactly("unknown_team");
+    assertThat(configuration.rulesFor(ORDERS, Map.of("team", "marketing")).warnings()).isEmpty();
+  }
+
   private ConfigurationSource open(String yaml) throws IOException {
     return ConfigurationSource.open(
         Files.writeString(folder.resolve("bergwatch.yaml"), yaml),
