@@ -25,6 +25,7 @@ import io.bergwatch.support.json.Json;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.function.BooleanSupplier;
 
 /** Makes the plain classes injectable. Quarkus treats each method with a scope as a producer. */
 @Singleton
@@ -139,14 +140,21 @@ final class Wiring {
   EvidenceWriter evidenceWriter(
       ServiceSettings settings,
       Cluster cluster,
+      ReadModel model,
       ShardLease lease,
       EvidenceReader reader,
       Clock clock) {
+    BooleanSupplier hasObjectives =
+        () ->
+            model.tables().stream()
+                .anyMatch(
+                    table ->
+                        settings.configuration().current().rulesFor(table).objective() != null);
     return new EvidenceWriter(
         cluster,
         settings::evidence,
         () -> lease.owns(EvidenceWriter.KEY),
-        () -> settings.configuration().current().hasObjectives(),
+        hasObjectives,
         reader,
         clock);
   }

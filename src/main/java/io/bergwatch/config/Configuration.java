@@ -97,8 +97,4 @@ public record Configuration(
   public Optional<Path> contractOf(TableName table) {
     return Optional.ofNullable(rulesFor(table, Map.of()).contract());
   }
-
-  public boolean hasObjectives() {
-    return rules.maySet(GeneralSettings.OBJECTIVE);
-  }
 }

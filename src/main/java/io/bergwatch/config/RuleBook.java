@@ -106,7 +106,7 @@ public final class RuleBook {
   }
 
   /**
-   * A team need not be under {@code teams}, but one that nearly is would silently go without its
+   * A team need not be defined, but a misspelling of one that is would silently go without its
    * receivers.
    */
   private Optional<Warning> misspelt(String team) {

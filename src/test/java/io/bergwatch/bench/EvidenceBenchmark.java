@@ -46,8 +46,6 @@ public final class EvidenceBenchmark {
   private static final int COMMITS = 1_000_000;
   private static final int TABLES = 10_000;
   private static final int DAYS = 31;
-  private static final Instant FIRST_DAY =
-      Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(DAYS + 1));
 
   public static void main(String[] arguments) throws Exception {
     writing(Subject.folder("evidence-writing"));
@@ -97,13 +95,14 @@ public final class EvidenceBenchmark {
 
   /** Each day, a fifth of the tables are stale once, with an incident. */
   private static void reporting(Path folder) throws IOException {
+    Instant firstDay = Instant.now().truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(DAYS + 1));
     Product product = Product.in(folder).with("JAVA_OPTS", "-Xmx256m");
     EvidenceSettings settings = TestEvidence.in(product.dataDirectory());
     SimulatedLake lake =
         new SimulatedLake("- {match: '**', freshness: {max-age: 1m}}", 1).load("t").minutes(3);
     Random random = new Random(1);
     for (int day = 0; day < DAYS; day++) {
-      Instant midnight = FIRST_DAY.plus(Duration.ofDays(day));
+      Instant midnight = firstDay.plus(Duration.ofDays(day));
       List<Layouts.Recorded> states = new ArrayList<>();
       List<Transition> steps = new ArrayList<>();
       for (int number = 0; number < TABLES; number++) {
@@ -146,8 +145,8 @@ public final class EvidenceBenchmark {
           settings, Layouts.TABLE_STATES, states, midnight.plus(Duration.ofDays(1)));
       TestEvidence.append(settings, Layouts.INCIDENTS, steps, midnight.plus(Duration.ofDays(1)));
     }
-    String from = FIRST_DAY.toString();
-    String to = FIRST_DAY.plus(Duration.ofDays(DAYS)).toString();
+    String from = firstDay.toString();
+    String to = firstDay.plus(Duration.ofDays(DAYS)).toString();
     for (String by : List.of("team", "table")) {
       measure(
           "the command, by " + by,

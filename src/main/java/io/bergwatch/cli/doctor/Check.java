@@ -12,6 +12,7 @@ public enum Check {
   COVERAGE("coverage"),
   RULES("rules"),
   LINEAGE("lineage"),
+  EVIDENCE("evidence"),
   KAFKA("Kafka");
 
   private final String label;

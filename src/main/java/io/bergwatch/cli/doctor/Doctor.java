@@ -47,6 +47,7 @@ public final class Doctor {
   public List<Diagnosis> examine(@Nullable Cluster cluster, @Nullable JsonNode lineage) {
     List<Callable<List<Diagnosis>>> parts = new ArrayList<>();
     configuration.catalogs().forEach(settings -> parts.add(() -> examine(settings)));
+    parts.add(() -> EvidenceCheck.of(configuration.evidence()));
     parts.add(() -> List.of(kafka(cluster)));
     List<Diagnosis> diagnoses = new ArrayList<>();
     Parallel.run(parts, parts.size()).forEach(diagnoses::addAll);

@@ -40,11 +40,11 @@ public final class EvidenceReader {
   }
 
   /**
-   * Passes on at least the resolved incidents with that id, or any if it is null, that ended at or
-   * after that time.
+   * Passes on at least the resolved incidents with that id, or any if it is null, that were open
+   * between those times.
    */
   public synchronized void resolvedIncidents(
-      @Nullable String id, Instant since, Consumer<Incident> incidents) {
+      @Nullable String id, Instant since, Instant until, Consumer<Incident> incidents) {
     settings
         .get()
         .ifPresent(
@@ -55,7 +55,8 @@ public final class EvidenceReader {
                       tables
                           .find(Layouts.INCIDENTS)
                           .ifPresent(
-                              table -> IncidentHistory.resolved(id, since, table, incidents));
+                              table ->
+                                  IncidentHistory.resolved(id, since, until, table, incidents));
                       return true;
                     }));
   }

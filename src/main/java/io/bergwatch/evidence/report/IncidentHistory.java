@@ -71,15 +71,19 @@ final class IncidentHistory {
   }
 
   /**
-   * The resolved incidents that have that id, or any if it is null, and that may have ended at or
-   * after that time.
+   * The resolved incidents that have that id, or any if it is null, and that may have been open
+   * between those times.
    */
   static void resolved(
       @Nullable String id,
       Instant since,
+      Instant until,
       EvidenceTable<Transition> table,
       Consumer<Incident> incidents) {
-    Expression filter = Expressions.greaterThanOrEqual("at", since.toString());
+    Expression filter =
+        Expressions.and(
+            Expressions.greaterThanOrEqual("at", since.toString()),
+            Expressions.lessThan("opened_at", until.toString()));
     table.read(
         filter,
         List.of("incident_id", "step", "record"),

@@ -16,4 +16,6 @@ public record EvidenceStatus(
     long backlog,
     @Nullable Instant recordedThrough,
     @Nullable String problem,
-    Map<String, Double> budgets) {}
+    Map<String, Double> budgets) {
+  static final EvidenceStatus UNKNOWN = new EvidenceStatus(0, null, null, Map.of());
+}

@@ -52,6 +52,7 @@ public final class EvidenceWriter implements BackgroundService {
   private static final Duration FIRST_WAIT = Duration.ofSeconds(30);
 
   private static final Duration MAX_RETRY_WAIT = Duration.ofMinutes(1);
+  private static final Duration MAX_FLUSH_TIME = Duration.ofMinutes(15);
   private static final Duration BUDGET_SPAN = Duration.ofDays(30);
 
   private final Cluster cluster;
@@ -65,6 +66,7 @@ public final class EvidenceWriter implements BackgroundService {
           BasicThreadFactory.builder().namingPattern("evidence").daemon(true).build());
   private final Map<String, Position> positions = new HashMap<>();
   private volatile @Nullable EvidenceStatus status;
+  private volatile @Nullable Instant busySince;
   private @Nullable EvidenceSettings inUse;
   private Instant inUseSince;
   private Instant dueAt = Instant.MIN;
@@ -88,6 +90,18 @@ public final class EvidenceWriter implements BackgroundService {
 
   /** Empty while no evidence is kept, and until the first look at it. */
   public Optional<EvidenceStatus> status() {
+    Instant since = busySince;
+    if (since != null && clock.instant().isAfter(since.plus(MAX_FLUSH_TIME))) {
+      EvidenceStatus last = requireNonNullElse(status, EvidenceStatus.UNKNOWN);
+      return Optional.of(
+          new EvidenceStatus(
+              last.backlog(),
+              last.recordedThrough(),
+              "The flush of the evidence that began at "
+                  + Text.time(since)
+                  + " has not ended. Check its store.",
+              last.budgets()));
+    }
     return Optional.ofNullable(status);
   }
 
@@ -107,7 +121,9 @@ public final class EvidenceWriter implements BackgroundService {
       dueAt = wanted == null ? now : now.plus(ObjectUtils.min(FIRST_WAIT, wanted.flushInterval()));
     }
     if (wanted != null && !now.isBefore(dueAt)) {
+      busySince = now;
       boolean succeeded = update(wanted).problem() == null;
+      busySince = null;
       dueAt =
           now.plus(
               succeeded
@@ -119,7 +135,7 @@ public final class EvidenceWriter implements BackgroundService {
   /** Flushes now, if this replica is the one to. */
   public EvidenceStatus update(EvidenceSettings located) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-    EvidenceStatus before = requireNonNullElse(status, new EvidenceStatus(0, null, null, Map.of()));
+    EvidenceStatus before = requireNonNullElse(status, EvidenceStatus.UNKNOWN);
     long backlog = before.backlog();
     Map<String, Double> budgets = Map.of();
     String problem = null;
@@ -144,7 +160,7 @@ public final class EvidenceWriter implements BackgroundService {
                           .backlogAfter(positionOf(feed.layout())))
               .sum();
       budgets = problem == null && hasObjectives.getAsBoolean() ? budgets(now) : Map.of();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       problem = Secrets.redact("Cannot bring the evidence up to date: " + e.getMessage());
     }
     Instant through = positionOf(Layouts.TABLE_STATES).through();

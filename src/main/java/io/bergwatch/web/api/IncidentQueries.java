@@ -109,6 +109,7 @@ public record IncidentQueries(
       fromEvidence(
           id,
           since.orElse(Instant.EPOCH),
+          until.orElseGet(clock::instant),
           incident ->
               Optional.of(incident).filter(old -> !ids.contains(old.id())).ifPresent(consider));
     }
@@ -123,9 +124,10 @@ public record IncidentQueries(
         .orElseGet(() -> report(lookup.incident(id)));
   }
 
-  private void fromEvidence(@Nullable String id, Instant since, Consumer<Incident> incidents) {
+  private void fromEvidence(
+      @Nullable String id, Instant since, Instant until, Consumer<Incident> incidents) {
     try {
-      evidence.resolvedIncidents(id, since, incidents);
+      evidence.resolvedIncidents(id, since, until, incidents);
     } catch (EvidenceException e) {
       throw ReportResource.unavailable(e);
     }

@@ -94,6 +94,7 @@ class EvidenceIT {
                   TestEvidence.in(product.dataDirectory()), Layouts.COMMITS, "table_name"))
           .containsExactlyInAnyOrder("lake.fresh", "lake.stale");
       assertThat(filesIn(folder.resolve("lake"))).isEqualTo(watched);
+      assertThat(product.run("check", ".").out()).contains("2 tables");
     }
   }
 
@@ -124,6 +125,7 @@ class EvidenceIT {
               request ->
                   request.matches("POST /v1/(oauth/tokens|namespaces|namespaces/bergwatch/.*)"));
       assertThat(product.json("/api/v1/tables").get("tables")).hasSize(1);
+      assertThat(product.run("doctor").out()).contains("lake.bergwatch, recorded through ");
 
       rest.misbehave(
           TestRestServer.Fault.error(403, "ForbiddenException", "Not for planted-secret")

@@ -1,5 +1,7 @@
 package io.bergwatch.source.catalog.directory;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
@@ -69,7 +71,10 @@ final class WarehouseWalk {
       if (covered) {
         listing.add(name.namespace(), name.name());
       }
-    } else if (name.namespace().size() < MAX_DEPTH && mayHoldTables && markVisited(folder)) {
+    } else if (name.namespace().size() < MAX_DEPTH
+        && mayHoldTables
+        && !isDataDirectory(entries)
+        && markVisited(folder)) {
       descend(folder, name.parts().subList(1, name.parts().size()), entries);
     }
   }
@@ -91,6 +96,15 @@ final class WarehouseWalk {
       }
       throw e;
     }
+  }
+
+  /** A service that is started inside its lake must not judge its own evidence tables. */
+  private static boolean isDataDirectory(List<Storage.Entry> entries) {
+    return entries.stream()
+        .filter(entry -> !entry.folder())
+        .map(Storage.Entry::name)
+        .collect(toSet())
+        .containsAll(List.of("format", "lock", "kafka-address"));
   }
 
   /** Symbolic links can form a cycle. */
