@@ -31,24 +31,12 @@ public final class ReportWords {
             + "%";
   }
 
+  /** Below zero once it is overspent. */
   public static String budget(Figures row) {
     Double left = row.budgetLeft();
-    if (left == null) {
-      return NOTHING;
-    }
-    String words =
-        left < 0
-            ? String.format(Locale.ROOT, "none (%.1f times spent)", 1 - left)
-            : (int) (100 * left) + "%";
-    return row.objective() == null
-        ? words
-        : words
-            + " at "
-            + BigDecimal.valueOf(row.objective())
-                .movePointRight(2)
-                .stripTrailingZeros()
-                .toPlainString()
-            + "%";
+    return left == null
+        ? NOTHING
+        : String.format(Locale.ROOT, "%,d%%", (long) Math.floor(100 * left));
   }
 
   public static String span(@Nullable Number seconds) {

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bergwatch.evidence.report.Figures;
 import io.bergwatch.evidence.report.PeriodReport;
 import io.bergwatch.evidence.report.ReportQuery;
+import io.bergwatch.support.text.Text;
 import io.bergwatch.web.api.Parameters;
 import io.bergwatch.web.api.ReportResource;
 import io.bergwatch.web.api.SelfCheck;
@@ -20,12 +21,14 @@ import java.util.stream.IntStream;
 @Path("/reports")
 @Produces(PageResource.HTML)
 public class ReportPage {
-  /**
-   * One day's column of the chart. Its parts lie on each other, in percent of the chart's height.
-   */
+  /** One day's column of the chart. Its parts lie on each other. */
   public record Bar(Figures day, int x, double stale, double upstream, double notJudged) {
     public double upstreamTop() {
       return stale + upstream;
+    }
+
+    Bar times(double factor) {
+      return new Bar(day, x, factor * stale, factor * upstream, factor * notJudged);
     }
   }
 
@@ -47,50 +50,40 @@ public class ReportPage {
   public String page(UriInfo uri, RoutingContext request) {
     Parameters query = Parameters.lenient(uri.getQueryParameters(), ReportQuery.PARAMETERS);
     PeriodReport report = recent.get(query, reports::report);
+    List<Bar> shares = bars(report.trend());
+    double highest =
+        Math.max(
+            0.01,
+            shares.stream()
+                .mapToDouble(bar -> bar.upstreamTop() + bar.notJudged())
+                .max()
+                .orElse(0));
     return Templates.report(
             PageContext.of(request, selfCheck.report()),
             query,
             report,
             report.rows().stream().limit(MAX_ROWS).toList(),
-            bars(report.trend()))
+            shares.stream().map(bar -> bar.times(100 / highest)).toList(),
+            Text.percent(highest))
         .render();
   }
 
-  /** The time that was not fresh, as a share of each day's. The highest column fills the chart. */
+  /** The time that was not fresh, as a share of each day's. */
   private static List<Bar> bars(List<Figures> days) {
-    List<Bar> shares =
-        IntStream.range(0, days.size())
-            .mapToObj(
-                x -> {
-                  Figures.Seconds time = days.get(x).seconds();
-                  double all =
-                      Math.max(
-                          1, time.fresh() + time.stale() + time.staleUpstream() + time.notJudged());
-                  return new Bar(
-                      days.get(x),
-                      x,
-                      time.stale() / all,
-                      time.staleUpstream() / all,
-                      time.notJudged() / all);
-                })
-            .toList();
-    double scale =
-        100
-            / Math.max(
-                0.01,
-                shares.stream()
-                    .mapToDouble(bar -> bar.upstreamTop() + bar.notJudged())
-                    .max()
-                    .orElse(0));
-    return shares.stream()
-        .map(
-            bar ->
-                new Bar(
-                    bar.day(),
-                    bar.x(),
-                    scale * bar.stale(),
-                    scale * bar.upstream(),
-                    scale * bar.notJudged()))
+    return IntStream.range(0, days.size())
+        .mapToObj(
+            x -> {
+              Figures.Seconds time = days.get(x).seconds();
+              double all =
+                  Math.max(
+                      1, time.fresh() + time.stale() + time.staleUpstream() + time.notJudged());
+              return new Bar(
+                  days.get(x),
+                  x,
+                  time.stale() / all,
+                  time.staleUpstream() / all,
+                  time.notJudged() / all);
+            })
         .toList();
   }
 }

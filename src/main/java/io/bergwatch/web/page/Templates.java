@@ -54,7 +54,8 @@ public final class Templates {
       Parameters query,
       PeriodReport report,
       List<Figures> rows,
-      List<ReportPage.Bar> bars);
+      List<ReportPage.Bar> bars,
+      String scale);
 
   static native TemplateInstance monitor(PageContext context, MonitorReport monitor);
 
