@@ -37,6 +37,7 @@ final class IncidentHistory {
   /** The last step of each incident that opened in the span, even if that step came after it. */
   static List<Outcome> openedIn(ReportQuery span, EvidenceTable<Transition> table) {
     Map<String, Outcome> byId = new HashMap<>();
+    Map<Object, String> names = new HashMap<>();
     table.read(
         Expressions.and(
             Expressions.greaterThanOrEqual("opened_at", span.from().toString()),
@@ -54,9 +55,9 @@ final class IncidentHistory {
           Outcome step =
               new Outcome(
                   (Integer) row.getField("sequence"),
-                  (String) row.getField("table_name"),
-                  (String) row.getField("team"),
-                  (String) row.getField("kind"),
+                  names.computeIfAbsent(row.getField("table_name"), String.class::cast),
+                  names.computeIfAbsent(row.getField("team"), String.class::cast),
+                  names.computeIfAbsent(row.getField("kind"), String.class::cast),
                   requireNonNull(Layout.timeIn(row, "opened_at")),
                   Layout.timeIn(row, "acknowledged_at"),
                   Layout.timeIn(row, "resolved_at"));

@@ -36,7 +36,7 @@ final class ReportBuilder {
   private final ReportQuery query;
   private final Tally total = new Tally();
   private final Map<String, Tally> tables = new HashMap<>();
-  private final Map<Optional<String>, Tally> teams = new HashMap<>();
+  private final Map<@Nullable String, Tally> teams = new HashMap<>();
   private final NavigableMap<Instant, Tally> periods = new TreeMap<>();
   private final Map<String, Instant> lastMissed = new HashMap<>();
 
@@ -88,8 +88,11 @@ final class ReportBuilder {
     for (Instant from = ObjectUtils.max(state.at(), query.from()); from.isBefore(until); ) {
       Instant end = ObjectUtils.min(until, periods.higherKey(from));
       long millis = end.toEpochMilli() - from.toEpochMilli();
-      talliesOf(state.table(), state.team(), from).forEach(tally -> tally.addTime(state, millis));
-      requireNonNull(tables.get(state.table())).describeTable(state);
+      List<Tally> tallies = talliesOf(state.table(), state.team(), from);
+      for (Tally tally : tallies) {
+        tally.addTime(state, millis);
+      }
+      tallies.get(0).describeTable(state);
       from = end;
     }
   }
@@ -105,12 +108,13 @@ final class ReportBuilder {
     return query.team() == null || query.team().equals(team);
   }
 
+  /** The table's is the first. */
   private List<Tally> talliesOf(@Nullable String table, @Nullable String team, Instant time) {
     return List.of(
-        total,
+        table == null ? new Tally() : tables.computeIfAbsent(table, first -> new Tally()),
+        teams.computeIfAbsent(team, first -> new Tally()),
         requireNonNull(periods.floorEntry(time)).getValue(),
-        teams.computeIfAbsent(Optional.ofNullable(team), first -> new Tally()),
-        table == null ? new Tally() : tables.computeIfAbsent(table, first -> new Tally()));
+        total);
   }
 
   private PeriodReport finish(@Nullable Instant through, List<Gap> gaps) {
@@ -119,8 +123,7 @@ final class ReportBuilder {
     Stream<Figures> rows =
         query.by() == ReportQuery.By.TABLE
             ? ofTables.stream()
-            : teams.entrySet().stream()
-                .map(each -> each.getValue().figures(each.getKey().orElse(null)));
+            : teams.entrySet().stream().map(each -> each.getValue().figures(each.getKey()));
     Comparator<Figures> byName = comparing(row -> requireNonNullElse(row.name(), ""));
     ToLongFunction<Figures> stale = row -> row.seconds().stale() + row.seconds().staleUpstream();
     DateTimeFormatter period =

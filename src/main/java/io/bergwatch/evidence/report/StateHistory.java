@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -35,6 +36,7 @@ final class StateHistory {
     void visit(StateChange state, Instant until);
   }
 
+  private static final long DAY_SECONDS = Duration.ofDays(1).toSeconds();
   private static final List<String> COLUMNS =
       List.of(
           "table_name",
@@ -46,6 +48,9 @@ final class StateHistory {
           "missed_deadline",
           "recorded_at");
 
+  private static final Comparator<Layouts.Recorded> IN_ORDER =
+      Comparator.<Layouts.Recorded, Instant>comparing(row -> row.change().at())
+          .thenComparing(Layouts.Recorded::at);
   private static final Map<String, StateChange.State> STATES =
       Stream.of(StateChange.State.values()).collect(toMap(Text::code, state -> state));
 
@@ -67,28 +72,31 @@ final class StateHistory {
     if (gap != null && gap.getValue().from().isBefore(first)) {
       first = gap.getValue().from().truncatedTo(ChronoUnit.DAYS);
     }
-    List<Layouts.Recorded> day = new ArrayList<>();
+    Map<String, List<Layouts.Recorded>> day = new LinkedHashMap<>();
     table.readByPartition(
         Expressions.and(
             Expressions.greaterThanOrEqual("at", first.toString()),
             Expressions.lessThan("at", until.toString())),
         COLUMNS,
-        row -> day.add(parse(row)),
+        row ->
+            day.computeIfAbsent((String) row.getField("table_name"), unseen -> new ArrayList<>(2))
+                .add(parse(row)),
         () -> {
-          day.sort(
-              Comparator.<Layouts.Recorded, Instant>comparing(row -> row.change().at())
-                  .thenComparing(Layouts.Recorded::at));
-          for (Layouts.Recorded row : day) {
-            StateChange change = row.change();
-            StateChange before =
-                change.at().isBefore(until) ? current.put(change.table(), change) : null;
-            if (before != null) {
-              end(before, change.at());
-            }
-          }
+          day.forEach((name, rows) -> follow(name, rows, until));
           day.clear();
         });
     current.values().forEach(last -> end(last, until));
+  }
+
+  private void follow(String table, List<Layouts.Recorded> rows, Instant until) {
+    rows.sort(IN_ORDER);
+    for (Layouts.Recorded row : rows) {
+      StateChange change = row.change();
+      StateChange before = change.at().isBefore(until) ? current.put(table, change) : null;
+      if (before != null) {
+        end(before, change.at());
+      }
+    }
   }
 
   /**
@@ -111,7 +119,7 @@ final class StateHistory {
   }
 
   private static Instant midnightAfter(Instant time) {
-    return time.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1));
+    return Instant.ofEpochSecond((time.getEpochSecond() / DAY_SECONDS + 1) * DAY_SECONDS);
   }
 
   private static Layouts.Recorded parse(Record row) {

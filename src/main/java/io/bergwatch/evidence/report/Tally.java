@@ -4,9 +4,9 @@ import io.bergwatch.model.evidence.StateChange;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
@@ -19,7 +19,7 @@ final class Tally {
 
   private final long[] millis = new long[StateChange.State.values().length];
   private final Set<Double> objectives = new HashSet<>();
-  private final Set<String> rules = new LinkedHashSet<>();
+  private final List<String> rules = new ArrayList<>();
   private final Map<String, Integer> incidents = new TreeMap<>();
   private final List<Duration> toAcknowledge = new ArrayList<>();
   private final List<Duration> toResolve = new ArrayList<>();
@@ -44,8 +44,10 @@ final class Tally {
   }
 
   void describeTable(StateChange change) {
-    team = change.team();
-    if (change.rule() != null && rules.size() < MAX_RULES) {
+    if (!Objects.equals(team, change.team())) {
+      team = change.team();
+    }
+    if (change.rule() != null && rules.size() < MAX_RULES && !rules.contains(change.rule())) {
       rules.add(change.rule());
     }
   }

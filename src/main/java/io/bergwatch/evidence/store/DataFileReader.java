@@ -24,6 +24,7 @@ final class DataFileReader {
 
   private DataFileReader() {}
 
+  /** The next row reuses the record. */
   static void read(FileIO io, DataFile file, Schema projection, Consumer<Record> rows) {
     long size = file.fileSizeInBytes();
     try (SeekableInputStream stream = io.newInputFile(file.location(), size).newStream()) {
@@ -39,10 +40,12 @@ final class DataFileReader {
               },
               size);
       ParquetValueReader<Record> values = InternalReader.create(projection, parquet.schema());
+      Record reused = null;
       for (BlockMetaData rowGroup : parquet.rowGroups()) {
         values.setPageSource(parquet.pagesOf(rowGroup));
         for (long row = 0; row < rowGroup.getRowCount(); row++) {
-          rows.accept(values.read(null));
+          reused = values.read(reused);
+          rows.accept(reused);
         }
       }
     } catch (IOException e) {

@@ -105,7 +105,10 @@ public final class EvidenceTable<T> {
         .toList();
   }
 
-  /** Passes on every row of the files that may match, so the caller must filter them too. */
+  /**
+   * Passes on every row of the files that may match, so the caller must filter them too. The next
+   * row reuses the record.
+   */
   public void read(Expression filter, List<String> columns, Consumer<Record> rows) {
     readByPartition(filter, columns, rows, () -> {});
   }

@@ -135,7 +135,7 @@ final class FolderCatalog extends BaseMetastoreCatalog {
         // A writer that stood still for long can create a version that was cleaned up meanwhile.
         if (refresh() != null && version == next) {
           files.write(metadataFileLocation("version-hint.text"), Long.toString(next));
-          CatalogUtil.deleteRemovedMetadataFiles(files, base, current);
+          CatalogUtil.deleteRemovedMetadataFiles(io(), base, current);
         }
       } catch (IOException | RuntimeException e) {
         throw new CommitStateUnknownException(e);
@@ -162,7 +162,7 @@ final class FolderCatalog extends BaseMetastoreCatalog {
 
     @Override
     public FileIO io() {
-      return files;
+      return new RelocatedFiles(files, root);
     }
 
     @Override

@@ -21,6 +21,8 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * A manifest or a manifest list, read within limits.
@@ -80,7 +82,10 @@ public final class AvroFile {
 
   public static AvroFile read(Storage storage, String location, Kind kind) {
     try (InputStream in = storage.open(location)) {
-      byte[] content = in.readNBytes(kind.maxBytes);
+      // What is known to be there is read in one piece, and not in many small ones.
+      byte[] start = IOUtils.toByteArray(in, Math.min(kind.maxBytes, in.available()));
+      byte[] rest = in.readNBytes(kind.maxBytes - start.length);
+      byte[] content = rest.length == 0 ? start : ArrayUtils.addAll(start, rest);
       if (in.read() >= 0) {
         throw Limits.exceeded(
             location, (kind.maxBytes >> 20) + " MiB", "Rewrite the table's manifests.");

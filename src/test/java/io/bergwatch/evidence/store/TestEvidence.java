@@ -34,7 +34,7 @@ public final class TestEvidence {
                       table.read(
                           Expressions.alwaysTrue(),
                           layout.fields().stream().map(Layout.Field::name).toList(),
-                          rows::add));
+                          row -> rows.add(row.copy())));
           return rows;
         });
   }
