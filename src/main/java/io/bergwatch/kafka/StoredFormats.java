@@ -8,15 +8,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bergwatch.kafka.Codec.Migration;
 import io.bergwatch.model.event.Event;
 import io.bergwatch.model.evidence.StateBatch;
+import io.bergwatch.model.incident.OpenIncidents;
 import io.bergwatch.model.incident.Transition;
 import io.bergwatch.model.status.FeedEntry;
 import io.bergwatch.model.status.Status;
 import io.bergwatch.model.status.StoredState;
 import io.bergwatch.model.status.TableDetails;
+import io.bergwatch.model.table.IcebergFacts;
+import io.bergwatch.model.table.LastChange;
 import io.bergwatch.signal.Signals;
+import io.bergwatch.signal.freshness.ClockReading;
+import io.bergwatch.support.json.InterningModule;
 import io.bergwatch.support.json.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -29,30 +35,47 @@ public final class StoredFormats {
   private static final ObjectMapper INTERNAL =
       mapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
 
+  /** Every replica holds every status, and these values repeat within a status or between them. */
+  private static final ObjectMapper INTERNING =
+      INTERNAL
+          .copy()
+          .registerModule(
+              new InterningModule(
+                  Set.of(
+                      String.class,
+                      Instant.class,
+                      LastChange.class,
+                      ClockReading.class,
+                      IcebergFacts.Ids.class,
+                      OpenIncidents.class)));
+
   public static final Codec<FeedEntry> CHANGE = new Codec<>(PUBLIC, FeedEntry.class, false);
   public static final Codec<Transition> TRANSITION = new Codec<>(PUBLIC, Transition.class, false);
   public static final Codec<StateBatch> STATE_BATCH = new Codec<>(INTERNAL, StateBatch.class, true);
 
   public static final Codec<TableDetails> DETAILS =
-      internal(TableDetails.class, StoredFormats::dropOutdatedTimeIndex);
+      internal(INTERNAL, TableDetails.class, StoredFormats::dropOutdatedTimeIndex);
   public static final Codec<Event> EVENT =
       internal(
+          INTERNAL,
           Event.class,
-          event -> outageToVersion2(event, event.path("at")),
+          StoredFormats::eventToVersion2,
           StoredFormats::dropOutdatedTimeIndex);
   public static final Codec<Status> STATUS =
-      internal(Status.class, StoredFormats::statusToVersion2);
+      internal(INTERNING, Status.class, StoredFormats::statusToVersion2);
   public static final Codec<StoredState> STATE =
       internal(
+          INTERNAL,
           StoredState.class,
           state -> statusToVersion2(state.withObjectProperty("status")),
           StoredFormats::dropOutdatedTimeIndex);
 
   /** Each migration leads to the next version, whose values earlier releases can still read. */
   @SafeVarargs
-  private static <T> Codec<T> internal(Class<T> type, Consumer<ObjectNode>... migrations) {
+  private static <T> Codec<T> internal(
+      ObjectMapper mapper, Class<T> type, Consumer<ObjectNode>... migrations) {
     return new Codec<>(
-        INTERNAL,
+        mapper,
         type,
         true,
         Stream.of(migrations).map(step -> new Migration(true, step)).toArray(Migration[]::new));
@@ -82,6 +105,14 @@ public final class StoredFormats {
     }
     if (withheld || !status.at("/incidents/open").isEmpty()) {
       status.set("recheckAt", status.get("polledAt"));
+    }
+  }
+
+  /** Only the first release writes version 1, so it was running when it made such a poll. */
+  private static void eventToVersion2(ObjectNode event) {
+    outageToVersion2(event, event.path("at"));
+    if (event.get("poll") instanceof ObjectNode poll) {
+      poll.put("besideFirstRelease", true);
     }
   }
 

@@ -98,7 +98,7 @@ public final class DetailsReader extends TopicFollower implements StoredDetails 
             requireNonNullElse(lowerLayers.remove(PatchedState.key(key, MIDDLE)), earlier.middle()),
             requireNonNullElse(
                 lowerLayers.remove(PatchedState.key(key, BOTTOM)), earlier.bottom()));
-    positions.compute(key, (same, old) -> record.value() == null ? null : position);
+    positions.compute(key.intern(), (same, old) -> record.value() == null ? null : position);
   }
 
   private synchronized Optional<byte[]> fetch(int partitionNumber, long offset, long deadline) {

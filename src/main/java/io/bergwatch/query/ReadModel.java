@@ -158,7 +158,10 @@ public final class ReadModel extends TopicFollower {
     if (record.key() == null) {
       throw new MalformedRecordException("the record has no key");
     }
-    put(record.key(), record.value() == null ? null : StoredFormats.STATUS.decode(record.value()));
+    // Interned, because the details reader and the poller keep the same key for each table.
+    put(
+        record.key().intern(),
+        record.value() == null ? null : StoredFormats.STATUS.decode(record.value()));
   }
 
   /** Applies one record of the status topic. A null status removes the table or catalog. */

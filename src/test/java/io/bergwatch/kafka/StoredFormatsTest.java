@@ -113,6 +113,30 @@ class StoredFormatsTest {
   }
 
   @Test
+  void aPollOfVersion1SaysThatTheFirstReleaseRuns() throws IOException {
+    assertThat(
+            stored("events").stream()
+                .map(record -> StoredFormats.EVENT.decode(record.getBytes(UTF_8))))
+        .filteredOn(Event.Polled.class::isInstance)
+        .isNotEmpty()
+        .allMatch(event -> ((Event.Polled) event).poll().besideFirstRelease());
+  }
+
+  @Test
+  void statusesShareTheValuesThatTheyRepeat() throws IOException {
+    byte[] record =
+        StoredFormats.STATUS.encode(StoredFormats.STATUS.decode(bytes(firstTable("status"))));
+    TableStatus one = (TableStatus) StoredFormats.STATUS.decode(record);
+    TableStatus other = (TableStatus) StoredFormats.STATUS.decode(record);
+
+    assertThat(other).isEqualTo(one);
+    assertThat(other.policyDigest()).isSameAs(one.policyDigest());
+    assertThat(other.table().namespace()).isSameAs(one.table().namespace());
+    assertThat(other.iceberg().activity().lastData()).isSameAs(one.iceberg().activity().lastData());
+    assertThat(other.incidents().goneSince()).isSameAs(Map.of());
+  }
+
+  @Test
   void aPolicyHasTheDigestThatVersion1GaveIt() throws IOException {
     List<StoredState> tables =
         stored("state").stream()

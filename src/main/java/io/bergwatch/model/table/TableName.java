@@ -2,6 +2,7 @@ package io.bergwatch.model.table;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.bergwatch.support.BoundedInterner;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,8 +11,11 @@ import java.util.List;
  * empty or holds a dot or a back-quote is back-quoted, so two tables never share a name.
  */
 public record TableName(String catalog, List<String> namespace, String name) {
+  private static final BoundedInterner SHARED = new BoundedInterner();
+
   public TableName {
-    namespace = List.copyOf(namespace);
+    catalog = SHARED.intern(catalog);
+    namespace = SHARED.intern(List.copyOf(namespace));
   }
 
   /** Reads what {@link #toString} writes. */

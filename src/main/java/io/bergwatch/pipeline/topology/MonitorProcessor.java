@@ -66,6 +66,19 @@ final class MonitorProcessor extends ContextualProcessor<String, byte[], String,
               record.withKey(output.key()).withValue(output.value()),
               MonitorTopology.sink(output.topic()));
     }
+    if ((event instanceof Event.RefreshRequested || writes.changesAnIncident())
+        && isRecent(record)) {
+      context().commit();
+    }
+  }
+
+  /**
+   * Somebody waits for a refresh or an incident, so these are committed at once. But not while the
+   * topology is behind, since large transactions are the faster way to catch up.
+   */
+  private boolean isRecent(Record<String, byte[]> record) {
+    return Math.abs(context().currentSystemTimeMs() - record.timestamp())
+        < TopologyRunner.COMMIT_INTERVAL_MILLIS;
   }
 
   private @Nullable Event decode(Record<String, byte[]> record) {

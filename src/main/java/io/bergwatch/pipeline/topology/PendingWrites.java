@@ -33,6 +33,10 @@ record PendingWrites(List<PatchedState.Write> state, List<Output> outputs) {
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and passed directly to Kafka.
   record Output(Topic topic, String key, byte @Nullable [] value) {}
 
+  boolean changesAnIncident() {
+    return outputs.stream().anyMatch(output -> output.topic() == Topic.INCIDENTS);
+  }
+
   /** The writes that replace the stored state of the event's key with the outcome. */
   static PendingWrites of(Event event, PatchedState before, Outcome outcome) {
     String key = event.key();
@@ -52,8 +56,8 @@ record PendingWrites(List<PatchedState.Write> state, List<Output> outputs) {
         state != null && patches(event, before, detailsChanged)
             ? before.writesFor(state)
             : whole(before, state);
-    return new PendingWrites(layers, outputs)
-        .publishing(key, state, detailsChanged || layers.size() > 1);
+    outputs.addAll(published(key, state, detailsChanged || layers.size() > 1 ? layers : List.of()));
+    return new PendingWrites(layers, outputs);
   }
 
   /** Publishes the state as it is stored. */
@@ -64,21 +68,16 @@ record PendingWrites(List<PatchedState.Write> state, List<Output> outputs) {
             .filter(write -> write.value() != null)
             .toList();
     return new PendingWrites(
-        List.of(),
-        new PendingWrites(layers, List.of())
-            .publishing(key, state, detailsOf(state) != null)
-            .outputs());
+        List.of(), published(key, state, detailsOf(state) == null ? List.of() : layers));
   }
 
   /**
    * A table is stored whole until its details first change, since many never do. It is also stored
-   * whole while the first release runs, which cannot read a patch. That release's own polls do not
-   * say that it runs, but they have no {@code watchedSince}.
+   * whole while the first release runs, which cannot read a patch.
    */
   private static boolean patches(Event event, PatchedState before, boolean detailsChanged) {
     return event instanceof Event.Polled polled
         ? !polled.poll().besideFirstRelease()
-            && polled.poll().watchedSince() != null
             && (before.hasLayers() || (before.state() != null && detailsChanged))
         : before.hasLayers();
   }
@@ -90,10 +89,11 @@ record PendingWrites(List<PatchedState.Write> state, List<Output> outputs) {
         : List.of(top);
   }
 
-  /** The details topic gets the layers as they are, and of a whole state only its details. */
-  private PendingWrites publishing(String key, @Nullable StoredState next, boolean withDetails) {
-    List<Output> all = new ArrayList<>(outputs);
-    for (PatchedState.Write write : withDetails ? state : List.<PatchedState.Write>of()) {
+  /** The records for status and details. Of a state that is stored whole, only its details go. */
+  private static List<Output> published(
+      String key, @Nullable StoredState next, List<PatchedState.Write> layers) {
+    List<Output> all = new ArrayList<>();
+    for (PatchedState.Write write : layers) {
       byte[] value = write.value();
       all.add(
           new Output(
@@ -107,7 +107,7 @@ record PendingWrites(List<PatchedState.Write> state, List<Output> outputs) {
     if (!(status instanceof RecentRuns)) {
       all.add(new Output(Topic.STATUS, key, encode(StoredFormats.STATUS, status)));
     }
-    return new PendingWrites(state, all);
+    return all;
   }
 
   private static @Nullable TableDetails detailsOf(@Nullable StoredState state) {

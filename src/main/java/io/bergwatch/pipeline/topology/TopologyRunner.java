@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs this replica's part of the topology, exactly once, and keeps it running through faults. */
 public final class TopologyRunner implements BackgroundService {
+  static final int COMMIT_INTERVAL_MILLIS = 100;
+
   private static final Logger LOG = Logger.getLogger(TopologyRunner.class);
 
   private final Topology topology;
@@ -63,7 +65,7 @@ public final class TopologyRunner implements BackgroundService {
     settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, group);
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_INTERVAL_MILLIS);
     settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     // Otherwise Streams would reuse a store that belongs to earlier topics of the same name.
     settings.put(

@@ -61,7 +61,8 @@ final class RecordConventions extends JacksonAnnotationIntrospector {
         || Stream.of(type.getInterfaces()).anyMatch(RecordConventions::isSealedInterface);
   }
 
+  /** Only our own count: {@code String} implements a sealed interface of the JDK. */
   private static boolean isSealedInterface(Class<?> type) {
-    return type.isSealed() && type.isInterface();
+    return type.isSealed() && type.isInterface() && !type.getModule().isNamed();
   }
 }

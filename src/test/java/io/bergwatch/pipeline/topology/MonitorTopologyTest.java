@@ -161,18 +161,14 @@ class MonitorTopologyTest {
     assertThat(pipeline.records(Topic.DETAILS)).hasSize(1);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aBusyTableIsStoredInLayersUnlessTheFirstReleaseRunsAndLeavesNoneBehind(
-      boolean polledByFirstRelease) {
+  @Test
+  void aBusyTableIsStoredInLayersUnlessTheFirstReleaseRunsAndLeavesNoneBehind() {
     pipeline.send(look());
     appendAndPoll(poll -> poll);
     assertThat(storedKeys()).hasSize(3);
     assertThat(pipeline.details(orders).commits()).hasSize(2);
 
-    appendAndPoll(
-        poll ->
-            polledByFirstRelease ? poll.withWatchedSince(null) : poll.withBesideFirstRelease(true));
+    appendAndPoll(poll -> poll.withBesideFirstRelease(true));
     assertThat(storedKeys()).containsExactly(orders.toString());
     assertThat(
             StoredFormats.STATE.decode(pipeline.store().get(orders.toString())).details().commits())
@@ -191,8 +187,7 @@ class MonitorTopologyTest {
   private void appendAndPoll(UnaryOperator<Poll> circumstances) {
     catalog.change(orders, table -> table.append(5));
     Event.Read read = (Event.Read) look();
-    Poll poll = circumstances.apply(read.poll().withWatchedSince(Instant.EPOCH));
-    pipeline.send(new Event.Read(poll, read.observation(), false));
+    pipeline.send(new Event.Read(circumstances.apply(read.poll()), read.observation(), false));
   }
 
   private List<String> storedKeys() {
