@@ -3,15 +3,19 @@ package io.bergwatch.app;
 import io.bergwatch.kafka.Cluster;
 import io.bergwatch.kafka.ClusterException;
 import io.bergwatch.kafka.EmbeddedBroker;
+import io.bergwatch.model.policy.Policy;
+import io.bergwatch.pipeline.poll.WarmUp;
 import io.bergwatch.support.DiskSpace;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.utils.Exit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,8 @@ final class ServiceLifeCycle {
   }
 
   void start() throws InterruptedException {
+    Policy defaults = settings.configuration().current().defaults();
+    var unused = CompletableFuture.runAsync(() -> new WarmUp(defaults, Clock.systemUTC()).run());
     startBroker();
     prepareTopics();
     synchronized (this) {

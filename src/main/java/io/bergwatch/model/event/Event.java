@@ -173,7 +173,7 @@ public sealed interface Event {
     }
   }
 
-  /** Someone asked for the table to be polled now, at a replica that does not poll it. */
+  /** Someone asked for the table to be polled now. Its status tells the replica that polls it. */
   @JsonTypeName("refresh_requested")
   record RefreshRequested(TableName table, Instant at) implements Event {
     @Override

@@ -65,6 +65,11 @@ final class Endpoint {
     settings.map(HEADERS).forEach(this::addHeader);
   }
 
+  /** Building the client takes a few tenths of a second, which no message should wait for. */
+  static void startClient() {
+    CLIENT.get();
+  }
+
   static Endpoint of(ReceiverSettings settings) {
     return new Endpoint(settings.required(URL, Endpoint::address), settings);
   }

@@ -131,6 +131,7 @@ final class ReceiverWorker {
   }
 
   private void run() {
+    Endpoint.startClient();
     while (!stopping) {
       try (IncidentLog log = new IncidentLog(context.cluster(), settings.name())) {
         serve(log);

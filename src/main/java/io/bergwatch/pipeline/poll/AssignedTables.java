@@ -208,8 +208,11 @@ final class AssignedTables {
       TableStatus status = model.table(key).orElse(null);
       boolean outdated = status == null || !status.policyDigest().equals(policy.digest());
       if (state == null) {
-        long due = schedule.slotAfter(lastPolledAt(status, shard, now));
-        state = new PollState(table, key, shard, policy, schedule, due);
+        long polledAt = lastPolledAt(status, shard, now);
+        outdated |= refreshRequestedAfter(polledAt, status);
+        state =
+            new PollState(
+                table, key.intern(), shard, policy, schedule, schedule.slotAfter(polledAt));
         state.setUnread(status == null && !listing.isNew(table));
         add(state, status, now);
       } else {
@@ -247,6 +250,12 @@ final class AssignedTables {
             .map(CatalogStatus.Shard::onTimeThrough)
             .orElse(Instant.EPOCH);
     return Math.min(now, Math.max(status.polledAt().toEpochMilli(), through.toEpochMilli() - 1));
+  }
+
+  /** A refresh can be requested while no replica polls the table, as during a restart. */
+  private static boolean refreshRequestedAfter(long millis, @Nullable TableStatus status) {
+    Instant requested = status == null ? null : status.refreshRequestedAt();
+    return requested != null && requested.toEpochMilli() > millis;
   }
 
   private void add(PollState state, @Nullable TableStatus status, long now) {

@@ -232,6 +232,19 @@ class PollersTest extends PollersFixture {
   }
 
   @Test
+  void aRefreshThatCameWhileNoReplicaPolledIsMadeByTheNextOwner() throws IOException {
+    configure("3650d", "");
+    TableName orders = catalog.create("orders");
+    until(() -> assertThat(pipeline.changes()).hasSize(1));
+    restart();
+    catalog.change(orders, it -> it.append(1));
+
+    pipeline.send(new Event.RefreshRequested(orders, clock.instant().plusMillis(5)));
+
+    until(() -> assertThat(pipeline.changes()).hasSize(2));
+  }
+
+  @Test
   void aReplicaPollsOnlyItsOwnShards() {
     List<TableName> tables = create(8);
     lease.hold(Set.of(1));
