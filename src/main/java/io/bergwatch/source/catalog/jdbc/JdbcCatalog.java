@@ -1,7 +1,5 @@
 package io.bergwatch.source.catalog.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.model.table.TableName;
@@ -35,12 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcCatalog implements Catalog {
   /** Up to this many tables are queried by name; for more, reading every row is cheaper. */
   private static final int MAX_TABLES_BY_NAME = 250;
-
-  private record Key(String namespace, String name) {
-    static Key of(TableName table) {
-      return new Key(String.join(".", table.namespace()), table.name());
-    }
-  }
 
   private interface RowReader {
     void read(ResultSet row) throws SQLException;
@@ -116,23 +108,26 @@ public final class JdbcCatalog implements Catalog {
     if (!tables.isEmpty() && tables.size() <= MAX_TABLES_BY_NAME) {
       // Databases differ in how they write a list of pairs. This may select a few more rows.
       sql +=
-          oneOf("table_namespace", tables.stream().map(table -> Key.of(table).namespace()), values);
+          oneOf(
+              "table_namespace",
+              tables.stream().map(table -> String.join(".", table.namespace())),
+              values);
       sql += oneOf("table_name", tables.stream().map(TableName::name), values);
     }
-    Map<Key, String> locations = new HashMap<>(2 * tables.size());
+    Map<TableName, Lookup> answers = new HashMap<>(2 * tables.size());
+    tables.forEach(table -> answers.put(table, Lookup.MISSING));
+    Map<String, List<String>> namespaces = new HashMap<>();
     query(
         sql,
         values,
-        row ->
-            locations.put(
-                new Key(row.getString(1), row.getString(2)),
-                requireNonNullElse(row.getString(3), "")));
-    if (locations.isEmpty()) {
+        row -> {
+          List<String> namespace =
+              namespaces.computeIfAbsent(row.getString(1), JdbcCatalog::levels);
+          TableName table = new TableName(settings.name(), namespace, row.getString(2));
+          answers.replace(table, toLookup(table, row.getString(3), knownTags.get(table)));
+        });
+    if (namespaces.isEmpty()) {
       checkCatalogName();
-    }
-    Map<TableName, Lookup> answers = new HashMap<>(2 * tables.size());
-    for (TableName table : tables) {
-      answers.put(table, toLookup(table, locations.get(Key.of(table)), knownTags.get(table)));
     }
     return answers;
   }
@@ -150,10 +145,7 @@ public final class JdbcCatalog implements Catalog {
 
   private static Lookup toLookup(
       TableName table, @Nullable String location, @Nullable String knownTag) {
-    if (location == null) {
-      return Lookup.MISSING;
-    }
-    if (location.isEmpty()) {
+    if (location == null || location.isEmpty()) {
       return new Lookup.Failed(
           new ReadException(
               Reason.CORRUPT,
