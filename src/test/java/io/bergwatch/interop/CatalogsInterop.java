@@ -104,23 +104,7 @@ class CatalogsInterop {
         reference.uri(),
         "credential",
         "monitor:client-secret");
-    add(
-        "seaweed",
-        seaweedS3,
-        "type",
-        "rest",
-        "uri",
-        seaweed.rest(),
-        "warehouse",
-        "s3://tables/",
-        "prefix",
-        "tables",
-        "rest.sigv4-enabled",
-        "true",
-        "rest.signing-name",
-        "s3",
-        "rest.signing-region",
-        "us-east-1");
+    add("seaweed", seaweedS3, seaweed.catalog());
     add(
         "postgresql",
         seaweedS3,

@@ -62,23 +62,7 @@ class EvidenceInterop {
             "postgresql://writer@127.0.0.1:" + postgresql + "/postgres",
             "jdbc.password",
             Servers.WRITER_SECRET);
-    Map<String, String> rest =
-        with(
-            s3,
-            "type",
-            "rest",
-            "uri",
-            seaweed.rest(),
-            "warehouse",
-            "s3://tables/",
-            "prefix",
-            "tables",
-            "rest.sigv4-enabled",
-            "true",
-            "rest.signing-name",
-            "s3",
-            "rest.signing-region",
-            "us-east-1");
+    Map<String, String> rest = with(s3, seaweed.catalog());
     Map<String, String> directory =
         with(s3, "type", "directory", "warehouse", "s3://lake/directory");
 

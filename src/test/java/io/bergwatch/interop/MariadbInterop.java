@@ -10,7 +10,6 @@ import io.bergwatch.Product;
 import io.bergwatch.cli.demo.LocalFileIO;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.source.catalog.Catalog;
-import io.bergwatch.source.catalog.Catalogs;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.TestCatalogs;
 import java.io.IOException;
@@ -29,13 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 class MariadbInterop {
   private static final String ORDERS = "lake.sales.orders";
 
-  private static Catalog open(String uri, String password) {
-    return Catalogs.open(
-        TestCatalogs.settings(
-            "jdbc", "uri", uri, "jdbc.user", "monitor", "jdbc.password", password),
-        () -> {});
-  }
-
   @Test
   void needsOnlySelectAndNamesWhatIsWrong(@TempDir Path folder) throws Exception {
     try (Servers servers = new Servers(folder)) {
@@ -44,12 +36,18 @@ class MariadbInterop {
               DriverManager.getConnection(
                   "jdbc:mariadb" + server, "writer", Servers.WRITER_SECRET);
           Statement sql = admin.createStatement();
-          Catalog catalog = open("jdbc:mariadb" + server + "ice", Servers.READER_SECRET);
-          Catalog asMysql = open("jdbc:mysql" + server + "ice", Servers.READER_SECRET);
-          Catalog asPython = open("mysql+pymysql" + server + "ice", Servers.READER_SECRET);
-          Catalog wrongPassword = open("jdbc:mariadb" + server + "ice", "wrong-secret");
-          Catalog noDatabase = open("jdbc:mariadb" + server, Servers.READER_SECRET);
-          Catalog down = open("jdbc:mariadb://127.0.0.1:9/ice", Servers.READER_SECRET);
+          Catalog catalog =
+              TestCatalogs.openJdbc("jdbc:mariadb" + server + "ice", Servers.READER_SECRET);
+          Catalog asMysql =
+              TestCatalogs.openJdbc("jdbc:mysql" + server + "ice", Servers.READER_SECRET);
+          Catalog asPython =
+              TestCatalogs.openJdbc("mysql+pymysql" + server + "ice", Servers.READER_SECRET);
+          Catalog wrongPassword =
+              TestCatalogs.openJdbc("jdbc:mariadb" + server + "ice", "wrong-secret");
+          Catalog noDatabase =
+              TestCatalogs.openJdbc("jdbc:mariadb" + server, Servers.READER_SECRET);
+          Catalog down =
+              TestCatalogs.openJdbc("jdbc:mariadb://127.0.0.1:9/ice", Servers.READER_SECRET);
           var writer =
               new org.apache.iceberg.jdbc.JdbcCatalog(
                   properties -> new LocalFileIO(), null, true)) {

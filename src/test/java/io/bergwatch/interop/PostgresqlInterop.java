@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bergwatch.cli.demo.LocalFileIO;
 import io.bergwatch.model.table.Reason;
 import io.bergwatch.source.catalog.Catalog;
-import io.bergwatch.source.catalog.Catalogs;
 import io.bergwatch.source.catalog.Lookup;
 import io.bergwatch.source.catalog.TestCatalogs;
 import java.nio.file.Path;
@@ -21,22 +20,15 @@ import org.junit.jupiter.api.io.TempDir;
 class PostgresqlInterop {
   private static final String ORDERS = "lake.sales.orders";
 
-  private static Catalog open(String uri, String password) {
-    return Catalogs.open(
-        TestCatalogs.settings(
-            "jdbc", "uri", uri, "jdbc.user", "monitor", "jdbc.password", password),
-        () -> {});
-  }
-
   @Test
   void needsOnlySelectAndNamesWhatIsWrong(@TempDir Path folder) throws Exception {
     try (Servers servers = new Servers(folder)) {
       int port = servers.postgresql();
       String uri = "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
       Servers.sql(port, "CREATE USER monitor PASSWORD '" + Servers.READER_SECRET + "'");
-      try (Catalog catalog = open(uri, Servers.READER_SECRET);
-          Catalog wrongPassword = open(uri, "wrong-secret");
-          Catalog wrongDatabase = open(uri + "2", Servers.READER_SECRET);
+      try (Catalog catalog = TestCatalogs.openJdbc(uri, Servers.READER_SECRET);
+          Catalog wrongPassword = TestCatalogs.openJdbc(uri, "wrong-secret");
+          Catalog wrongDatabase = TestCatalogs.openJdbc(uri + "2", Servers.READER_SECRET);
           var writer =
               new org.apache.iceberg.jdbc.JdbcCatalog(
                   properties -> new LocalFileIO(), null, true)) {

@@ -24,7 +24,27 @@ final class Servers implements AutoCloseable {
   static final String READER_SECRET = "reader-secret";
 
   /** SeaweedFS checks S3 signatures, and lets the reader only read and list. */
-  record SeaweedFs(String s3, String rest) {}
+  record SeaweedFs(String s3, String rest) {
+    /** The properties of its REST catalog, as keys and values in turn. */
+    String[] catalog() {
+      return new String[] {
+        "type",
+        "rest",
+        "uri",
+        rest,
+        "warehouse",
+        "s3://tables/",
+        "prefix",
+        "tables",
+        "rest.sigv4-enabled",
+        "true",
+        "rest.signing-name",
+        "s3",
+        "rest.signing-region",
+        "us-east-1"
+      };
+    }
+  }
 
   private final Path folder;
   private final List<Program> programs = new CopyOnWriteArrayList<>();

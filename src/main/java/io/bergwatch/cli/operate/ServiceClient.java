@@ -25,6 +25,8 @@ import picocli.CommandLine.Option;
 /** Calls the API of a running service. */
 public final class ServiceClient {
   private static final String TOKEN_VARIABLE = "BERGWATCH_TOKEN";
+
+  public static final String TOKEN_HELP = "If it needs a token, set " + TOKEN_VARIABLE + ".";
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   /** {@code applied} is false for an action that is stored and has not taken effect yet. */
@@ -34,10 +36,7 @@ public final class ServiceClient {
       names = "--url",
       paramLabel = "URL",
       defaultValue = "${env:BERGWATCH_URL:-http://127.0.0.1:8080}",
-      description =
-          "The service (BERGWATCH_URL, or http://127.0.0.1:8080). Its api.token goes in "
-              + TOKEN_VARIABLE
-              + ".")
+      description = "The service (BERGWATCH_URL, or http://127.0.0.1:8080). " + TOKEN_HELP)
   private String url = "";
 
   private final Lazy<HttpClient> http =

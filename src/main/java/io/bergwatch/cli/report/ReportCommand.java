@@ -93,7 +93,7 @@ public final class ReportCommand implements Callable<Integer> {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "Ask this service. Its api.token goes in BERGWATCH_TOKEN.")
+      description = "Ask this service. " + ServiceClient.TOKEN_HELP)
   private @Nullable String url;
 
   @Spec private CommandSpec spec = CommandSpec.create();

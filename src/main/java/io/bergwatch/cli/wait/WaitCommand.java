@@ -80,7 +80,7 @@ public final class WaitCommand implements Callable<Integer> {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "Ask this service, and not the catalog. Its api.token goes in BERGWATCH_TOKEN.")
+      description = "Ask this service, and not the catalog. " + ServiceClient.TOKEN_HELP)
   private @Nullable String url;
 
   @Spec private CommandSpec spec = CommandSpec.create();

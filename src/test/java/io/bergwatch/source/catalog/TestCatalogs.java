@@ -179,4 +179,10 @@ public final class TestCatalogs {
     @Override
     public void report(org.apache.iceberg.metrics.MetricsReport report) {}
   }
+
+  /** Signs in as the user {@code monitor}. */
+  public static Catalog openJdbc(String uri, String password) {
+    return Catalogs.open(
+        settings("jdbc", "uri", uri, "jdbc.user", "monitor", "jdbc.password", password), () -> {});
+  }
 }
