@@ -39,7 +39,7 @@ public final class ChangesBenchmark {
     largeFilesAtOnce();
   }
 
-  /** One table, so that each append has a batch and a transaction to itself. */
+  /** One table, so that each append has a transaction to itself. The heartbeats are subtracted. */
   private static void kafkaBytes(int columns) throws Exception {
     int appends = 100;
     Path folder = Subject.folder("changes");
@@ -50,11 +50,16 @@ public final class ChangesBenchmark {
       subject.awaitTables(1);
       appendAndWait(subject, table);
       Map<String, Long> before = logBytes(subject);
+      long began = System.nanoTime();
       for (int append = 0; append < appends; append++) {
         appendAndWait(subject, table);
       }
       Map<String, Long> each = logBytes(subject);
-      each.replaceAll((topic, bytes) -> (bytes - before.getOrDefault(topic, 0L)) / appends);
+      TimeUnit.NANOSECONDS.sleep(System.nanoTime() - began);
+      Map<String, Long> idle = logBytes(subject);
+      each.replaceAll(
+          (topic, bytes) ->
+              (bytes - before.getOrDefault(topic, 0L) - (idle.get(topic) - bytes)) / appends);
       long internal =
           each.keySet().stream().filter(topic -> topic.startsWith("__")).mapToLong(each::get).sum();
       each.keySet().removeIf(topic -> topic.startsWith("__"));
@@ -92,16 +97,23 @@ public final class ChangesBenchmark {
     }
   }
 
-  /** The idle process's CPU over the same time is subtracted. */
+  /** Commits to small tables warm the JVM up. The idle process's CPU is subtracted. */
   private static void cpu() throws Exception {
     Path folder = Subject.folder("changes");
     List<SyntheticTable> tables = Subject.tables(folder, 20, 3_000);
-    try (LeanRestCatalog catalog = new LeanRestCatalog(tables)) {
+    List<SyntheticTable> small =
+        IntStream.range(0, 200)
+            .mapToObj(
+                number -> new SyntheticTable(folder.resolve("warehouse"), "small" + number, 5))
+            .toList();
+    List<SyntheticTable> all = Stream.concat(tables.stream(), small.stream()).toList();
+    try (LeanRestCatalog catalog = new LeanRestCatalog(all)) {
       Duration own;
       try (Subject subject =
           new Subject(folder, CONFIGURATION.formatted("1s", "on", catalog.uri()))) {
-        subject.awaitTables(tables.size());
-        commitEachSecond(tables, 90);
+        subject.awaitTables(all.size());
+        commitEachSecond(all, 90);
+        commitEachSecond(tables, 30);
         Subject.Usage busy = subject.during(() -> commitEachSecond(tables, 30));
         Subject.Usage idle = subject.during(() -> Thread.sleep(busy.time().toMillis()));
         own = busy.cpu().minus(idle.cpu()).dividedBy(30L * tables.size());

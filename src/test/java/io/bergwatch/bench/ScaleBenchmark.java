@@ -10,21 +10,25 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A JDBC catalog that is polled every 60 s. Arguments: how many tables it has. */
 public final class ScaleBenchmark {
+  static final String CONFIGURATION =
+      """
+        poll-interval: 60s
+        catalogs: {lake: {type: jdbc, uri: "jdbc:sqlite:%s"}}
+        receivers: {hook: {type: webhook, url: "%s"}}
+        rules: [{match: "lake.**", freshness: {max-age: 24h}, notify: [hook]}]
+        """;
+
   private static final int SNAPSHOTS = 5;
   private static final int BASELINE_TABLES = 3_000;
   private static final int MINUTES = 4;
   private static final int BURST = 100;
-  private static final int LATENCY_SAMPLES = 300;
 
   private final List<SyntheticTable> tables;
   private final SqliteCatalog catalog;
@@ -41,20 +45,14 @@ public final class ScaleBenchmark {
   }
 
   public static void main(String[] arguments) throws Exception {
-    String yaml =
-        """
-        poll-interval: 60s
-        catalogs: {lake: {type: jdbc, uri: "jdbc:sqlite:%s"}}
-        receivers: {hook: {type: webhook, url: "%s"}}
-        rules: [{match: "lake.**", freshness: {max-age: 24h}, notify: [hook]}]
-        """;
     for (String count : arguments) {
       report("TABLES", count);
       Path folder = Subject.folder("scale");
       List<SyntheticTable> tables = Subject.tables(folder, Integer.parseInt(count), SNAPSHOTS);
       try (SqliteCatalog catalog = new SqliteCatalog(folder.resolve("catalog.db"), tables);
           Stopwatch stopwatch = new Stopwatch();
-          Subject subject = new Subject(folder, yaml.formatted(catalog.file, stopwatch.url()))) {
+          Subject subject =
+              new Subject(folder, CONFIGURATION.formatted(catalog.file, stopwatch.url()))) {
         new ScaleBenchmark(tables, catalog, stopwatch, subject).run();
       }
     }
@@ -68,7 +66,8 @@ public final class ScaleBenchmark {
         first.time().toSeconds(),
         first.cpu().toSeconds());
     whileChanging();
-    latencyAfterRefresh();
+    RefreshBenchmark.measure(
+        "warm", tables.subList(0, RefreshBenchmark.SAMPLES), catalog, stopwatch, subject);
     scrapes();
     pages();
     Subject.Usage idle = whileUnchanged();
@@ -126,7 +125,7 @@ public final class ScaleBenchmark {
         overdue.getMax(),
         subject.sum("bergwatch_tables", "unobserved"));
     for (int minute = 0; minute < MINUTES; minute++) {
-      percentiles(
+      Subject.reportPercentiles(
           "start of poll to webhook, " + BURST + " in poll " + (minute + 1),
           burst(minute).stream()
               .map(stopwatch::await)
@@ -135,7 +134,7 @@ public final class ScaleBenchmark {
   }
 
   private List<SyntheticTable> burst(int minute) {
-    int first = LATENCY_SAMPLES + minute * BURST;
+    int first = RefreshBenchmark.SAMPLES + minute * BURST;
     return tables.subList(first, first + BURST);
   }
 
@@ -182,22 +181,6 @@ public final class ScaleBenchmark {
     }
   }
 
-  private void latencyAfterRefresh() throws Exception {
-    Map<SyntheticTable, Instant> committed = new HashMap<>();
-    for (SyntheticTable table : tables.subList(0, LATENCY_SAMPLES)) {
-      table.dropColumn();
-      catalog.publish(List.of(table));
-      committed.put(table, Instant.now());
-      String refresh = "/api/v1/tables/lake.db." + table.name() + "/refresh";
-      assertThat(subject.product.post(refresh, "{}").statusCode()).isBetween(200, 202);
-      Thread.sleep(random.nextInt(200));
-    }
-    percentiles(
-        "commit and refresh to webhook, " + LATENCY_SAMPLES + " times",
-        committed.entrySet().stream()
-            .map(each -> Duration.between(each.getValue(), stopwatch.await(each.getKey()).at())));
-  }
-
   private void restart(String how, Runnable stop) {
     stop.run();
     long began = System.nanoTime();
@@ -216,16 +199,5 @@ public final class ScaleBenchmark {
         "ready in %.1f s, first webhook in %.1f s",
         ready,
         (System.nanoTime() - began) / 1e9);
-  }
-
-  private static void percentiles(String what, Stream<Duration> spans) {
-    long[] sorted = spans.mapToLong(Duration::toMillis).sorted().toArray();
-    int count = sorted.length;
-    report(
-        what,
-        "median %d ms, p99 %d ms, most %d ms",
-        sorted[count / 2],
-        sorted[(int) Math.ceil(count * 0.99) - 1],
-        sorted[count - 1]);
   }
 }

@@ -7,6 +7,8 @@ import io.bergwatch.support.json.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLConnection;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +27,17 @@ final class Stopwatch implements AutoCloseable {
   Stopwatch() throws IOException {
     server.createContext("/", this::handle);
     server.start();
+    warmUp();
+  }
+
+  /** Or the first incident would wait for this receiver's own classes to load. */
+  private void warmUp() throws IOException {
+    URLConnection connection = URI.create(url()).toURL().openConnection();
+    connection.setDoOutput(true);
+    Json.MAPPER.writeValue(
+        connection.getOutputStream(),
+        Map.of("data", Map.of("table", "none", "openedAt", Instant.EPOCH)));
+    connection.getInputStream().close();
   }
 
   String url() {

@@ -18,9 +18,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Scanner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
-/** The packaged product under measurement, with its embedded broker, in a 1 GiB heap. */
+/** The packaged product under measurement, with its embedded broker, by default in a 1 GiB heap. */
 final class Subject implements AutoCloseable {
   /** The process's totals at one moment, or their growth between two. */
   record Usage(Duration time, Duration cpu, double polls) {
@@ -40,10 +41,14 @@ final class Subject implements AutoCloseable {
   final Product product;
 
   Subject(Path folder, String yaml) throws IOException {
+    this(folder, yaml, "1g");
+  }
+
+  Subject(Path folder, String yaml, String heap) throws IOException {
     Path configuration = Files.writeString(folder.resolve("bergwatch.yaml"), yaml);
     product =
         Product.in(folder.resolve("product"))
-            .with("JAVA_OPTS", "-Xmx1g " + System.getenv().getOrDefault("JAVA_OPTS", ""))
+            .with("JAVA_OPTS", "-Xmx" + heap + " " + System.getenv().getOrDefault("JAVA_OPTS", ""))
             .serve("--config", configuration.toString());
   }
 
@@ -76,7 +81,8 @@ final class Subject implements AutoCloseable {
   void awaitTables(int count) {
     await()
         .atMost(Duration.ofMinutes(30))
-        .pollInterval(Duration.ofSeconds(3))
+        .pollDelay(Duration.ofSeconds(1))
+        .pollInterval(Duration.ofSeconds(3 + count / 50_000))
         .until(() -> sum("bergwatch_tables") == count);
   }
 
@@ -146,5 +152,16 @@ final class Subject implements AutoCloseable {
   @Override
   public void close() {
     product.close();
+  }
+
+  static void reportPercentiles(String what, Stream<Duration> spans) {
+    long[] sorted = spans.mapToLong(Duration::toMillis).sorted().toArray();
+    int count = sorted.length;
+    report(
+        what,
+        "median %d ms, p99 %d ms, most %d ms",
+        sorted[count / 2],
+        sorted[(int) Math.ceil(count * 0.99) - 1],
+        sorted[count - 1]);
   }
 }
