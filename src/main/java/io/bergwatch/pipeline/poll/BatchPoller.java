@@ -44,6 +44,7 @@ final class BatchPoller {
   private final RenameDetector renames;
   private final PollQueue queue;
   private final ManifestReaders manifests;
+  private final EventWindow window = new EventWindow();
   private final Set<PollState> queuedAsUrgent = ConcurrentHashMap.newKeySet();
   private volatile PropertyListener properties = (state, used, found) -> false;
   private volatile boolean stopped;
@@ -234,7 +235,8 @@ final class BatchPoller {
     }
     if (event != null) {
       boolean historyLeft = result.observation() != null && !result.observation().complete();
-      state.eventSent(event.poll().revision(), historyLeft, now.toEpochMilli(), nextDue);
+      long revision = event.poll().revision();
+      state.eventSent(revision, historyLeft, now.toEpochMilli(), nextDue);
       var unused =
           send(event)
               .exceptionally(
@@ -242,6 +244,7 @@ final class BatchPoller {
                     state.abort();
                     return null;
                   });
+      window.add(() -> state.awaitsEvent(revision));
     } else if (state.complete(nextDue)) {
       pollSoon(state);
     }

@@ -170,6 +170,11 @@ final class PollState {
     this.nextDue = nextDue;
   }
 
+  /** Whether the event that was sent from that revision has yet to show in the read model. */
+  synchronized boolean awaitsEvent(long revision) {
+    return phase == Phase.EVENT_SENT && sentRevision == revision;
+  }
+
   /** Returns whether to poll at once. */
   synchronized boolean statusChanged(@Nullable TableStatus status, long now) {
     Instant refresh = status == null ? null : status.refreshRequestedAt();
