@@ -59,7 +59,7 @@ final class TableMonitor {
       return OperatorActions.acceptFinding(table, accepted);
     }
     if (event instanceof Event.Attributed attributed) {
-      return Optional.of(Attributing.apply(table, attributed));
+      return Optional.of(AttributionUpdates.apply(table, attributed));
     }
     if (event instanceof Event.FoundElsewhere found) {
       return Renames.foundElsewhere(table, found);
@@ -138,7 +138,7 @@ final class TableMonitor {
     if (observation == null || observation.complete()) {
       assessments.putAll(signals.evaluate());
       acceptExpectedDrift(signals);
-      Attributing.findStarvation(table, assessments, deadlines);
+      AttributionUpdates.findStarvation(table, assessments, deadlines);
     }
     Problem deltaProblem = facts.deltaProblem(Signals.scopeOf(table.policy()));
     if (deltaProblem != null) {

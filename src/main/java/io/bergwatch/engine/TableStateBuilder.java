@@ -175,7 +175,7 @@ final class TableStateBuilder {
             .flatMap(facts -> VisibleActivity.of(facts, Signals.scopeOf(policy())))
             .map(Activity::engine)
             .orElse(null);
-    Set<IncidentKind> awaited = Attributing.awaited(this, expectsAttributions, deadlines);
+    Set<IncidentKind> awaited = AttributionUpdates.awaited(this, expectsAttributions, deadlines);
     return new IncidentSubject(
         status.table(),
         status.table().catalog(),

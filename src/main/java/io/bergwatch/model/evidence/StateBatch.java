@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one look at all tables found changed. It is sent even if that is nothing, to show that the
+ * What one scan of all tables found changed. It is sent even if that is nothing, to show that the
  * time was observed.
  *
- * @param previous the time of the look before; null if the sender knows of none, and so states
+ * @param previous the time of the scan before; null if the sender knows of none, and so states
  *     every table
  */
 public record StateBatch(Instant at, @Nullable Instant previous, List<StateChange> changes) {}

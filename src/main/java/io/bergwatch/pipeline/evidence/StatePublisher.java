@@ -83,7 +83,7 @@ public final class StatePublisher implements BackgroundService {
     lastTick = now;
     try {
       if (responsible.getAsBoolean() && model.caughtUp() && now.isAfter(resumeAt)) {
-        send(recorder.look(configuration.get(), now));
+        send(recorder.scan(configuration.get(), now));
         failing = false;
       } else {
         recorder.reset();

@@ -39,12 +39,12 @@ import org.apache.commons.lang3.Range;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks at every table in the read model, and tells which have changed their state since the last
- * look. Not thread-safe.
+ * Scans every table in the read model, and tells which have changed their state since the last
+ * scan. Not thread-safe.
  */
 public final class StateRecorder {
   /**
-   * After a longer pause between two looks, as in a suspension, the time between was not observed.
+   * After a longer pause between two scans, as in a suspension, the time between was not observed.
    */
   static final Duration MAX_PAUSE = Duration.ofSeconds(30);
 
@@ -74,14 +74,14 @@ public final class StateRecorder {
     this.model = model;
   }
 
-  /** The next look states every table, and the time until then counts as unobserved. */
+  /** The next scan reports every table, and the time until then counts as unobserved. */
   public void reset() {
     entries.clear();
     previous = null;
   }
 
   @SuppressWarnings("ReferenceEquality") // A reload makes a new configuration.
-  public StateBatch look(Configuration configuration, Instant now) {
+  public StateBatch scan(Configuration configuration, Instant now) {
     if (previous != null && (!now.isAfter(previous) || now.isAfter(previous.plus(MAX_PAUSE)))) {
       reset();
     }

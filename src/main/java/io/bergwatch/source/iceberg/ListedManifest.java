@@ -12,6 +12,7 @@ import static org.apache.iceberg.ManifestFile.SEQUENCE_NUMBER;
 import static org.apache.iceberg.ManifestFile.SNAPSHOT_ID;
 import static org.apache.iceberg.ManifestFile.SPEC_ID;
 
+import io.bergwatch.source.avro.AvroFile;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.iceberg.ManifestContent;

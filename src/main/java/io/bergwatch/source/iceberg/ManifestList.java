@@ -2,6 +2,7 @@ package io.bergwatch.source.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bergwatch.source.avro.AvroFile;
 import io.bergwatch.source.storage.Storage;
 import java.util.concurrent.atomic.AtomicReference;
 

@@ -2,7 +2,7 @@ package io.bergwatch.source.manifest;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bergwatch.source.iceberg.AvroFile;
+import io.bergwatch.source.avro.AvroFile;
 import io.bergwatch.source.iceberg.ListedManifest;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -6,7 +6,7 @@ import io.bergwatch.model.manifest.TimeIndex;
 import io.bergwatch.model.table.Limits;
 import io.bergwatch.model.table.ReadException;
 import io.bergwatch.model.table.Reason;
-import io.bergwatch.source.iceberg.AvroFile;
+import io.bergwatch.source.avro.AvroFile;
 import io.bergwatch.source.iceberg.Branch;
 import io.bergwatch.source.iceberg.ListedManifest;
 import io.bergwatch.source.iceberg.PartitionField;

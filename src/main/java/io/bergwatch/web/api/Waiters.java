@@ -84,7 +84,7 @@ public final class Waiters {
   Waiters(ReadModel model, ConfigurationSource configuration) {
     this.model = model;
     this.configuration = configuration;
-    model.listen((table, status) -> byTable.getOrDefault(table, Set.of()).forEach(this::look));
+    model.listen((table, status) -> byTable.getOrDefault(table, Set.of()).forEach(this::check));
   }
 
   /** Answers as soon as the condition holds, and otherwise at the timeout. */
@@ -103,7 +103,7 @@ public final class Waiters {
           all.add(waiter);
           return all;
         });
-    look(waiter);
+    check(waiter);
     CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
         .execute(() -> waiter.answer.complete(new Answer(table, false, waiter.unmet)));
     return waiter.answer.whenComplete(
@@ -114,7 +114,7 @@ public final class Waiters {
         });
   }
 
-  private void look(Waiter waiter) {
+  private void check(Waiter waiter) {
     Executor executor = waiter.condition.partition().isEmpty() ? Runnable::run : manifestReaders;
     executor.execute(
         () -> {

@@ -84,7 +84,7 @@ class ScriptedMonthTest {
         }
         Feed.addStates(
             StoredFormats.STATE_BATCH.decode(
-                StoredFormats.STATE_BATCH.encode(recorder.look(lake.configuration(), now))),
+                StoredFormats.STATE_BATCH.encode(recorder.scan(lake.configuration(), now))),
             states);
       }
     }

@@ -27,7 +27,7 @@ import java.util.Set;
  * out outside the engine, and arrives as an event shortly after a finding. The finding's incident
  * waits for it.
  */
-final class Attributing {
+final class AttributionUpdates {
   /** Stores the attributions, and opens or updates the incidents that they are about. */
   static Outcome apply(TableStateBuilder table, Event.Attributed event) {
     Attributions before = table.status.attributionsOrNone();

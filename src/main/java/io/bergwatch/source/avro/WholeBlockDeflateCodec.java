@@ -1,4 +1,4 @@
-package io.bergwatch.source.iceberg;
+package io.bergwatch.source.avro;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

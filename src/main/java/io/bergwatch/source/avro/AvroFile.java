@@ -1,4 +1,4 @@
-package io.bergwatch.source.iceberg;
+package io.bergwatch.source.avro;
 
 import static java.util.function.Predicate.not;
 
