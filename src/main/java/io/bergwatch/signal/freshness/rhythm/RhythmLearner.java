@@ -62,7 +62,7 @@ record RhythmLearner(CommitTimeline loads, long period, int recentLoads, Expecta
     long needed =
         period <= Periods.MAX_FAST_PERIOD ? 3 * DAY : longGaps.isEmpty() ? WEEK : 2 * WEEK;
     if (observed < needed) {
-      return new Rhythm.Unknown("loads over " + span(observed) + ", and it takes " + span(needed));
+      return new Rhythm.Unknown(span(observed) + " of loads, and it takes " + span(needed));
     }
     boolean provisional = observed < 2 * WEEK;
     List<Span> recent =

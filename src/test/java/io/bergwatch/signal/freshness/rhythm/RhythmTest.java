@@ -119,7 +119,7 @@ class RhythmTest {
     assertThat(learn(every(DAY, 0, 3)).describe())
         .isEqualTo("not enough history: 3 loads, and it takes 5");
     assertThat(learn(every(HOUR, 0, 1)).describe())
-        .isEqualTo("not enough history: loads over 23 h, and it takes 3 d");
+        .isEqualTo("not enough history: 23 h of loads, and it takes 3 d");
     assertThat(learn(every(DAY, 0, 6)).lateAfter(START)).isEmpty();
   }
 
