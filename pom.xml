@@ -614,6 +614,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
+          <!-- Many tests wait for timers, which leaves a core free. -->
+          <forkCount>2</forkCount>
           <argLine>${test.jvm}</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
