@@ -67,7 +67,8 @@ final class Endpoint {
 
   /** Building the client takes a few tenths of a second, which no message should wait for. */
   static void startClient() {
-    CLIENT.get();
+    // If this fails, so does the first request, which reports it.
+    var unused = CompletableFuture.runAsync(CLIENT::get);
   }
 
   static Endpoint of(ReceiverSettings settings) {
