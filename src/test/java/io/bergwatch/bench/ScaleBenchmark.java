@@ -65,6 +65,8 @@ public final class ScaleBenchmark {
         "%d s, %d s of CPU",
         first.time().toSeconds(),
         first.cpu().toSeconds());
+    // Until the next heartbeat, the gauge of overdue polls still describes first sight.
+    Thread.sleep(10_000);
     whileChanging();
     RefreshBenchmark.measure(
         "warm", tables.subList(0, RefreshBenchmark.SAMPLES), catalog, stopwatch, subject);
